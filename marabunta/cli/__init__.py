@@ -1,0 +1,1 @@
+"""The `marabunta` command: a file for each subcommand."""

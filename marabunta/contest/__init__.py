@@ -1,0 +1,1 @@
+"""Tournaments, standings and ratings."""

@@ -1,0 +1,1 @@
+"""The process: settings, the service tree, signals, logging and systemd."""

@@ -1,0 +1,1 @@
+"""Who is here, and how they get into a match."""

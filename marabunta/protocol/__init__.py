@@ -1,0 +1,1 @@
+"""Every message as a typed struct, and the codec."""

@@ -1,0 +1,60 @@
+"""The small values that messages share, and the two ways to turn a request down."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Cell = tuple[int, ...]
+"""A position, or an offset between two positions."""
+Stats = tuple[int, int, int, int]
+"""Hull, attack, speed and radar."""
+Fleet = Sequence[Stats]
+
+# JSON has one kind of number and real clients send 3.0 for 3, so integers arrive as bounded floats.
+Number = Annotated[float, Meta(ge=-1e15, le=1e15)]
+FleetOrder = list[list[Number]]
+Size = Annotated[tuple[Annotated[int, Meta(ge=4, le=10_000)], ...], Meta(min_length=2, max_length=4)]
+Word = Annotated[str, Meta(max_length=200)]
+
+HOUSE_PREFIX = "house:"
+ADMIN, SPECTATOR = "admin", "spectator"
+_FORBIDDEN_IN_NAMES = re.compile("[:<>\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+class Message(Struct, tag_field="type", rename="camel", gc=False):
+    """A JSON object with a `type`. Messages form trees, so the garbage collector can skip them."""
+
+
+class Data(Struct, rename="camel"):
+    """A part of a message."""
+
+
+class InvalidMessage(ValueError):
+    """A malformed message. The text reads `$.field: fault`."""
+
+
+class Refusal(Exception):
+    """A well-formed request that is turned down, with nothing changed."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+def name_fault(name: str) -> str | None:
+    """Why this can't be a team's name, if it can't."""
+    if not 1 <= len(name) <= 40:
+        return "a name has 1 to 40 characters"
+    if _FORBIDDEN_IN_NAMES.search(name):
+        return "a name has no ':', '<', '>' or control character"
+    if name in (ADMIN, SPECTATOR):
+        return f"the name '{name}' is reserved"
+    return None
+
+
+def check_name(name: str, field: str) -> None:
+    if fault := name_fault(name):
+        raise InvalidMessage(f"$.{field}: {fault}")

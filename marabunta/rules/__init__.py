@@ -1,0 +1,1 @@
+"""The numbers, and what commands and ticks do to a world."""

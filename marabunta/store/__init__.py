@@ -1,0 +1,1 @@
+"""What outlives the process: results, replays, checkpoints and keys."""

@@ -1,0 +1,1 @@
+"""The torus, the things in it, the spatial index and map making."""
