@@ -1,0 +1,119 @@
+/** Teams' keys, and the cards that hand them out. */
+import { fill, h, refresh } from "../lib/dom.js";
+import { socketAddress } from "../lib/http.js";
+import { thisTab } from "../lib/memory.js";
+import { route } from "../lib/shell.js";
+import { ask, attempt, button, checkbox, field, form, note, panel, table } from "../lib/widgets.js";
+import { ADMIN_KEY, admin, namesIn } from "./client.js";
+
+const STAFF = ["admin", "spectator"];
+const WARNINGS = {
+  Rotate: "The old key stops working at once.",
+  Revoke: "The key stops working, and its connections close.",
+};
+
+/** @returns {Promise<[string, string][]>} */
+export async function teamKeys() {
+  return Object.entries(await admin.keys()).filter(([name]) => !STAFF.includes(name));
+}
+
+export async function keysView() {
+  const list = h("div");
+  const projector = h("a.button", { target: "_blank" }, "Open the projector");
+  // The console is often on a screen that others can see.
+  let revealed = false;
+
+  /** @param {keyof WARNINGS} verb @param {string} name */
+  function change(verb, name) {
+    const act = async () => {
+      if (!(await ask(`${verb} the key of ${name}?`, note(WARNINGS[verb]), verb))) return;
+      const changed = await admin.post(`keys/${verb.toLowerCase()}`, { names: [name] });
+      if (name === "admin") thisTab.set(ADMIN_KEY, changed.admin);
+      await load();
+    };
+    return button(verb, act, { "aria-label": `${verb} the key of ${name}`, class: verb === "Revoke" && "danger" });
+  }
+
+  async function load() {
+    const keys = await admin.keys();
+    projector.href = `/#projector&key=${encodeURIComponent(keys.spectator)}`;
+    const rows = Object.entries(keys).map(([name, key]) => {
+      const team = !STAFF.includes(name);
+      const actions = [
+        team && h("a.button", { href: route("cards", name) }, "Card"),
+        change("Rotate", name),
+        team && change("Revoke", name),
+      ];
+      return [
+        team ? h("bdi", name) : h("i", name),
+        h("code", revealed ? key : "••••••••"),
+        h("div.row.end.tight", actions),
+      ];
+    });
+    refresh(list, [keys, revealed], () => table(["Name", "Key", ""], rows));
+  }
+
+  const names = h("textarea", { rows: 5, required: true });
+  const add = async () => {
+    await admin.post("keys/add", { names: namesIn(names) });
+    names.value = "";
+    await load();
+  };
+  const importFile = async () => {
+    const text = await picker.files?.[0]?.text();
+    picker.value = "";
+    if (text) await admin.post("keys/import", { text }).then(load);
+  };
+  const picker = h("input", { type: "file", onchange: () => attempt(importFile) });
+  const reveal = checkbox("Show keys", false, (on) => {
+    revealed = on;
+    attempt(load);
+  });
+  await load();
+  return h(
+    "div.columns",
+    panel(
+      "Keys",
+      h("div.row", reveal, h("div.row.push", projector, h("a.button", { href: "#cards" }, "Key cards"))),
+      list,
+    ),
+    h(
+      "div.stack",
+      panel("Add teams", form("Add", add, field("Names, one a line", names))),
+      panel("Import", field("A keys.json, or a list of names", picker)),
+    ),
+  );
+}
+
+/** @param {string} only one team, or none for all */
+export async function cardsView(only) {
+  const teams = (await teamKeys()).filter(([name]) => !only || name === only);
+  const sheet = h("div.cards");
+  const host = h("input", { value: location.host });
+  /** @param {[string, string]} team */
+  const card = ([name, key]) => {
+    const facts = {
+      Key: key,
+      Bots: socketAddress(host.value),
+      "Page and guide": `${location.protocol}//${host.value}/`,
+    };
+    const lines = Object.entries(facts).map(([term, value]) => [h("dt", term), h("dd", h("code", value))]);
+    return h(
+      "article.card",
+      h("p.brand", h("img", { src: "/static/icon.svg", alt: "" }), "Marabunta"),
+      h("h2", h("bdi", name)),
+      h("dl", lines),
+    );
+  };
+  const deal = () => fill(sheet, teams.length ? teams.map(card) : note("No team has a key yet."));
+  host.addEventListener("input", deal);
+  deal();
+  return [
+    h(
+      "div.row.bottom.unprinted",
+      field("The server’s address, as teams reach it", host),
+      button("Print", () => print(), { class: "primary" }),
+    ),
+    sheet,
+  ];
+}

@@ -1,0 +1,137 @@
+/** Vessels, torpedoes, mines, resources and radar contacts. */
+import { energyOf, GLIDE_MS, placeOf, WAKE_MS } from "../scene/scene.js";
+import { along, clamp, length } from "../scene/torus.js";
+import { drawPlumbLine } from "./space.js";
+import { crystal, glow, hull, ice, mine } from "./sprites.js";
+
+/** @typedef {import("./brush.js").Brush} Brush */
+
+export const UNKNOWN = "#ff5d7a";
+const ENERGY = "#e8edff";
+const HIT_MS = 350;
+const CONTACT_FADE_MS = { vessel: 12_000, torpedo: 1200, mine: Infinity, resource: Infinity, asteroid: Infinity };
+
+/** A destroyed vessel stays until the shot that destroyed it is seen to land. @param {Ship} ship @param {number} now */
+export const afloat = (ship, now) => ship.hp > 0 || now < ship.hitAt;
+
+/** @param {Brush} brush @param {Scene} scene */
+export function drawScenery(brush, scene) {
+  const { camera, now } = brush;
+  for (const { at, wreck, id } of scene.resources.values()) {
+    const spot = camera.project(at);
+    brush.stamp(crystal(wreck), spot, brush.bodySize(spot) * (1.1 + 0.08 * Math.sin(now / 400 + id)), spot.light);
+  }
+  for (const { at, armed, owner } of scene.mines.values()) {
+    const spot = camera.project(at);
+    const pulse = armed ? 0.85 + 0.15 * Math.sin(now / 150) : 0.8;
+    brush.stamp(mine(owner.look.colour, armed), spot, brush.bodySize(spot) * 0.9, spot.light * pulse);
+  }
+}
+
+/** Trails and torpedoes, which are light and so add up. @param {Brush} brush @param {Scene} scene */
+export function drawStreaks(brush, scene) {
+  const { camera, now, unit } = brush;
+  // A crowd's trails would bury it.
+  const kept = scene.ships.length > 40 ? -1 : 0;
+  for (const { wakes, look } of scene.ships) {
+    for (const { from, way, start } of wakes.slice(kept)) {
+      const fresh = 1 - (now - start) / WAKE_MS;
+      const flown = 1 - clamp(1 - (now - start) / GLIDE_MS, 0, 1) ** 2;
+      if (fresh > 0)
+        brush.streak(
+          from,
+          way.map((part) => part * flown),
+          8 * unit * fresh,
+          look.colour,
+          0.42 * fresh ** 2,
+        );
+    }
+  }
+  for (const torpedo of scene.torpedoes.values()) {
+    if (torpedo.gone && now >= torpedo.movedAt + torpedo.span) continue;
+    const at = placeOf(torpedo, now);
+    const spot = camera.project(at);
+    const size = brush.bodySize(spot);
+    const tail = torpedo.direction.map((part) => (part / length(torpedo.direction)) * ((size * 3.2) / spot.scale));
+    const { colour } = torpedo.owner.look;
+    brush.streak(along(at, tail, -1), tail, size * 0.34, colour, 0.85 * spot.light);
+    brush.stamp(glow(colour), spot, size * 1.1, spot.light);
+  }
+}
+
+/** @param {Brush} brush @param {Scene} scene */
+export function drawShips(brush, scene) {
+  const { camera, now } = brush;
+  const placed = scene.ships
+    .filter((ship) => afloat(ship, now))
+    .map((ship) => ({ ship, at: placeOf(ship, now) }))
+    .map(({ ship, at }) => ({ ship, at, spot: camera.project(at) }))
+    .sort((a, b) => a.spot.scale - b.spot.scale);
+  for (const { ship, at, spot } of placed) {
+    const size = brush.bodySize(spot);
+    const angle = camera.angle(at, ship.heading);
+    const light = 0.45 + 0.55 * spot.light;
+    if (!camera.flat) drawPlumbLine(brush, at, ship.look.colour);
+    if (!ship.frozen && placed.length <= 40) {
+      const thrust = 0.55 + 0.07 * Math.sin(now / 60 + spot.x) + clamp(1 - (now - ship.movedAt) / 500, 0, 1) * 0.7;
+      const engine = { x: spot.x - Math.cos(angle) * size * 0.85, y: spot.y - Math.sin(angle) * size * 0.85 };
+      brush.stamp(glow(ship.look.colour), engine, size * thrust, light);
+    }
+    brush.stamp(hull(ship.look), spot, size * 1.6, light, angle);
+    if (ship.frozen) brush.stamp(ice(), spot, size * 1.45, light, now / 2500);
+    const hit = (now - ship.hitAt) / HIT_MS;
+    if (hit >= 0 && hit < 1) brush.stamp(glow("#ffffff"), spot, size * 2.4, 1 - hit);
+  }
+}
+
+/** Names and bars. A name is left out where it would cover another. @param {Brush} brush @param {Scene} scene */
+export function drawLabels(brush, scene) {
+  const { camera, pen, now, unit } = brush;
+  /** @type {{x: number, y: number, half: number}[]} */
+  const taken = [];
+  const letter = scene.ships.length > 40 ? 9 : 12;
+  brush.font(letter);
+  for (const ship of scene.ships) {
+    if (!afloat(ship, now)) continue;
+    const spot = camera.project(placeOf(ship, now));
+    const size = brush.bodySize(spot);
+    const [left, top, width] = [spot.x - size, spot.y + size * 1.15, size * 2];
+    pen.globalAlpha = 0.4 + 0.6 * spot.light;
+    pen.fillStyle = "#2a3152";
+    pen.fillRect(left, top, width, 3 * unit);
+    pen.fillStyle = ship.look.colour;
+    pen.fillRect(left, top, (width * ship.hp) / ship.maxHp, 3 * unit);
+    pen.fillStyle = ENERGY;
+    pen.fillRect(left, top + 4 * unit, (width * energyOf(scene, ship, now)) / scene.rules.max_energy, 1.2 * unit);
+
+    const text = ship.label.length > 18 ? `${ship.label.slice(0, 14)}…${ship.label.slice(-2)}` : ship.label;
+    const box = { x: spot.x, y: spot.y - size * 1.25, half: text.length * letter * unit * 0.3 };
+    if (taken.some(({ x, y, half }) => Math.abs(y - box.y) < letter * unit && Math.abs(x - box.x) < half + box.half))
+      continue;
+    taken.push(box);
+    brush.text(text, box.x, box.y, ship.look.colour, pen.globalAlpha);
+  }
+}
+
+/** What a radar reported, fading as it grows stale. @param {Brush} brush @param {Scene} scene */
+export function drawContacts(brush, scene) {
+  const { camera, now, unit } = brush;
+  brush.font(11);
+  for (const contact of scene.contacts) {
+    const spot = camera.project(placeOf(contact, now));
+    const size = brush.bodySize(spot);
+    const age = Math.max(0, now - contact.seenAt);
+    const fresh = clamp(1 - age / CONTACT_FADE_MS[contact.what], 0, 1);
+    const colour = contact.look?.colour ?? UNKNOWN;
+    if (contact.what === "resource") brush.stamp(crystal(false), spot, size * 1.1);
+    else if (contact.what === "mine") brush.stamp(mine(colour, true), spot, size * 0.9);
+    else if (contact.what === "torpedo") brush.stamp(glow(colour), spot, size, fresh);
+    else {
+      const alpha = 0.4 + 0.6 * fresh;
+      brush.stamp(glow(colour), spot, size * 1.1, alpha);
+      brush.stroke(colour, 2 * unit, alpha, () => brush.diamond(spot, size * 0.85));
+      const caption = [contact.name, age >= 2000 && `${Math.floor(age / 1000)} s`].filter(Boolean).join(" · ");
+      brush.text(caption, spot.x, spot.y - size * 1.2, colour, alpha);
+    }
+  }
+}

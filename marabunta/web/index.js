@@ -1,0 +1,27 @@
+/** The players' and spectators' page. */
+import { serve } from "./lib/shell.js";
+import { lobbyView } from "./lobby/lobby.js";
+import { playView } from "./play/play.js";
+import { resultView } from "./play/results.js";
+import { Session } from "./play/session.js";
+import { acceptDroppedFiles, fileView, libraryView, replayView } from "./replay/library.js";
+import { projectorView } from "./watch/projector.js";
+import { SPECTATOR_KEY } from "./watch/spectator.js";
+import { watchView } from "./watch/watch.js";
+
+const session = new Session();
+
+acceptDroppedFiles();
+serve(
+  {
+    "": (_, signal) => lobbyView(session, signal),
+    play: (_, signal) => playView(session, signal),
+    result: (id) => resultView(session, id),
+    watch: watchView,
+    projector: (_, signal) => projectorView(session, signal),
+    replays: async () => libraryView(await session.server()),
+    replay: replayView,
+    file: fileView,
+  },
+  SPECTATOR_KEY,
+);

@@ -1,0 +1,35 @@
+/** The name, and the key where the server needs one, that the user plays under. */
+import { h } from "../lib/dom.js";
+import { ask, field } from "../lib/widgets.js";
+
+/** @typedef {import("../play/session.js").Session} Session */
+
+const ANTS = ["Atta", "Eciton", "Dorylus", "Formica", "Lasius", "Messor", "Myrmica", "Pheidole"];
+
+/** Without keys any name will do, so one is made up and the first click can be "Play now". @param {Session} session */
+function suggestName(session) {
+  if (session.needKeys) return;
+  session.name ||= `${ANTS[Math.floor(Math.random() * ANTS.length)]}-${Math.floor(Math.random() * 900 + 100)}`;
+}
+
+/** @param {Session} session */
+export function identityFields(session) {
+  suggestName(session);
+  /** @param {string} label @param {"name" | "key"} property @param {Attributes} attributes */
+  function bound(label, property, attributes) {
+    const input = h("input", { value: session[property], required: true, autocomplete: "off", ...attributes });
+    input.addEventListener("input", () => {
+      session[property] = input.value.trim();
+    });
+    return field(label, input);
+  }
+  if (!session.needKeys) return bound("Your name", "name", { maxlength: 40 });
+  return [bound("Team", "name", { maxlength: 40 }), bound("Team key", "key", { type: "password", maxlength: 200 })];
+}
+
+/** Ask for whatever a login still lacks. False if the user would rather not. @param {Session} session */
+export async function identify(session) {
+  suggestName(session);
+  if (session.name && (session.key || !session.needKeys)) return true;
+  return ask("Who is flying?", identityFields(session), "Continue");
+}

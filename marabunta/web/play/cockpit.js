@@ -1,0 +1,151 @@
+/** The screen from which a player flies. */
+import { recognise } from "../battle/gestures.js";
+import { Hud } from "../battle/hud.js";
+import { Stage } from "../battle/stage.js";
+import { every, h, setText, shortcuts } from "../lib/dom.js";
+import { lasting } from "../lib/memory.js";
+import { ask, button, checkbox, note } from "../lib/widgets.js";
+import { energyOf, placeOf } from "../scene/scene.js";
+import { along, wrap } from "../scene/torus.js";
+import { fleetCards, prompter, showHelp, toolbar } from "./dashboard.js";
+import { Helm } from "./helm.js";
+import { ORDERS } from "./orders.js";
+import { drawOverlay } from "./overlay.js";
+
+const CAMERA_MS = 220;
+const AUTO_SCAN_MS = 3000;
+/** The most cells that the map shows across at first, so that a large universe is not all specks. */
+const FIRST_VIEW = 90;
+
+/** @param {Stage} stage @param {Helm} helm @returns {() => void} aims again at the pointer, for when the map moves under it */
+function bindPointer(stage, helm) {
+  /** @type {{x: number, y: number} | null} */
+  let pointer = null;
+  /** @type {Wire.Cell | null} */
+  let aimed = null;
+  /** @param {{x: number, y: number}} point */
+  function aimAt(point) {
+    const { camera } = stage;
+    const { ship, scene, tool } = helm;
+    const under = camera.pointAt(point.x, point.y);
+    const wanted = tool === "move" ? ["resource"] : ["vessel", "mine"];
+    helm.lock = stage.pick(
+      scene.contacts.filter(({ what }) => wanted.includes(what)),
+      point,
+      Math.max(20, camera.scale * 1.5),
+    );
+    helm.cursor = scene.size.map((n, axis) => {
+      const here = camera.centre[axis] + wrap(ship.at[axis] - camera.centre[axis], n);
+      return camera.axes.includes(axis) ? Math.round(under[axis] - here) + 0 : 0;
+    });
+    [pointer, aimed] = [point, helm.cursor];
+  }
+  recognise(stage.canvas, {
+    hover: aimAt,
+    drag: () => {},
+    magnify: (factor) => stage.camera.magnify(factor),
+    tap(point, secondary) {
+      const friends = helm.seat.ships.filter((ship) => ship.hp && ship !== helm.ship);
+      const friend = stage.pick(friends, point, Math.max(10, stage.camera.scale * 0.7));
+      aimAt(point);
+      if (friend && !helm.lock) helm.choose(helm.seat.ships.indexOf(friend));
+      else helm.use(secondary ? "move" : helm.tool);
+    },
+  });
+  const release = () => {
+    pointer = null;
+  };
+  stage.canvas.addEventListener("pointerleave", release);
+  // The keyboard has the aim from the moment that it changes it until the pointer next moves.
+  addEventListener("keydown", ({ key }) => key.toLowerCase() === "c" && release(), { signal: stage.signal });
+  return () => pointer && helm.cursor === aimed && aimAt(pointer);
+}
+
+/** @param {Stage} stage @param {Helm} helm */
+function bindKeys(stage, helm) {
+  /** A way across and down the screen, in the universe's axes. @param {number[]} way @param {number} cells */
+  const turned = (way, cells) => helm.scene.size.map((_, axis) => (way[stage.camera.axes.indexOf(axis)] ?? 0) * cells);
+  /** @param {Wire.Cell} way */
+  const thrust = (way) => helm.move(along(way, helm.seat.plans.get(helm.ship) ?? way.map(() => 0)));
+  /** @type {Parameters<typeof shortcuts>[0]} */
+  const keys = {
+    enter: () => helm.use(),
+    " ": () => helm.use(),
+    c: () => helm.cycleTarget(),
+    "?": () => showHelp(helm.scene.rules),
+    "+": () => stage.camera.magnify(1.25),
+    "-": () => stage.camera.magnify(0.8),
+  };
+  for (const [fly, aim, way] of /** @type {const} */ ([
+    ["w", "up", [0, -1]],
+    ["a", "left", [-1, 0]],
+    ["s", "down", [0, 1]],
+    ["d", "right", [1, 0]],
+  ])) {
+    keys[fly] = ({ shiftKey }) => thrust(turned([...way], shiftKey ? 1 : 3));
+    keys[`arrow${aim}`] = ({ shiftKey }) => helm.nudge(turned([...way], shiftKey ? 5 : 1));
+  }
+  for (const [order, { key }] of Object.entries(ORDERS))
+    keys[key] = () => helm.press(/** @type {keyof ORDERS} */ (order));
+  for (let number = 1; number <= 9; number++) keys[number] = () => helm.choose(number - 1);
+  shortcuts(keys, stage.signal);
+}
+
+/** A switch that has the fleet scan by itself, with whichever vessel can best spare the energy.
+ * @param {Helm} helm @param {AbortSignal} signal */
+function autoScan(helm, signal) {
+  every(AUTO_SCAN_MS, signal, () => {
+    const { seat, scene } = helm;
+    if (!lasting.get("autoScan", false) || seat.match.turn) return;
+    const worth = (/** @type {Ship} */ ship) => energyOf(scene, ship, performance.now()) * ship.radar;
+    const able = seat.ships.filter((ship) => !seat.objection(ship, { type: "scan_radar" }));
+    if (able.length) helm.send({ type: "scan_radar" }, able.sort((a, b) => worth(b) - worth(a))[0]);
+  });
+  return checkbox("Auto-scan", lasting.get("autoScan", false), (on) => lasting.set("autoScan", on));
+}
+
+/** @param {import("./seat.js").Seat} seat @param {AbortSignal} signal */
+export function cockpit(seat, signal) {
+  const helm = new Helm(seat);
+  const stage = new Stage(signal, true);
+  const hud = new Hud();
+  const toMap = () => stage.canvas.focus({ preventScroll: true });
+  const [tools, fleet, prompt] = [toolbar(helm, toMap), fleetCards(helm, toMap), prompter(helm)];
+  const warning = h("p.warning", { role: "alert" });
+  const reaim = bindPointer(stage, helm);
+  bindKeys(stage, helm);
+
+  const camera = stage.fit(seat.match.size);
+  camera.approach(helm.ship.at, 1);
+  camera.magnify(Math.max(1, Math.max(...camera.extent) / FIRST_VIEW));
+  stage.animate((now, elapsed) => {
+    seat.radar.age(now);
+    camera.approach(placeOf(helm.ship, now), 1 - Math.exp(-elapsed / CAMERA_MS));
+    reaim();
+    drawOverlay(stage.draw(helm.scene, now), helm);
+  });
+  every(100, signal, () => {
+    hud.update(seat.progress, seat.radar.headlines, [], performance.now());
+    for (const { update } of [tools, fleet, prompt]) update();
+    setText(warning, helm.warning);
+  });
+
+  const surrender = async () => {
+    if (await ask("Surrender?", note("Your fleet is removed, and the match counts as lost."), "Surrender")) {
+      await seat.link.request("match.surrender");
+    }
+  };
+  const links = [
+    !seat.match.turn && autoScan(helm, signal),
+    button("Help", () => showHelp(seat.you.rules).then(toMap)),
+    button("Surrender", surrender, { class: "danger" }),
+  ];
+  const screen = stage.layout({
+    left: hud.board,
+    over: [hud.banner, warning],
+    below: [prompt.element, tools.element],
+    right: [h("div.row.end.tight.links", links), fleet.element, stage.axisMenus, hud.news],
+  });
+  screen.classList.add("cockpit");
+  return screen;
+}

@@ -1,0 +1,163 @@
+/** What the user has in hand (a vessel, a tool, an aim) and what their input does with it. */
+import { h } from "../lib/dom.js";
+import { ask, checkbox, field, note, reasonOf } from "../lib/widgets.js";
+import { along, distance, length, offset, within } from "../scene/torus.js";
+import { isAimed, ORDERS, rangeOf } from "./orders.js";
+
+/** @typedef {import("./orders.js").Order} Order */
+
+/** A second move within a tick replaces the first, and both are paid for. */
+const MOVE_GAP_TICKS = 1.3;
+const WARNING_MS = 2500;
+
+export class Helm {
+  /** @type {Wire.Aimed} */
+  tool = "move";
+  /** The offset from the vessel that the user points at. @type {Wire.Cell | null} */
+  cursor = null;
+  /** A contact that the aim follows, in place of the cursor. @type {Contact | undefined} */
+  lock;
+  /** What the user has done so far, for the coach. @type {Set<string>} */
+  tried = new Set();
+  #index = 0;
+  #movedAt = -Infinity;
+  #warning = { text: "", at: -Infinity };
+
+  /** @param {import("./seat.js").Seat} seat */
+  constructor(seat) {
+    this.seat = seat;
+  }
+
+  /** The chosen vessel, or the next one when it is destroyed. */
+  get ship() {
+    const { ships } = this.seat;
+    if (!ships[this.#index]?.hp)
+      this.#index = Math.max(
+        0,
+        ships.findIndex(({ hp }) => hp),
+      );
+    return ships[this.#index];
+  }
+
+  get scene() {
+    return this.seat.radar.scene;
+  }
+
+  get warning() {
+    return performance.now() - this.#warning.at < WARNING_MS ? this.#warning.text : "";
+  }
+
+  /** Where the tool would go now. A move is cut to what the vessel can fly. @param {Wire.Aimed} [tool] */
+  aim(tool = this.tool) {
+    const { ship, scene } = this;
+    if (this.lock && !scene.contacts.includes(this.lock)) {
+      // A scan replaces its contacts with new ones.
+      const { at } = this.lock;
+      this.lock = scene.contacts.find((contact) => !distance(contact.at, at, scene.size));
+    }
+    const way = this.lock ? offset(ship.at, this.lock.at, scene.size) : this.cursor;
+    const moving = tool === "move" && this.seat.phase !== "DEPLOYMENT";
+    return way && moving ? within(way, rangeOf(scene.rules, ship, tool)) : way;
+  }
+
+  /** @param {number} index */
+  choose(index) {
+    if (!this.seat.ships[index]?.hp) return;
+    if (index !== this.#index) this.tried.add("switch");
+    this.#index = index;
+  }
+
+  /** @param {Wire.Cell} way */
+  nudge(way) {
+    this.cursor = along(this.aim() ?? way.map(() => 0), way);
+    this.lock = undefined;
+  }
+
+  /** Lock on to the next vessel on the radar, nearest first. */
+  cycleTarget() {
+    const { ship, scene } = this;
+    const away = (/** @type {Contact} */ { at }) => distance(ship.at, at, scene.size);
+    const targets = scene.contacts.filter(({ what }) => what === "vessel").sort((a, b) => away(a) - away(b));
+    this.lock = targets[(targets.indexOf(/** @type {Contact} */ (this.lock)) + 1) % targets.length];
+    if (!this.lock) this.#warn("No vessel on the radar: scan first");
+    else if (this.tool === "move") this.tool = "fire_torpedo";
+  }
+
+  /** Use a tool on the aim. @param {Wire.Aimed} [tool] */
+  use(tool = this.tool) {
+    const way = this.aim(tool);
+    if (!way) this.#warn("Point at the map, or aim with the arrow keys");
+    else if (this.seat.phase === "DEPLOYMENT") this.try(() => this.#deploy(way));
+    else if (tool === "move") this.move(way);
+    else this.send({ type: tool, direction: way });
+  }
+
+  /** @param {Wire.Cell} way */
+  move(way) {
+    const { ship, seat } = this;
+    if (!length(way) && seat.plans.delete(ship)) return;
+    if (seat.radar.trace(ship, "move", way).obstacle === "asteroid") return this.#warn("An asteroid is in the way");
+    if (!seat.match.turn && performance.now() - this.#movedAt < this.scene.rules.tick_ms * MOVE_GAP_TICKS) return;
+    this.#movedAt = performance.now();
+    this.send({ type: "move", direction: way });
+  }
+
+  /** Pick up an aimed tool, or carry out any other order. @param {Order} order */
+  async press(order) {
+    const { ship, scene } = this;
+    if (isAimed(order)) this.tool = order;
+    else if (order === "broadcast") await this.#radio();
+    else if (order !== "autodestruction") this.send({ type: order });
+    else if (await ask(`Detonate vessel ${ship.label}?`, note(ORDERS[order].about(scene.rules)), "Detonate")) {
+      this.send({ type: order }, ship);
+    }
+  }
+
+  /** @param {Wire.Command} command */
+  send(command, ship = this.ship) {
+    this.try(() => {
+      this.seat.command(ship, command);
+      this.tried.add(command.type.startsWith("fire_") ? "fire" : command.type);
+    });
+  }
+
+  /** Show a failure over the map, where the user is looking. @param {() => unknown} action */
+  async try(action) {
+    try {
+      await action();
+    } catch (error) {
+      this.#warn(reasonOf(error));
+    }
+  }
+
+  /** @param {string} text */
+  #warn(text) {
+    this.#warning = { text, at: performance.now() };
+  }
+
+  /** @param {Wire.Cell} way */
+  async #deploy(way) {
+    const { seat, ship, scene } = this;
+    const position = offset(
+      scene.size.map(() => 0),
+      along(ship.at, way),
+      scene.size,
+    );
+    const { zone } = seat.you;
+    if (zone && distance(zone.centre, position, scene.size) > zone.radius)
+      return this.#warn("Choose a cell inside the zone");
+    await seat.deploy(ship, position);
+    this.choose(seat.ships.findIndex((other) => !seat.hasActed(other)));
+  }
+
+  async #radio() {
+    const { rules } = this.scene;
+    const text = h("input", { required: true, maxlength: rules.broadcast_length });
+    let anonymous = false;
+    const secretly = checkbox(`Anonymous, for ${rules.anonymous_broadcast_cost} energy`, false, (on) => {
+      anonymous = on;
+    });
+    if (await ask("Radio", [field("Message", text), secretly], "Send"))
+      this.send({ type: "broadcast", message: text.value, anonymous });
+  }
+}

@@ -1,0 +1,96 @@
+/** The cockpit's marks over the map: range rings, the aim, planned moves and the deployment zone. */
+import { UNKNOWN } from "../draw/things.js";
+import { AXES } from "../lib/words.js";
+import { placeOf } from "../scene/scene.js";
+import { along, length, offset } from "../scene/torus.js";
+import { costOf, ORDERS, rangeOf } from "./orders.js";
+
+/** @typedef {import("../draw/brush.js").Brush} Brush */
+/** @typedef {import("./helm.js").Helm} Helm */
+
+const RADAR = "#6fe3c1";
+const PLAIN = "#dfe6ff";
+/** @type {Wire.Aimed[]} */
+const RINGED = ["move", "fire_torpedo", "fire_laser", "fire_iem"];
+
+/** @param {Brush} brush @param {Helm} helm @param {Spot} spot */
+function rings(brush, { ship, scene, tool }, spot) {
+  const { unit } = brush;
+  brush.stroke(RADAR, 1.2 * unit, 0.4, () => brush.diamond(spot, ship.radar * spot.scale), [2 * unit, 6 * unit]);
+  brush.text(`Radar ${ship.radar}`, spot.x, spot.y + ship.radar * spot.scale - 14 * unit, RADAR, 0.8);
+  RINGED.forEach((order, index) => {
+    const range = rangeOf(scene.rules, ship, order);
+    const [radius, held] = [range * spot.scale, order === tool];
+    const colour = held ? ship.look.colour : PLAIN;
+    const angle = -2.2 + index * 0.42;
+    brush.stroke(colour, (held ? 1.8 : 1) * unit, held ? 0.7 : 0.13, () => brush.circle(spot, radius));
+    brush.text(
+      `${ORDERS[order].label} ${range}`,
+      spot.x + Math.cos(angle) * radius,
+      spot.y + Math.sin(angle) * radius - 5,
+      colour,
+      held ? 1 : 0.5,
+    );
+  });
+}
+
+/** @param {Brush} brush @param {Helm} helm */
+function sight(brush, helm) {
+  const { ship, scene, tool, seat } = helm;
+  const { camera, unit } = brush;
+  const aim = helm.aim();
+  if (!aim || !length(aim)) return;
+  const target = camera.placeLocal(along(camera.local(ship.at), camera.turned(aim)));
+  let colour = PLAIN;
+  let caption = "Deploy here";
+  if (seat.phase !== "DEPLOYMENT") {
+    const command = { type: tool, direction: aim };
+    const { way, obstacle } = seat.radar.trace(ship, tool, aim);
+    const harmful = obstacle && (tool === "move" || obstacle !== "vessel");
+    const short = length(aim) > rangeOf(scene.rules, ship, tool);
+    const fault = seat.objection(ship, command) || (harmful && `${obstacle} in the way`) || (short && "out of range");
+    colour = fault ? UNKNOWN : PLAIN;
+    caption = `${ORDERS[tool].label} · ${fault || `${+costOf(scene.rules, ship, command).toFixed(1)} energy`}`;
+    brush.stroke(colour, 1.5 * unit, 0.7, () => brush.path(ship.at, way), [6 * unit, 7 * unit]);
+  }
+  brush.stroke(colour, 2 * unit, 1, () => brush.brackets(target, brush.bodySize(target) * (helm.lock ? 1.3 : 0.6)));
+  brush.text(caption, target.x, target.y + brush.bodySize(target) * 1.3 + 14 * unit, colour);
+}
+
+/** A flat map hides the other axes, so each contact says how far off it is along them. @param {Brush} brush @param {Helm} helm */
+function hiddenOffsets(brush, { ship, scene }) {
+  const { camera } = brush;
+  const hidden = scene.size.map((_, axis) => axis).filter((axis) => !camera.axes.includes(axis));
+  if (!hidden.length) return;
+  for (const { at } of scene.contacts.filter(({ what }) => what === "vessel")) {
+    const [way, spot] = [offset(ship.at, at, scene.size), camera.project(at)];
+    const text = hidden.map((axis) => `${AXES[axis]}${way[axis] < 0 ? "−" : "+"}${Math.abs(way[axis])}`).join(" ");
+    brush.text(text, spot.x + brush.bodySize(spot) * 2.6, spot.y + 4, PLAIN, 0.8);
+  }
+}
+
+/** @param {Brush} brush @param {Helm} helm */
+export function drawOverlay(brush, helm) {
+  const { camera, unit } = brush;
+  const { ship, seat } = helm;
+  if (!ship.hp) return;
+  const spot = camera.project(placeOf(ship, brush.now));
+  const { zone } = seat.you;
+  brush.font(12);
+  if (zone && seat.phase === "DEPLOYMENT") {
+    brush.stroke(
+      RADAR,
+      2 * unit,
+      0.9,
+      () => brush.circle(camera.project(zone.centre), (zone.radius + 0.5) * spot.scale),
+      [8, 8],
+    );
+  } else rings(brush, helm, spot);
+  for (const [mover, way] of seat.plans) {
+    brush.stroke(mover.look.colour, 2 * unit, 0.9, () => brush.path(mover.at, way), [2 * unit, 6 * unit]);
+    brush.stroke(mover.look.colour, 2 * unit, 0.9, () => brush.circle(camera.project(along(mover.at, way)), 6 * unit));
+  }
+  brush.stroke("#ffffff", 1.5 * unit, 0.55, () => brush.circle(spot, brush.bodySize(spot) * 1.05));
+  hiddenOffsets(brush, helm);
+  sight(brush, helm);
+}

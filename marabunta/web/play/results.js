@@ -1,0 +1,106 @@
+/** A match's result, and the one click to another like it. */
+import { chart } from "../lib/chart.js";
+import { h } from "../lib/dom.js";
+import { get, matchPath } from "../lib/http.js";
+import { matchLink, teamLink } from "../lib/listings.js";
+import { badge, emblem, looksOf } from "../lib/looks.js";
+import { route } from "../lib/shell.js";
+import { button, note, panel, table, tag } from "../lib/widgets.js";
+import { clock, date, ENDINGS, matchTitle, verdict } from "../lib/words.js";
+import { savedFleet } from "../lobby/fleet.js";
+import { identify } from "../lobby/identity.js";
+
+/** @typedef {import("./session.js").Session} Session */
+
+/** @param {Session} session @param {Wire.Match | Wire.Result} match */
+async function playAgain(session, match) {
+  const mode = session.mode(match.mode);
+  if (!mode) throw new Error(`This server no longer has the mode “${match.mode}”.`);
+  if (!(await identify(session))) return;
+  // An arena takes whoever comes, so its size is who came.
+  const seats = Math.max(mode.minSeats, match.kind === "arena" ? match.players.length : match.seats);
+  await session.enter("match.create", { mode: mode.name, seats, fleet: savedFleet(mode) });
+  location.hash = route("play");
+  if (session.seat?.match.state !== "MATCH_STARTING") return;
+  for (let taken = session.seat.match.players.length; taken < seats; taken++)
+    await session.link.request("match.addBot");
+  await session.link.request("match.start");
+}
+
+/** @param {Session} session @param {Wire.Match | Wire.Result} match */
+export const playAgainButton = (session, match) =>
+  button("Play again", () => playAgain(session, match), { class: "primary large" });
+
+/** @param {{teams: Wire.Team[], players: Wire.Entrant[]}} match */
+export function statistics({ teams, players }) {
+  const lookOf = looksOf(teams);
+  const rows = players.map(({ name, team, status, stats }) => [
+    h("span.row.tight", badge(name, lookOf(team)), status !== "playing" && tag(status, "warn")),
+    ...[stats.kills, stats.losses, stats.shots, stats.damageDealt, stats.damageTaken],
+  ]);
+  return panel(
+    "Statistics",
+    table(["Player", "#Kills", "#Losses", "#Shots", "#Dealt", "#Taken"], rows, "Nobody came."),
+  );
+}
+
+/** @param {Wire.Round} round @param {Wire.Team[]} teams */
+function hullChart(round, teams) {
+  const lookOf = looksOf(teams);
+  const series = teams.map(({ name }) => {
+    const points = round.hull.map(({ ms, hp }) => [ms, hp[name] ?? 0]);
+    // A little room after the end shows where each line finished.
+    return {
+      name,
+      look: lookOf(name),
+      points: [...points, [Math.max(round.ms, 1000) * 1.03, points.at(-1)?.[1] ?? 0]],
+    };
+  });
+  const title = `Round ${round.number}: ${round.winner ?? "level"}, ${ENDINGS[round.ending]}`;
+  return panel(title, chart("Hull", series, { label: clock, stepped: true }));
+}
+
+/** @param {Session} session @param {string} id */
+export async function resultView(session, id) {
+  await session.ready();
+  const heard = session.seat?.progress.result;
+  /** @type {Wire.Result} */
+  const result = heard?.id === id ? heard : await get(matchPath(id));
+  const lookOf = looksOf(result.teams);
+  const winner = result.winner === null ? null : lookOf(result.winner);
+  const podium = result.teams
+    .toSorted((a, b) => a.rank - b.rank)
+    .map(({ name, score, rank }) =>
+      h("li", { "--team": lookOf(name).colour }, h("small", `Rank ${rank}`), h("b", score), teamLink(name)),
+    );
+  const replays = result.rounds.length > 0 && [
+    matchLink("Watch the replay", "replay", id),
+    h("a.button", { href: `/api/${matchPath(id)}/replay`, download: `${id}.jsonl.gz` }, "Download it"),
+  ];
+  return h(
+    "div.page",
+    h(
+      "header.verdict",
+      { "--team": winner?.colour },
+      winner && emblem(winner),
+      h("h1", verdict(result)),
+      note(
+        [
+          matchTitle(result),
+          ENDINGS[result.ending],
+          date(result.endedAt),
+          result.corrected && "corrected by the organiser",
+        ]
+          .filter(Boolean)
+          .join(" · "),
+      ),
+      h("ol.podium", podium),
+      h("div.row.centre", playAgainButton(session, result), replays),
+    ),
+    statistics(result),
+    h(
+      "div.tiles.wide",
+      result.rounds.map((round) => hullChart(round, result.teams)),
+    ),
+  );
+}

@@ -1,0 +1,68 @@
+/** Reading a replay file: JSON Lines, gzipped or not, whole or cut short. */
+
+const VERSION = 1;
+/** Far above any real match, and below what would bring a tab down. */
+const MAX_CHARACTERS = 400_000_000;
+/** An error discards what the stream had not yet handed over, so it is fed little at a time. */
+const SLICE = 16_384;
+
+/** @param {Blob} file @returns {AsyncGenerator<Uint8Array>} */
+async function* contents(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return yield bytes;
+  const gzip = new DecompressionStream("gzip");
+  const [writer, reader] = [gzip.writable.getWriter(), gzip.readable.getReader()];
+  const feed = async () => {
+    for (let start = 0; start < bytes.length; start += SLICE) await writer.write(bytes.subarray(start, start + SLICE));
+    // Closing a stream that was cut short is such an error: let the reader drain it first.
+    await new Promise((resolve) => setTimeout(resolve));
+    await writer.close();
+  };
+  feed().catch(() => {});
+  for (;;) {
+    const { value } = await reader.read().catch(() => ({ value: undefined }));
+    if (!value) return;
+    yield value;
+  }
+}
+
+/** Whole lines only: a last one without its newline was cut. @param {Blob} file */
+async function* lines(file) {
+  const decoder = new TextDecoder();
+  let rest = "";
+  let total = 0;
+  for await (const chunk of contents(file)) {
+    total += chunk.length;
+    if (total > MAX_CHARACTERS) throw new Error("This replay is too large to open in a browser.");
+    const parts = decoder.decode(chunk, { stream: true }).split("\n");
+    parts[0] = rest + parts[0];
+    rest = parts.pop() ?? "";
+    yield* parts;
+  }
+}
+
+/** @param {string} line */
+function parse(line) {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return null;
+  }
+}
+
+/** The notices of a replay, up to the first that can't be read. @param {Blob} file */
+export async function readReplay(file) {
+  const source = lines(file);
+  const header = parse((await source.next()).value ?? "");
+  if (header?.type !== "replay") throw new Error("This file is not a Marabunta replay.");
+  if (!(header.version <= VERSION))
+    throw new Error(`This replay has version ${header.version}, and the page reads up to ${VERSION}.`);
+  /** @type {Wire.Notice[]} */
+  const notices = [];
+  for await (const line of source) {
+    const notice = parse(line);
+    if (!notice) break;
+    notices.push(notice);
+  }
+  return notices;
+}

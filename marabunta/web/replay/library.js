@@ -1,0 +1,63 @@
+/** Choosing a replay: a past match, or a file from the user's disk. */
+import { fill, h } from "../lib/dom.js";
+import { call, matchPath } from "../lib/http.js";
+import { matchLink, pastMatches } from "../lib/listings.js";
+import { redirect, route } from "../lib/shell.js";
+import { field, form, note, panel, select } from "../lib/widgets.js";
+import { replayScreen } from "./player.js";
+
+/** @type {File | undefined} */
+let chosen;
+let opened = 0;
+
+/** @param {File | undefined} file */
+function open(file) {
+  if (!file) return;
+  chosen = file;
+  // The number makes a second file a change of address.
+  location.hash = route("file", String(++opened));
+}
+
+export function acceptDroppedFiles() {
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    open(event.dataTransfer?.files[0]);
+  });
+}
+
+/** @type {import("../lib/shell.js").View} */
+export const fileView = (_, signal) => (chosen ? replayScreen(chosen, signal) : (redirect("replays") ?? null));
+
+/** @type {import("../lib/shell.js").View} */
+export async function replayView(id, signal) {
+  const response = await call(`${matchPath(id)}/replay`);
+  return replayScreen(await response.blob(), signal, id);
+}
+
+/** @param {Api.Server} server */
+export async function libraryView(server) {
+  const picker = h("input", { type: "file", accept: ".gz,.jsonl" });
+  picker.addEventListener("change", () => open(picker.files?.[0]));
+  const team = h("input", { maxlength: 40, placeholder: "Any" });
+  const mode = select([["", "Any"], ...server.modes]);
+  const list = h("div");
+  /** @param {Api.Summary} match */
+  const actions = ({ id }) => [matchLink("Results", "result", id), matchLink("Replay", "replay", id)];
+  const search = async () => fill(list, await pastMatches({ team: team.value.trim(), mode: mode.value }, actions));
+  await search();
+  return h(
+    "div.page",
+    h("h1", "Replays"),
+    h(
+      "div.columns",
+      panel("Past matches", h("div.inline", form("Filter", search, field("Team", team), field("Mode", mode))), list),
+      h(
+        "section.panel.dropzone",
+        h("h2", "From a file"),
+        note("Drop a replay anywhere on this page. It stays on your machine."),
+        field("Replay file", picker),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,72 @@
+/** The public state of a match, followed the same way by players, spectators and replays. */
+import { clock } from "../lib/words.js";
+
+/** @param {Wire.Turn | null} before @param {Wire.TurnCause} cause @param {Wire.Turn} turn */
+function explain(before, cause, turn) {
+  const who = before?.player ?? turn.player;
+  const lost = (before?.clocksMs[who] ?? 0) - turn.clocksMs[who];
+  switch (cause) {
+    case "idle":
+      return `${who} let the idle timer run out, so the turn passed.`;
+    case "offline":
+      return `${who} was away: the computer played, and their clock lost ${lost > 0 ? clock(lost) : "a fixed time"}.`;
+    case "clock_spent":
+      return `${who} has no time left, so no more operations.`;
+    case "resumed":
+      return "Play resumed. Nobody was charged for the gap.";
+    case "acted":
+      if (before?.number !== turn.number || turn.phase !== "OPERATIONS") return "";
+      return `The idle timer restarted: ${who} ${before.phase === "OPERATIONS" ? "attacked" : "placed the last supply"}.`;
+    default:
+      return "";
+  }
+}
+
+/** @param {Record<string, number>} peaks @param {Wire.Player[]} players */
+const raise = (peaks, players) =>
+  Object.fromEntries(players.map(({ name, hp }) => [name, Math.max(hp, +peaks[name] || 0)]));
+
+/** @param {Wire.Match} match @param {number} now @returns {Progress} */
+export function startProgress(match, now) {
+  const peaks = raise({}, match.players);
+  const turns = { turnAt: now, turnNote: "", lastTurn: match.turn };
+  return { match, matchAt: now, ...turns, roundWinner: undefined, result: null, peaks };
+}
+
+/**
+ * The progress after a notice. The old one is left as it was, so a replay can return to it.
+ * @param {Progress} progress @param {Wire.Notice} notice @param {number} now @returns {Progress}
+ */
+export function advance(progress, notice, now) {
+  const { match, peaks } = progress;
+  switch (notice.type) {
+    case "match.stateChanged":
+    case "spectate.stateChanged": {
+      const { turn, players, state } = notice.match;
+      // A snapshot comes just before the notice that says why the turn passed, and would hide whose it was.
+      const lastTurn = match.turn?.number === turn?.number ? progress.lastTurn : match.turn;
+      const roundWinner = state === "ROUND_ENDING" ? progress.roundWinner : undefined;
+      const fresh = { matchAt: now, turnAt: now, peaks: raise(state === "MATCH_STARTING" ? {} : peaks, players) };
+      return { ...progress, ...fresh, match: notice.match, lastTurn, roundWinner };
+    }
+    case "match.tally":
+      return { ...progress, match: { ...match, players: notice.players }, peaks: raise(peaks, notice.players) };
+    case "turn.changed": {
+      const { turn, cause } = notice;
+      const said = explain(progress.lastTurn, cause, turn);
+      // Bots play their turns in an instant, so an explanation stays until there is another or somebody acts.
+      const turnNote = said || (cause === "acted" ? "" : progress.turnNote);
+      return { ...progress, match: { ...match, turn }, turnAt: now, lastTurn: turn, turnNote };
+    }
+    case "round.ended":
+      return { ...progress, roundWinner: notice.winner };
+    case "match.ended":
+      return { ...progress, result: notice.result };
+    default:
+      return progress;
+  }
+}
+
+/** What is left of a timer that showed `ms` at `since`.
+ * @param {Progress} progress @param {number} ms @param {number} since @param {number} now */
+export const timeLeft = ({ match }, ms, since, now) => Math.max(0, match.paused ? ms : ms - Math.max(0, now - since));

@@ -1,0 +1,26 @@
+/** Watching one live match. */
+import { every, h, refresh } from "../lib/dom.js";
+import { refusedAs } from "../lib/http.js";
+import { Link } from "../lib/link.js";
+import { matchLink } from "../lib/listings.js";
+import { redirect } from "../lib/shell.js";
+import { Spectator } from "./spectator.js";
+import { Theatre } from "./theatre.js";
+
+/** @param {string} id @param {AbortSignal} signal */
+export async function watchView(id, signal) {
+  const spectator = new Spectator(await Link.lasting(signal), signal, () => redirect("result", id));
+  try {
+    await spectator.watch(id);
+  } catch (error) {
+    if (!refusedAs(error, "unknown_match")) throw error;
+    redirect("result", id);
+    return null;
+  }
+  const below = h("div.row.centre");
+  every(200, signal, () => {
+    const ended = Boolean(spectator.feed.progress?.result);
+    refresh(below, ended, () => ended && [matchLink("Results", "result", id), matchLink("Replay", "replay", id)]);
+  });
+  return new Theatre(spectator, signal).layout({ links: h("a.button", { href: "#" }, "Lobby"), below });
+}
