@@ -10,7 +10,7 @@ from marabunta.protocol.commands import Command
 from marabunta.protocol.values import Cell, Data, Message, Stats
 
 Cause = Literal["torpedo", "laser", "mine", "autodestruction", "collision", "asteroid", "penalty", "surrender"]
-Fault = Literal["frozen", "low_energy", "too_far", "too_many_mines"]
+Fault = Literal["frozen", "low_energy", "too_far"]
 
 
 class VesselView(Data):

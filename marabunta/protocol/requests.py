@@ -26,7 +26,8 @@ class Login(Request, tag="login"):
 
 
 class WatchLobby(Request, tag="lobby.watch"):
-    pass
+    once: bool = False
+    """Send the lobby now, and no changes after it."""
 
 
 class CreateMatch(Request, tag="match.create"):

@@ -23,7 +23,7 @@ class Scanned(Signal):
 
 
 class Refreshed(Signal):
-    """The vessel changed in a way that the classic protocol has no event for: it thawed, or harvested."""
+    """The vessel changed in a way that the classic protocol has no event for: a thaw or a harvest, say."""
 
 
 class Lost(Signal):

@@ -74,7 +74,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     freeze_seconds: Amount = 5
     mine_delay_seconds: Amount = 3
     min_mine_delay_seconds: Amount = 0.1
-    mines_per_vessel: Positive = 1000
+    mines_per_vessel: Positive = 5000
     broadcast_length: Positive = 128
     broadcast_reach: Annotated[float, Meta(gt=0, le=10)] = 0.25
 

@@ -1,0 +1,79 @@
+"""Spatial indexes, so that a question costs what is near and not what exists."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, product
+from operator import getitem
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from marabunta.protocol.values import Cell
+from marabunta.world.torus import Torus
+
+Thing = TypeVar("Thing")
+FEW = 24  # Up to here, looking at everything beats looking up buckets.
+
+
+@lru_cache(maxsize=64)
+def _slabs(length: int, count: int) -> list[int]:
+    return [coordinate * count // length for coordinate in range(length)]
+
+
+@lru_cache(maxsize=4096)
+def _neighbourhood(bucket: Cell, counts: Cell) -> list[Cell]:
+    sides = [{(slab + step) % count for step in (-1, 0, 1)} for slab, count in zip(bucket, counts, strict=True)]
+    return list(product(*sides))
+
+
+class Grid(Generic[Thing]):
+    """One thing a cell, in buckets at least `reach` wide: all that is within reach is in a neighbouring bucket."""
+
+    def __init__(self, torus: Torus, reach: int) -> None:
+        self.cells: dict[Cell, Thing] = {}
+        self._counts = tuple(max(length // reach, 1) for length in torus.size)
+        self._slabs = list(map(_slabs, torus.size, self._counts))
+        self._buckets: dict[Cell, dict[Cell, Thing]] = {}
+        # With three buckets an axis or fewer, every bucket is a neighbour of every other.
+        self._bucketed = max(self._counts) > 3
+
+    def put(self, cell: Cell, thing: Thing) -> None:
+        self.cells[cell] = thing
+        if self._bucketed:
+            self._buckets.setdefault(self._bucket_of(cell), {})[cell] = thing
+
+    def remove(self, cell: Cell) -> None:
+        del self.cells[cell]
+        if self._bucketed:
+            bucket = self._bucket_of(cell)
+            del self._buckets[bucket][cell]
+            if not self._buckets[bucket]:
+                del self._buckets[bucket]
+
+    def around(self, cell: Cell) -> Iterable[Thing]:
+        """All that is within reach and some that is not, in no set order."""
+        if not self._bucketed or len(self.cells) <= FEW:
+            return self.cells.values()
+        buckets = map(self._buckets.get, _neighbourhood(self._bucket_of(cell), self._counts))
+        return chain.from_iterable([bucket.values() for bucket in buckets if bucket])
+
+    def _bucket_of(self, cell: Cell) -> Cell:
+        return tuple(map(getitem, self._slabs, cell))
+
+
+class FixedCells:
+    """Cells that never move, in arrays: a radar sweep over thousands of asteroids is a few vector operations."""
+
+    def __init__(self, torus: Torus, cells: Sequence[Cell]) -> None:
+        self._rows = np.fromiter(chain.from_iterable(cells), np.intp).reshape(-1, torus.axes)
+        self._columns = list(self._rows.T.copy())
+        self._gaps = [np.array(gaps) for gaps in torus.gaps]
+        self._size = np.array(torus.size)
+        self._half = self._size // 2
+
+    def offsets_within(self, centre: Cell, radar: int) -> list[list[int]]:
+        """The offsets of those whose Manhattan distance from `centre` is less than `radar`."""
+        distances = sum(gaps[column - at] for gaps, column, at in zip(self._gaps, self._columns, centre, strict=True))
+        seen = self._rows[distances < radar]
+        offsets: list[list[int]] = ((seen + (self._half - centre)) % self._size - self._half).tolist()
+        return offsets

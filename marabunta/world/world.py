@@ -1,0 +1,126 @@
+"""What is where: a world's plain data, with the indexes that answer questions about it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from operator import attrgetter, getitem, sub
+from random import Random
+
+from zope.interface import implementer
+
+from marabunta.interfaces import IWorld
+from marabunta.protocol.signals import Sightings
+from marabunta.protocol.values import Cell
+from marabunta.world.index import FixedCells, Grid
+from marabunta.world.things import Mine, Resource, Torpedo, Vessel, WorldState
+from marabunta.world.torus import Torus
+
+# The indexes' order depends on their history, which a resumed match has lost. Answers whose order matters are sorted.
+by_id = attrgetter("id")
+
+
+@implementer(IWorld)
+class World:
+    def __init__(self, state: WorldState, blast_radius: float) -> None:
+        self.state = state
+        self.torus = Torus(state.size)
+        self.living = [vessel for vessel in state.vessels if vessel.hp]
+        self.fleet_sizes = Counter(vessel.team for vessel in self.living)
+        """By team, for the teams that are left."""
+        self.asteroids = set(state.asteroids)
+        self._asteroid_field = FixedCells(self.torus, state.asteroids)
+
+        self._blast_radius = blast_radius
+        blast_reach = math.floor(blast_radius) + 1
+        self._vessels: Grid[Vessel] = Grid(self.torus, max([blast_reach, *(vessel.radar for vessel in self.living)]))
+        self._mines: Grid[list[Mine]] = Grid(self.torus, blast_reach)
+        self.vessel_at = self._vessels.cells
+        self.mines_at = self._mines.cells
+        self.resources_at: dict[Cell, list[Resource]] = {}
+        for vessel in self.living:
+            self._vessels.put(vessel.at, vessel)
+        for mine in state.mines.values():
+            self.add_mine(mine)
+        for resource in state.resources.values():
+            self.add_resource(resource)
+
+    def new_id(self) -> int:
+        self.state.next_id += 1
+        return self.state.next_id
+
+    def chance(self) -> Random:
+        self.state.draws += 1
+        return Random(f"{self.state.seed}/{self.state.draws}")
+
+    def move_vessel(self, vessel: Vessel, cell: Cell) -> None:
+        self._vessels.remove(vessel.at)
+        self._vessels.put(cell, vessel)
+        vessel.at = cell
+
+    def swap_vessels(self, one: Vessel, other: Vessel) -> None:
+        one.at, other.at = other.at, one.at
+        self._vessels.put(one.at, one)
+        self._vessels.put(other.at, other)
+
+    def remove_vessel(self, vessel: Vessel) -> None:
+        self._vessels.remove(vessel.at)
+        self.living = [other for other in self.living if other is not vessel]  # A tick may be walking the old list.
+        self.fleet_sizes[vessel.team] -= 1
+        if not self.fleet_sizes[vessel.team]:
+            del self.fleet_sizes[vessel.team]
+            self.state.fallen[vessel.team] = self.state.ticks
+
+    def add_mine(self, mine: Mine) -> None:
+        self.state.mines[mine.id] = mine
+        if mine.at not in self.mines_at:
+            self._mines.put(mine.at, [])
+        self.mines_at[mine.at].append(mine)
+
+    def take_mines(self, cell: Cell) -> list[Mine]:
+        """Remove all the mines of a cell, which always go off together."""
+        mines = self.mines_at[cell]
+        self._mines.remove(cell)
+        for mine in mines:
+            del self.state.mines[mine.id]
+        return mines
+
+    def add_resource(self, resource: Resource) -> None:
+        self.state.resources[resource.id] = resource
+        self.resources_at.setdefault(resource.at, []).append(resource)
+
+    def remove_resource(self, resource: Resource) -> None:
+        del self.state.resources[resource.id]
+        self.resources_at[resource.at].remove(resource)
+        if not self.resources_at[resource.at]:
+            del self.resources_at[resource.at]
+
+    def listeners(self, cell: Cell) -> list[Vessel]:
+        gaps = self.torus.gaps  # Torus.manhattan, written out: this runs for each move and each vessel near it.
+        return [
+            vessel
+            for vessel in self._vessels.around(cell)
+            if sum(map(getitem, gaps, map(sub, vessel.at, cell))) < vessel.radar
+        ]
+
+    def vessels_in_blast(self, cell: Cell) -> list[Vessel]:
+        distance, radius = self.torus.distance, self._blast_radius
+        return sorted([one for one in self._vessels.around(cell) if distance(cell, one.at) <= radius], key=by_id)
+
+    def mined_cells_in_blast(self, cell: Cell) -> list[Cell]:
+        distance, radius = self.torus.distance, self._blast_radius
+        return [stack[0].at for stack in self._mines.around(cell) if distance(cell, stack[0].at) <= radius]
+
+    def sightings(self, vessel: Vessel) -> Sightings:
+        centre, radar = vessel.at, vessel.radar
+        offset, manhattan = self.torus.offset, self.torus.manhattan
+
+        def seen(things: Iterable[Vessel | Mine | Torpedo | Resource]) -> list[Cell]:
+            return [offset(centre, thing.at) for thing in things if manhattan(centre, thing.at) < radar]
+
+        return (
+            ("asteroid", self._asteroid_field.offsets_within(centre, radar)),
+            ("mine", seen(self.state.mines.values())),
+            ("vessel", sorted(seen([other for other in self._vessels.around(centre) if other is not vessel]))),
+            ("torpedo", seen(self.state.torpedoes.values())),
+            ("resource", seen(self.state.resources.values())),
+        )
