@@ -1,0 +1,121 @@
+"""Who hears a match, and the gate that keeps news back until it is saved."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from zope.interface import implementer
+
+from marabunta.interfaces import INotificationSink
+from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
+from marabunta.match.views import shown_energy
+from marabunta.protocol.notices import VesselEvents
+from marabunta.protocol.requests import Ref
+from marabunta.protocol.signals import Scanned, Signal
+from marabunta.rules.battle import Battle
+from marabunta.rules.battlefield import NOBODY
+from marabunta.world.things import Vessel
+
+
+class Embargo:
+    """What must wait for one save."""
+
+    def __init__(self) -> None:
+        self.deliveries: list[tuple[Callable[[Any], object], object]] = []
+        self.lifted = False
+
+
+@implementer(INotificationSink)
+class Batch:
+    """Gathers one vessel's events, for a player who flies a whole fleet over one connection."""
+
+    def __init__(self, seat: Seat, vessel: Vessel, due: dict["Batch", None]) -> None:
+        self.seat, self.vessel, self._due = seat, vessel, due
+        self.events: list[Any] = []
+        self.scanned = False
+        self.last_ref: Ref = None
+
+    def notify(self, message: object) -> None:
+        self._due[self] = None
+        if not isinstance(message, Signal):
+            self.events.append(message)
+        elif type(message) is Scanned:
+            self.events += message.events()
+            self.scanned = True
+
+
+class Audience:
+    def __init__(self, record: MatchRecord) -> None:
+        self._record = record
+        self.links: dict[tuple[str, int], INotificationSink] = {}
+        """By player and vessel number for a classic pilot, by player and `WHOLE_FLEET` for any other."""
+        self.spectators: dict[INotificationSink, None] = {}
+        self.recorder: INotificationSink = NOBODY
+        self.batches: dict[int, Batch] = {}
+        self._due: dict[Batch, None] = {}
+        self._embargoes: deque[Embargo] = deque()
+        self._battle: Battle | None = None
+
+    def wire(self, battle: Battle) -> None:
+        """Give each vessel of a new battle its sink."""
+        self._battle, self.batches = battle, {}
+        for name, vessels in self._record.fleets().items():
+            seat = self._record.seat(name)
+            for vessel in vessels:
+                if seat.pilot_tokens:
+                    battle.pilots[vessel.id] = self.links.get((name, vessel.number), NOBODY)
+                else:
+                    battle.pilots[vessel.id] = self.batches[vessel.id] = Batch(seat, vessel, self._due)
+
+    def send_batches(self) -> None:
+        if not (self._due and self._battle):
+            return
+        offset, centres = self._battle.world.torus.offset, self._record.centres
+        for batch in self._due:
+            seat, vessel = batch.seat, batch.vessel
+            if sink := self.links.get((seat.name, WHOLE_FLEET)):
+                seq = seat.seqs[vessel.number] = seat.seqs.get(vessel.number, 0) + 1
+                position = offset(centres[vessel.team], vessel.at)
+                state = vessel.hp, shown_energy(vessel), position
+                events = batch.events, vessel.frozen, batch.scanned, batch.last_ref
+                self.deliver(sink.notify, VesselEvents(vessel.number, seq, *state, *events))
+            batch.events, batch.scanned = [], False
+        self._due.clear()
+
+    def players(self) -> list[tuple[str, INotificationSink]]:
+        return [(name, sink) for (name, number), sink in self.links.items() if number == WHOLE_FLEET]
+
+    def pilots(self) -> list[tuple[str, INotificationSink]]:
+        return [(name, sink) for (name, number), sink in self.links.items() if number != WHOLE_FLEET]
+
+    def to_spectators(self, message: object) -> None:
+        self.recorder.notify(message)  # At once, because the replay is part of what gets saved.
+        for sink in self.spectators:
+            self.deliver(sink.notify, message)
+
+    def to_all(self, message: object) -> None:
+        """To players and spectators, and once to someone who is both."""
+        self.recorder.notify(message)
+        for sink in dict.fromkeys(sink for _, sink in self.players()) | self.spectators:
+            self.deliver(sink.notify, message)
+
+    def deliver(self, to: Callable[[Any], object], message: object) -> None:
+        """Now, or in its turn after the saves that are under way."""
+        if self._embargoes:
+            self._embargoes[-1].deliveries.append((to, message))
+        else:
+            to(message)
+
+    @property
+    def embargoed(self) -> bool:
+        return bool(self._embargoes)
+
+    def embargo(self) -> Embargo:
+        self._embargoes.append(Embargo())
+        return self._embargoes[-1]
+
+    def lift(self, embargo: Embargo) -> None:
+        embargo.lifted = True
+        while self._embargoes and self._embargoes[0].lifted:
+            for to, message in self._embargoes.popleft().deliveries:
+                to(message)

@@ -1,0 +1,192 @@
+"""Hand-placed battles, played on the real engine in virtual time."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+from zope.interface import implementer
+
+from marabunta.interfaces import INotificationSink
+from marabunta.match import controls
+from marabunta.match.engine import Match, Unsaved
+from marabunta.match.modes import ARENA, build_modes
+from marabunta.match.record import MatchRecord, Schedule, Seat
+from marabunta.match.virtual_clock import VirtualClock
+from marabunta.protocol.classic import End
+from marabunta.protocol.commands import Command
+from marabunta.protocol.signals import Lost, Scanned, Signal
+from marabunta.protocol.snapshots import MatchState
+from marabunta.protocol.values import Cell, InvalidMessage, Refusal, Size, check_name
+from marabunta.rules.battle import prepare
+from marabunta.rules.fleet import new_vessel
+from marabunta.rules.numbers import Amount, Rules
+from marabunta.world.things import Mine, Resource, Vessel, WorldState
+from marabunta.world.torus import Torus
+
+Stat = Annotated[int, Meta(ge=0, le=9)]
+Tick = Annotated[int, Meta(ge=0, le=100_000)]
+
+
+class Part(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class PlacedVessel(Part):
+    team: str
+    stats: tuple[Stat, Stat, Stat, Stat]
+    at: Cell
+    energy: Amount | None = None
+
+    def __post_init__(self) -> None:
+        check_name(self.team, "team")
+
+
+class PlacedResource(Part):
+    at: Cell
+    energy: Amount | None = None
+
+
+class PlacedMine(Part):
+    at: Cell
+    vessel: str
+    """Who laid it. It is armed."""
+
+
+class Order(Part):
+    tick: Tick
+    vessel: str
+    send: Command
+
+
+class Scenario(Part):
+    size: Size
+    vessels: Annotated[list[PlacedVessel], Meta(min_length=1, max_length=1000)]
+    ticks: Tick
+    name: str = "scenario"
+    asteroids: list[Cell] = []
+    resources: list[PlacedResource] = []
+    mines: list[PlacedMine] = []
+    commands: list[Order] = []
+    rules: Rules = field(default_factory=Rules)
+    seed: int = 0
+    expect: Any = None
+
+
+class Heard(Struct):
+    scenario: str
+    tick: int
+    vessel: str
+    event: Any
+
+
+@implementer(INotificationSink)
+class Ear:
+    """Hears what a classic pilot would."""
+
+    def __init__(self, vessel: str, heard: list[tuple[str, object]]) -> None:
+        self._vessel, self._heard = vessel, heard
+        self._open = True
+
+    def notify(self, message: object) -> None:
+        if not self._open:
+            return
+        if isinstance(message, Scanned):
+            self._heard += [(self._vessel, event) for event in message.events()]
+        elif isinstance(message, Lost):
+            self._open = False
+            self._heard += [(self._vessel, End())] * message.last
+        elif not isinstance(message, Signal):
+            self._heard.append((self._vessel, message))
+
+
+def play(scenario: Scenario) -> Iterator[Heard]:
+    """Every vessel's events. A scenario that makes no sense is an `InvalidMessage`, before any event."""
+    clock = VirtualClock()
+    match = Match(_record(scenario), clock, Unsaved())
+    assert match.record.world
+    vessels = {vessel.name: vessel for vessel in match.record.world.vessels}
+    orders = _orders_by_tick(scenario, vessels)
+    heard: list[tuple[str, object]] = []
+    for vessel in vessels.values():
+        match.run(match.seating.link, match.record.seat(vessel.player), vessel.number, Ear(vessel.name, heard))
+    match.wake()
+    heard.clear()  # The battle has begun at tick 0.
+    for tick in range(scenario.ticks + 1):
+        clock.advance(scenario.rules.tick_ms / 1000 if tick else 0)
+        for order in orders.get(tick, ()):
+            vessel = vessels[order.vessel]
+            try:
+                match.run(controls.pilot_command, match, match.record.seat(vessel.player), vessel.number, order.send)
+            except Refusal as refusal:
+                raise InvalidMessage(f"$.commands: at tick {tick}, {refusal}") from None
+        yield from (Heard(scenario.name, tick, name, event) for name, event in heard)
+        heard.clear()
+        if match.over:
+            return
+
+
+def _orders_by_tick(scenario: Scenario, vessels: dict[str, Vessel]) -> dict[int, list[Order]]:
+    orders: dict[int, list[Order]] = {}
+    for index, order in enumerate(scenario.commands):
+        _named(vessels, order.vessel, f"commands[{index}]")
+        try:
+            prepare(order.send, len(scenario.size), scenario.rules)
+        except InvalidMessage as fault:
+            raise InvalidMessage(f"$.commands[{index}].send{str(fault)[1:]}") from None
+        orders.setdefault(order.tick, []).append(order)
+    return orders
+
+
+def _named(vessels: dict[str, Vessel], name: str, where: str) -> Vessel:
+    if name not in vessels:
+        raise InvalidMessage(f"$.{where}.vessel: there is no vessel {name[:50]!r}")
+    return vessels[name]
+
+
+def _record(scenario: Scenario) -> MatchRecord:
+    """An arena whose countdown is about to end."""
+    world = _world(scenario)
+    mode = build_modes(scenario.rules)[ARENA].changed(size=scenario.size)
+    seats: dict[str, Seat] = {}
+    for vessel in world.vessels:
+        seat = seats.setdefault(vessel.team, Seat(vessel.team, [], team=vessel.team))
+        seat.fleet.append(vessel.stats)
+        seat.pilot_tokens.append("")
+    record = MatchRecord(scenario.name, mode, "arena", scenario.seed, len(seats), 0, seats=list(seats.values()))
+    record.state, record.round_number, record.world = MatchState.ROUND_STARTING, 1, world
+    record.schedule = Schedule(0, [(0, "phase", 0)])
+    return record
+
+
+def _world(scenario: Scenario) -> WorldState:
+    torus, rules = Torus(scenario.size), scenario.rules
+
+    def cell(position: Cell, where: str) -> Cell:
+        if len(position) != torus.axes:
+            raise InvalidMessage(f"$.{where}: a position has {torus.axes} components in this universe")
+        return torus.wrap(position)
+
+    asteroids = list(dict.fromkeys(cell(at, f"asteroids[{index}]") for index, at in enumerate(scenario.asteroids)))
+    world = WorldState(scenario.size, asteroids, [], {}, seed=scenario.seed)
+    taken, numbers = set(asteroids), Counter[str]()
+    for index, placed in enumerate(scenario.vessels):
+        at = cell(placed.at, f"vessels[{index}].at")
+        if at in taken:
+            raise InvalidMessage(f"$.vessels[{index}].at: an asteroid or another vessel is on that cell")
+        taken.add(at)
+        numbers[placed.team] += 1
+        vessel = new_vessel(index, placed.team, placed.team, numbers[placed.team], placed.stats, at, rules)
+        vessel.energy = vessel.energy if placed.energy is None else placed.energy
+        world.vessels.append(vessel)
+    for index, deposit in enumerate(scenario.resources):
+        world.next_id += 1
+        energy = rules.resource_energy if deposit.energy is None else deposit.energy
+        world.resources[world.next_id] = Resource(world.next_id, cell(deposit.at, f"resources[{index}].at"), energy)
+    by_name = {vessel.name: vessel for vessel in world.vessels}
+    for index, mine in enumerate(scenario.mines):
+        world.next_id += 1
+        owner = _named(by_name, mine.vessel, f"mines[{index}]")
+        owner.mines += 1
+        world.mines[world.next_id] = Mine(world.next_id, owner.id, cell(mine.at, f"mines[{index}].at"), armed=True)
+    return world

@@ -1,0 +1,136 @@
+"""Who won a round, who won the match, and the result that says so."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import astuple
+
+from marabunta.match.record import MatchRecord, Seat
+from marabunta.protocol.snapshots import (
+    UNCOUNTED,
+    Ending,
+    HullSample,
+    PlayerResult,
+    Result,
+    RoundResult,
+    Tally,
+    TeamResult,
+)
+from marabunta.world.things import Vessel
+
+Merit = tuple[Any, ...]
+"""A team with more ranks higher."""
+
+
+def total_tally(seat: Seat, vessels: Iterable[Vessel]) -> Tally:
+    tallies = [seat.tally, *(vessel.tally for vessel in vessels)]
+    return Tally(*map(sum, zip(*map(astuple, tallies), strict=True)))
+
+
+def sample_hull(record: MatchRecord, now: int) -> None:
+    """Note each team's hit points, keeping one sample a second and the first."""
+    sample = HullSample(now - record.round_began, dict.fromkeys(record.teams, 0))
+    for vessel in record.world.vessels if record.world else ():
+        sample.hp[vessel.team] += vessel.hp
+    if len(record.hull) > 1 and record.hull[-1].ms // 1000 == sample.ms // 1000:
+        record.hull.pop()
+    record.hull.append(sample)
+
+
+def close_round(record: MatchRecord, ending: Ending, now: int) -> RoundResult:
+    """Score the round, once. One that was cut short scores for nobody."""
+    merits = _round_merits(record, ending)
+    best = [team for team, merit in merits.items() if merit == max(merits.values())]
+    if ending not in ("elimination", "time", "surrender"):
+        best = []
+    elif ending != "time" and not merits[best[0]][0]:
+        best = [team for team in best if not _surrendered(record, team)]
+    if len(best) == 1 or record.mode.tie == "all":
+        for team in best:
+            record.scores[team] = record.scores.get(team, 0) + 1
+    sample_hull(record, now)
+    winner = best[0] if len(best) == 1 else None
+    record.rounds.append(RoundResult(record.round_number, winner, ending, now - record.round_began, record.hull))
+    record.hull = []
+    return record.rounds[-1]
+
+
+def contenders(record: MatchRecord) -> list[str]:
+    return [team for team in record.teams if not _surrendered(record, team)]
+
+
+def limit_reached(record: MatchRecord) -> bool:
+    return (
+        record.round_number >= record.mode.max_rounds
+        or max(record.scores.values(), default=0) >= record.mode.score_limit
+        or len(contenders(record)) < 2
+    )
+
+
+def final_result(record: MatchRecord, ending: Ending, ended_at: float) -> Result:
+    ranks = _ranks(record, ending)
+    first = [team for team, rank in ranks.items() if rank == 1]
+    teams = [TeamResult(team, record.scores.get(team, 0), rank) for team, rank in ranks.items()]
+    fleets = record.fleets()
+    players = [
+        PlayerResult(seat.name, seat.team, seat.bot, seat.status, seat.fleet, total_tally(seat, fleets[seat.name]))
+        for seat in record.seats
+    ]
+    players += [PlayerResult(team, team, False, "left", [], Tally()) for team in record.still_awaited()]
+    return Result(
+        id=record.id,
+        mode=record.mode.name,
+        kind=record.kind,
+        label=record.label,
+        seats=len(players),
+        size=record.mode.size,
+        seed=record.seed,
+        started_at=record.started_at or ended_at,
+        ended_at=ended_at,
+        ending=ending,
+        winner=first[0] if len(first) == 1 and ending not in UNCOUNTED else None,
+        teams=sorted(teams, key=lambda team: team.rank),
+        players=players,
+        rounds=record.rounds,
+    )
+
+
+def _ranks(record: MatchRecord, ending: Ending) -> dict[str, int]:
+    if ending in UNCOUNTED:
+        return dict.fromkeys(record.teams + record.still_awaited(), 1)
+    if ending == "forfeit":  # No-shows lose, even when nobody came.
+        return dict.fromkeys(record.teams, 1) | dict.fromkeys(record.still_awaited(), 2)
+    merits: dict[str, Merit]
+    if record.mode.max_rounds == 1:
+        merits = _round_merits(record, ending)
+    else:
+        merits = {team: (_present(record, team, ending), record.scores.get(team, 0)) for team in record.teams}
+    merits = {team: (not _surrendered(record, team), *merit) for team, merit in merits.items()}
+    return {team: 1 + sum(other > merit for other in merits.values()) for team, merit in merits.items()}
+
+
+def _round_merits(record: MatchRecord, ending: Ending) -> dict[str, Merit]:
+    """Living teams rank by damage dealt, then by the share of hit points left. The others, by when they fell."""
+    assert record.world
+    fleets: dict[str, list[Vessel]] = {team: [] for team in record.teams}
+    for vessel in record.world.vessels:
+        fleets[vessel.team].append(vessel)
+    merits: dict[str, Merit] = {}
+    for team, vessels in fleets.items():
+        if hp := sum(vessel.hp for vessel in vessels):
+            # In a match of several rounds, a brief drop doesn't cost the round.
+            present = record.mode.max_rounds > 1 or _present(record, team, ending)
+            dealt = sum(vessel.tally.damage_dealt for vessel in vessels)
+            merits[team] = (True, present, dealt, hp / sum(vessel.max_hp for vessel in vessels))
+        else:
+            merits[team] = (False, record.world.fallen.get(team, -1))
+    return merits
+
+
+def _present(record: MatchRecord, team: str, ending: Ending) -> bool:
+    """Absence counts against a team only when the match ends by time or is abandoned."""
+    return ending not in ("time", "abandoned") or any(seat.connected for seat in record.members(team))
+
+
+def _surrendered(record: MatchRecord, team: str) -> bool:
+    return all(seat.status == "surrendered" for seat in record.members(team))

@@ -1,0 +1,144 @@
+"""Whose turn it is, and for how long: the personal clocks, the idle timer and the computer's takeover."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING
+
+from marabunta.match import views
+from marabunta.match.clock import PersonalClock
+from marabunta.match.play import Play
+from marabunta.match.record import Seat, TurnState
+from marabunta.protocol.notices import TurnCause, TurnChanged
+from marabunta.protocol.snapshots import Phase
+from marabunta.protocol.values import Refusal
+from marabunta.rules.numbers import to_ms
+
+if TYPE_CHECKING:
+    from marabunta.match.engine import Match
+
+
+class TurnTaking(Play):
+    """The passing of turns. A subclass says what happens in one."""
+
+    def __init__(self, match: "Match") -> None:
+        super().__init__(match)
+        self.timeline.handlers.update(idle=self._idle, clock=self._clock_ran_out, takeover=self._take_over)
+
+    @abstractmethod
+    def open_turn(self) -> None:
+        """Set the phase and the supplies of the turn that begins."""
+
+    @abstractmethod
+    def close_turn(self) -> None:
+        """Place what the player left unplaced, then play the end of the turn."""
+
+    @property
+    def turns(self) -> TurnState:
+        assert self.record.turns
+        return self.record.turns
+
+    def begin(self) -> None:
+        order = [seat.name for seat in self.record.seats]
+        self.world.chance().shuffle(order)
+        clocks = {seat.name: PersonalClock(to_ms(self.mode.personal_seconds)) for seat in self.record.seats}
+        self.record.turns = TurnState(order, clocks, dict.fromkeys(order, 0), player=order[-1])
+        if len(self.world.fleet_sizes) > 1:
+            self._next_turn()
+        else:  # The others gave up during the countdown.
+            self.timeline.set("phase", 0)
+
+    def announce(self, resumed: bool) -> None:
+        self.tell("resumed" if resumed else "started")
+
+    def tell(self, cause: TurnCause) -> None:
+        self.match.herald.frame()
+        if turn := views.turn_view(self.record, self.timeline):
+            self.match.audience.to_all(TurnChanged(cause, turn))
+
+    def time_left(self, player: str) -> int:
+        return self.turns.clocks[player].left(self.timeline.now)
+
+    def check_turn(self, player: str, phase: Phase) -> None:
+        if player != self.turns.player:
+            raise Refusal("not_your_turn", f"it is {self.turns.player}'s turn")
+        if phase is not self.turns.phase:
+            raise Refusal("wrong_phase", f"that belongs to {phase}, and this is {self.turns.phase}")
+
+    def restart_idle_timer(self) -> None:
+        self.timeline.set("idle", to_ms(self.mode.idle_seconds))
+
+    def holds_match_open(self, seat: Seat) -> bool:
+        return super().holds_match_open(seat) and self._can_play(seat)
+
+    def may_return(self, seat: Seat) -> bool:
+        return not self.record.turns or self.time_left(seat.name) > 0
+
+    def seat_changed(self, seat: Seat) -> None:
+        if self.end_if_decided() or seat.name != self.turns.player:
+            return
+        if not self.living(seat.name):
+            self.pass_turn("acted")
+        elif seat.connected and self.timeline.left("takeover") is not None:
+            self.timeline.cancel("takeover")
+            self._start_timers()
+            self.tell("resumed")
+
+    def pass_turn(self, cause: TurnCause) -> None:
+        turns = self.turns
+        for timer in ("idle", "clock", "takeover"):
+            self.timeline.cancel(timer)
+        turns.clocks[turns.player] = turns.clocks[turns.player].stopped(self.timeline.now)
+        self.close_turn()
+        self.match.herald.frame()
+        if self.end_if_decided():
+            return
+        if all(turns.turns_had[name] > self.mode.max_turns for name in turns.order if self.living(name)):
+            self.match.end_round("time")
+            return
+        self.match.save_before_announcing()
+        self._next_turn()
+        self.match.seating.watch_presence()
+        self.match.herald.snapshot()
+        self.tell(cause)
+
+    def _next_turn(self) -> None:
+        turns = self.turns
+        after = turns.order.index(turns.player) + 1
+        turns.player = next(name for name in turns.order[after:] + turns.order[:after] if self.living(name))
+        turns.number += 1
+        turns.turns_had[turns.player] += 1
+        self.open_turn()
+        if self.record.seat(turns.player).connected:
+            self._start_timers()
+        else:
+            self.timeline.set("takeover", to_ms(self.mode.takeover_seconds))
+
+    def _start_timers(self) -> None:
+        turns = self.turns
+        turns.clocks[turns.player] = turns.clocks[turns.player].started(self.timeline.now)
+        if left := self.time_left(turns.player):
+            self.timeline.set("clock", left)
+        self.restart_idle_timer()
+
+    def _idle(self, _: object) -> None:
+        self.pass_turn("idle")
+
+    def _take_over(self, _: object) -> None:
+        turns = self.turns
+        turns.clocks[turns.player] = turns.clocks[turns.player].charged(to_ms(self.mode.offline_penalty_seconds))
+        self.pass_turn("offline")
+
+    def _clock_ran_out(self, _: object) -> None:
+        seats = self.record.seats
+        counted = [seat for seat in seats if not seat.house] or seats
+        seat = self.record.seat(self.turns.player)
+        if seat in counted and seat.connected and not any(one.connected and self._can_play(one) for one in counted):
+            self.tell("clock_spent")
+            self.match.end_round("time")
+        elif self.turns.phase is Phase.OPERATIONS:
+            self.pass_turn("clock_spent")
+        else:
+            self.match.seating.watch_presence()
+            self.tell("clock_spent")
+
+    def _can_play(self, seat: Seat) -> bool:
+        return bool(self.living(seat.name)) and self.may_return(seat)
