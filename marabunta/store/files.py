@@ -1,0 +1,50 @@
+"""Reading what people typed, and writing what must survive a crash."""
+
+import os
+from pathlib import Path
+
+
+class StoreError(Exception):
+    """A file that can't be used. The text names the file and the cause."""
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise StoreError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise StoreError(f"{path}: {error.strerror}") from None
+
+
+def check_version(path: Path, found: int, known: int) -> None:
+    if found > known:
+        raise NewerFormat(f"{path}: format version {found} is newer than this Marabunta's ({known}); upgrade to open it")
+
+
+class NewerFormat(StoreError):
+    """Written by a later release. It is left as it is."""
+
+
+def private(path: str, flags: int) -> int:
+    """An opener for `open`: only the daemon's user may read what it creates."""
+    return os.open(path, flags, 0o600)
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """After a crash or a power cut, the file has either its old content or the new."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with open(draft, "wb", opener=private) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
