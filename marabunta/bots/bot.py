@@ -1,0 +1,57 @@
+"""The class that a bot's author extends."""
+
+from random import Random
+from typing import ClassVar
+
+from marabunta.bots.chart import Chart
+from marabunta.bots.vessel import Vessel
+from marabunta.match.supplies import SupplyKind, spread
+from marabunta.protocol.events import Event
+from marabunta.protocol.values import Cell, Fleet
+from marabunta.rules.fleet import default_fleet, trimmed_fleet
+from marabunta.rules.numbers import Rules
+
+
+class Bot:
+    """Override the `on_…` methods that you need. Each round gets a new instance."""
+
+    fleet: ClassVar[Fleet] = ()
+    """(H, A, S, R) for each vessel. A mode with a smaller budget takes the first ones. Empty for the mode's default."""
+
+    # The kit sets these before `on_start`.
+    vessels: list[Vessel]
+    """Those that are alive."""
+    chart: Chart
+    rules: Rules
+    random: Random
+    """Seeded in the simulator, so that a game can be played again."""
+    by_turns: bool
+
+    @classmethod
+    def fleet_for(cls, rules: Rules) -> Fleet:
+        return trimmed_fleet(cls.fleet, rules) if cls.fleet else default_fleet(rules)
+
+    @property
+    def now(self) -> float:
+        """Seconds of play in this round. By turns, each of your turns counts for ten."""
+        return self.chart.now
+
+    def on_start(self) -> None:
+        """The round begins."""
+
+    def on_tick(self, vessel: Vessel) -> None:
+        """Give a vessel its orders. Called ten times a second, unless it is frozen or awaits a scan or a move.
+
+        By turns, it is called during your operations until it gives no more commands.
+        """
+
+    def on_event(self, vessel: Vessel, event: Event) -> None:
+        """A vessel heard something. Its state and the chart already account for it."""
+
+    def on_deploy(self, vessel: Vessel, radius: int) -> Cell:
+        """By turns: where to place a vessel, within `radius` of (0, 0)."""
+        return vessel.position
+
+    def on_reinforce(self, supplies: int) -> list[tuple[int, SupplyKind, int]]:
+        """By turns: (vessel number, kind, amount) for each placement."""
+        return spread(self.vessels, supplies, self.rules)

@@ -1,0 +1,148 @@
+"""`ace` fights as one fleet.
+
+One vessel's scan serves them all. They gang up on one enemy, from so near that a torpedo lands within a tick, lead
+it if it keeps a course, and use lasers on one that never stands still. A vessel that is short of energy dodges,
+keeps away, and harvests.
+"""
+
+import math
+from collections import Counter
+
+from marabunta.bots.chart import Contact
+from marabunta.bots.house.drifter import Drifter
+from marabunta.bots.vessel import Vessel
+from marabunta.protocol.events import Damage, Event
+from marabunta.protocol.values import Cell
+
+POINT_BLANK = 3
+SALVO = 3
+"""Torpedoes at one enemy between two looks at it."""
+FRESH_SECONDS = 0.25
+FIGHTING_ENERGY = 32
+SAFE_DISTANCE = 14
+
+
+class Ace(Drifter):
+    fleet = [(3, 0, 1, 2), (3, 0, 1, 2), (3, 0, 0, 0), (3, 1, 1, 2), (3, 0, 0, 0)]
+    pace = 0.5
+
+    def on_start(self) -> None:
+        super().on_start()
+        self._scanned_at = -math.inf
+        self._fired: Counter[Cell] = Counter()
+        self._hit: set[Vessel] = set()
+        self._restless: Counter[str | None] = Counter()
+        self._courses: dict[Contact, tuple[float, Cell | None, bool]] = {}
+
+    def on_event(self, vessel: Vessel, event: Event) -> None:
+        if type(event) is Damage:
+            self._hit.add(vessel)
+
+    def on_tick(self, vessel: Vessel) -> None:
+        enemies = self.chart.enemies()
+        if self.by_turns:
+            self._take_turn(vessel, enemies)
+        elif not enemies:
+            if vessel.can_afford(FIGHTING_ENERGY):
+                super().on_tick(vessel)
+        elif vessel.can_afford(FIGHTING_ENERGY) or self._within_reach(vessel, enemies):
+            self._attack(vessel, min(enemies, key=lambda enemy: self._effort(vessel, enemy)))
+        else:
+            self._recover(vessel, min(enemies, key=vessel.distance))
+
+    def _effort(self, vessel: Vessel, enemy: Contact) -> float:
+        return vessel.distance(enemy) + 4 * self._fired[enemy.position] + min(self.now - enemy.seen_at, 10)
+
+    def _within_reach(self, vessel: Vessel, enemies: list[Contact]) -> bool:
+        cost = self.rules.torpedo_cost + self.rules.move_cost
+        return vessel.can_afford(cost) and any(vessel.distance(enemy) <= POINT_BLANK for enemy in enemies)
+
+    def _attack(self, vessel: Vessel, target: Contact) -> None:
+        stale = self.now - target.seen_at
+        if vessel.distance(target) > POINT_BLANK or not vessel.shot_is_clear(target):
+            if stale > 1 and self._look(target.position):
+                return
+            if not (vessel.move_toward(target, stop_at=1.5) or self._look(target.position)):
+                self._dodge(vessel, target)
+        elif stale > FRESH_SECONDS or self._fired[target.position] >= SALVO:
+            if not self._look(target.position) and vessel in self._hit:
+                self._dodge(vessel, target)
+        else:
+            self._fire(vessel, target)
+            self._dodge(vessel, target, away=False)
+
+    def _fire(self, vessel: Vessel, target: Contact) -> None:
+        lead = self._lead(target)
+        if lead is None and vessel.shot_is_clear(target, "laser"):
+            vessel.fire_laser(vessel.aim(target))
+        elif lead is not None:
+            while self._fired[target.position] < SALVO and vessel.fire_torpedo(vessel.aim(lead)):
+                self._fired[target.position] += 1
+
+    def _lead(self, target: Contact) -> Cell | None:
+        """Where the target will be after the next tick's moves, or None if it jinks at every tick."""
+        if not target.last_move or self.now - target.moved_at > 0.05:
+            return target.position
+        moved_at, last_move, _ = self._courses.get(target, (-math.inf, None, False))
+        if target.moved_at > moved_at:
+            self._restless[target.name] = self._restless[target.name] + 1 if self.now - moved_at < 0.15 else 0
+            self._courses[target] = target.moved_at, target.last_move, last_move == target.last_move
+        if not self._restless[target.name]:
+            return target.position
+        return self.chart.torus.shift(target.position, target.last_move) if self._courses[target][2] else None
+
+    def _look(self, cell: Cell) -> bool:
+        """Have the vessel that can best afford it scan the cell, for all."""
+        if self.now - self._scanned_at < 0.15:
+            return True
+        able = [one for one in self.vessels if self.chart.torus.manhattan(one.position, cell) < one.radar_range]
+        for scout in sorted(able, key=lambda one: (-one.radar_range, -one.energy)):
+            if scout.scan():
+                self._scanned_at = self.now
+                self._fired.clear()
+                return True
+        return False
+
+    def _recover(self, vessel: Vessel, threat: Contact) -> None:
+        if vessel in self._hit or (vessel.distance(threat) < SAFE_DISTANCE and self.now >= self.ready_at[vessel]):
+            self._dodge(vessel, threat)
+            self.rest(vessel, self.pace)
+        elif vessel.position not in self.chart.resources:
+            self._harvest(vessel)
+
+    def _harvest(self, vessel: Vessel) -> bool:
+        free = self.chart.resources - {other.destination or other.position for other in self.vessels}
+        resource = min(free, key=vessel.distance, default=None)
+        if not resource or self.now < self.ready_at[vessel]:
+            return False
+        self.rest(vessel, self.pace)
+        way = vessel.aim(resource)
+        return vessel.move(way) if vessel.path_is_clear(way) else vessel.move_toward(resource)
+
+    def _dodge(self, vessel: Vessel, threat: Contact, away: bool = True) -> None:
+        self._hit.discard(vessel)
+        reach = 3 if away else 1
+        ways = [tuple(self.random.randint(-reach, reach) for _ in vessel.position) for _ in range(6)]
+        if away:
+            toward = vessel.aim(threat)
+            ways.sort(key=lambda way: -math.dist(way, toward))
+        for way in ways:
+            if any(way) and vessel.path_is_clear(way):
+                vessel.move(way)
+                return
+
+    def _take_turn(self, vessel: Vessel, enemies: list[Contact]) -> None:
+        """Nobody moves during our turn, so every shot lands. What counts is to fire first."""
+        if self.chart.age(vessel.position) > 0 and self._look(vessel.position):
+            return
+        shootable = [enemy for enemy in enemies if enemy.seen_at == self.now and vessel.shot_is_clear(enemy)]
+        if shootable and not vessel.has_attacked:
+            target = max(shootable, key=lambda enemy: self._fired[enemy.position] % SALVO)
+            self._fired[target.position] += vessel.fire_torpedo(vessel.aim(target))
+        elif not enemies:
+            self.wander(vessel)
+        elif not shootable:
+            nearest = min(enemies, key=vessel.distance)
+            stop_at = self.random.uniform(0.3, 0.9) * vessel.ranges["torpedo"]
+            if not vessel.move_toward(nearest, stop_at):
+                self.wander(vessel)

@@ -1,0 +1,107 @@
+"""A player's side of the match protocol, with no I/O: logging in, quick match and play again."""
+
+from collections.abc import Callable, Generator
+from itertools import count
+from random import Random
+from typing import Any
+
+import msgspec
+
+from marabunta.bots.bot import Bot
+from marabunta.bots.captain import Captain
+from marabunta.protocol import notices, requests
+from marabunta.protocol.snapshots import MatchState, MatchView, Result
+from marabunta.protocol.values import Refusal
+from marabunta.rules.numbers import Rules
+
+Errand = Generator[requests.Request, notices.Ok, None]
+"""Requests that are sent one at a time, each once the one before it is accepted."""
+
+
+class Session:
+    """Give it each message with `hear`. It sends through `send`, and a refused errand raises `Refusal` from `hear`."""
+
+    def __init__(self, bot_class: type[Bot], send: Callable[[requests.Request], None]) -> None:
+        self._bot_class, self._send = bot_class, send
+        self.captain = Captain(bot_class, send, Random())
+        self.token: str | None = None
+        self.match: MatchView | None = None
+        """The current match, or the last."""
+        self.seated = False
+        self.on_free: Callable[[Result | None], None] = lambda result: None
+        """Called when the player has no match to play: after a login without a seat, and when a match is over."""
+        self._rules: dict[str, Rules] = {}
+        self._refs = map("errand-{}".format, count())
+        self._errand: tuple[str, Errand] | None = None
+
+    def login(self, name: str, key: str | None = None) -> None:
+        self.captain.stand_down()
+        self._run(self._login(name, key))
+
+    def quick_match(self, mode: str) -> None:
+        self._run(self._quick_match(mode))
+
+    def play_again(self) -> None:
+        """A started match of the same mode and size as the last, with house bots in the other seats."""
+        assert self.match
+        self._run(self._play_again(self.match))
+
+    def hear(self, message: Any) -> None:
+        self.captain.hear(message)
+        match message:
+            case notices.Ok() | notices.Refused() if self._errand and message.ref == self._errand[0]:
+                errand, self._errand = self._errand[1], None
+                if isinstance(message, notices.Refused):
+                    raise Refusal(message.code, message.message)
+                self._run(errand, message)
+            case notices.LobbyChanged():
+                self._rules = {mode.name: msgspec.convert(mode.rules, Rules) for mode in message.modes}
+            case notices.StateChanged():
+                self.match = message.match
+                status = next(player.status for player in message.match.players if player.name == message.you.name)
+                if status == "playing":
+                    self.seated = True
+                else:
+                    self._free(None)
+            case notices.MatchEnded() if self.match and message.result.id == self.match.id:
+                self._free(message.result)
+            case notices.ResultPending() | notices.RoomClosed() if self.match and message.match == self.match.id:
+                self._free(None)
+
+    def _free(self, result: Result | None) -> None:
+        was_seated, self.seated = self.seated, False
+        self.captain.stand_down()
+        if was_seated and not self._errand:
+            self.on_free(result)
+
+    def _run(self, errand: Errand, answer: Any = None) -> None:
+        try:
+            request = errand.send(answer)
+        except StopIteration:
+            return
+        request.ref = ref = next(self._refs)
+        self._errand = ref, errand
+        self._send(request)
+
+    def _fleet(self, mode: str) -> Any:
+        return self._bot_class.fleet_for(self._rules[mode]) if mode in self._rules else None
+
+    def _login(self, name: str, key: str | None) -> Errand:
+        self.seated = False
+        yield requests.WatchLobby(once=True)
+        answer = yield requests.Login(name, key, self.token, bot=True)
+        self.token = answer.token
+        if not self.seated:
+            self.on_free(None)
+
+    def _quick_match(self, mode: str) -> Errand:
+        yield requests.QuickMatch(mode, self._fleet(mode))
+
+    def _play_again(self, last: MatchView) -> Errand:
+        if self.seated and last.state is not MatchState.MATCH_ENDED:
+            yield requests.Leave() if last.state is MatchState.MATCH_STARTING else requests.Surrender()
+        seats = len(last.players) if last.kind == "arena" else last.seats
+        yield requests.CreateMatch(last.mode, seats, self._fleet(last.mode))
+        for _ in range(seats - 1):
+            yield requests.AddBot()
+        yield requests.StartMatch()

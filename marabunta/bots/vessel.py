@@ -1,0 +1,157 @@
+"""One of a bot's vessels: what it knows of itself, its geometry and its commands.
+
+A command that would earn a penalty is not sent: it returns False instead.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+from marabunta.bots.chart import Chart, Contact
+from marabunta.protocol import commands
+from marabunta.protocol.commands import ATTACKS, Command, Move
+from marabunta.protocol.snapshots import OwnVessel
+from marabunta.protocol.values import Cell
+from marabunta.rules.battle import prepare
+from marabunta.rules.numbers import ATTACK, EPSILON, HULL, RADAR, SPEED, Rules
+from marabunta.world.torus import steps_in, way_after
+
+Target = Contact | Cell
+Weapon = Literal["torpedo", "laser", "iem"]
+MARGIN_TICKS = 3
+"""Energy is reckoned between reports, and the server's ticks fall at other moments: this much of it is held back."""
+
+
+class Vessel:
+    def __init__(
+        self, own: OwnVessel, rules: Rules, chart: Chart, fleet: list["Vessel"], send: Callable[["Vessel", Command], bool]
+    ) -> None:
+        self.number, self.name, self.stats = own.number, own.name, own.stats
+        self.max_hp = rules.hit_points[own.stats[HULL]]
+        self.move_range = rules.move_range[own.stats[SPEED]]
+        self.radar_range = rules.radar_range[own.stats[RADAR]]
+        self.ranges: dict[Weapon, int] = {
+            "torpedo": rules.torpedo_range[own.stats[ATTACK]],
+            "laser": rules.laser_range[own.stats[ATTACK]],
+            "iem": rules.iem_range[own.stats[ATTACK]],
+        }
+        self.hp, self.energy, self.frozen = own.hp, own.energy, own.frozen
+        self.position = chart.torus.wrap(own.position)
+        self.has_attacked = False
+        """By turns, a vessel attacks once a turn."""
+        self.destination: Cell | None = None
+        """Where the move that it has ordered leads."""
+        self.scanned_at = -math.inf
+        self._rules, self._chart, self._torus, self._fleet, self._send = rules, chart, chart.torus, fleet, send
+
+    @property
+    def since_scan(self) -> float:
+        return self._chart.now - self.scanned_at
+
+    def aim(self, target: Target) -> Cell:
+        """The direction that passes through the target's cell, the shortest way round."""
+        return self._torus.offset(self.position, self._cell(target))
+
+    def distance(self, target: Target) -> float:
+        return self._torus.distance(self.position, self._cell(target))
+
+    def in_range(self, target: Target, weapon: Weapon = "torpedo") -> bool:
+        return 0 < self.distance(target) <= self.ranges[weapon]
+
+    def nearest_enemy(self) -> Contact | None:
+        return min(self._chart.enemies(), key=self.distance, default=None)
+
+    def shot_is_clear(self, target: Target, weapon: Weapon = "torpedo") -> bool:
+        """Whether a shot reaches the target with nothing known in its way, and no friend."""
+        if not self.in_range(target, weapon):
+            return False
+        chart, way = self._chart, self.aim(target)
+        if weapon == "iem":  # It passes through everything, the target too.
+            return self._friends().isdisjoint(self._torus.line(self.position, way, 1, steps_in(self.ranges["iem"], way)))
+        between = self._torus.path(self.position, way)[1:-1]
+        blockers = [chart.asteroids, chart.mines, self._friends(), chart.resources if weapon == "laser" else set()]
+        return all(cells.isdisjoint(between) for cells in blockers)
+
+    def path_is_clear(self, way: Cell) -> bool:
+        """Whether a move is within reach, and runs through scanned cells with no asteroid, mine or vessel."""
+        chart = self._chart
+        if not self._rules.can_reach(way, self.stats):
+            return False
+        cells = self._torus.path(self.position, way)[1:]
+        if not (chart.asteroids.isdisjoint(cells) and chart.mines.isdisjoint(cells)):
+            return False
+        vessels = self._friends().union(contact.position for contact in chart.contacts)
+        return not cells or (vessels.isdisjoint(cells) and chart.covers(cells))
+
+    def move_toward(self, target: Target, stop_at: float = 0) -> bool:
+        """Move as far as is safe toward the target, stopping `stop_at` cells short, and round what is in the way."""
+        direction = self.aim(target)
+        length = min(math.hypot(*direction) - stop_at, self.move_range - 0.5 * self._torus.axes)
+        while length >= 1:
+            straight = way_after(steps_in(length, direction), direction)
+            for way in (straight, *_beside(straight)):
+                if any(way) and self.path_is_clear(way):
+                    return self.move(way)
+            length /= 2
+        return False
+
+    def can_afford(self, cost: float) -> bool:
+        return not cost or self.energy >= cost + MARGIN_TICKS * self._rules.energy_per_tick - EPSILON
+
+    def move(self, way: Sequence[int]) -> bool:
+        return self.order(Move(tuple(way)))
+
+    def scan(self) -> bool:
+        return self.order(commands.ScanRadar())
+
+    def fire_torpedo(self, direction: Sequence[float]) -> bool:
+        return any(direction) and self.order(commands.FireTorpedo(tuple(direction)))
+
+    def fire_laser(self, direction: Sequence[float]) -> bool:
+        return any(direction) and self.order(commands.FireLaser(tuple(direction)))
+
+    def fire_iem(self, direction: Sequence[float]) -> bool:
+        return any(direction) and self.order(commands.FireIem(tuple(direction)))
+
+    def drop_mine(self, delay: float | None = None) -> bool:
+        if dropped := self.order(commands.DropMine(delay)):
+            self._chart.mines.add(self.position)
+        return dropped
+
+    def broadcast(self, message: str, anonymous: bool = False) -> bool:
+        return self.order(commands.Broadcast(message, anonymous))
+
+    def self_destruct(self) -> bool:
+        return self.order(commands.Autodestruction())
+
+    def order(self, command: Command) -> bool:
+        prepare(command, self._torus.axes, self._rules)
+        way: Any = command.direction if type(command) is Move else None
+        if (
+            self.frozen
+            or not self.hp
+            or not self.can_afford(self._rules.cost(command, self.stats))
+            or (self.has_attacked and isinstance(command, ATTACKS))
+            or (way and not self._rules.can_reach(way, self.stats))
+            or not self._send(self, command)
+        ):
+            return False
+        if way:
+            self.destination = self._torus.shift(self.position, way)
+        return True
+
+    def _cell(self, target: Target) -> Cell:
+        return target.position if isinstance(target, Contact) else self._torus.wrap(target)
+
+    def _friends(self) -> set[Cell]:
+        cells = {contact.position for contact in self._chart.contacts if contact.friendly is not False}
+        for other in self._fleet:
+            if other is not self:
+                cells.add(other.position)
+                if other.destination:
+                    cells.add(other.destination)
+        return cells
+
+
+def _beside(way: Cell) -> list[Cell]:
+    return [(*way[:axis], part + step, *way[axis + 1 :]) for step in (1, -1, 2, -2) for axis, part in enumerate(way)]
