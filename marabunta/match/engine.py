@@ -163,11 +163,14 @@ class Match:
 
     def restore(self) -> None:
         """Take up a match from its checkpoint. It waits for those who were connected, for a while."""
+        self.timeline.hold("restart")  # Before the step, which would fire what was due.
+        self.attempt(self._restore)
+
+    def _restore(self) -> None:
         record = self.record
         if record.result:
             self._end(record.result.ending)
             return
-        self.timeline.hold("restart")
         if record.paused:
             self.timeline.hold("organiser")
         for seat in record.seats:

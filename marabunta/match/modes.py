@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from marabunta.protocol.codec import describe
-from marabunta.protocol.values import InvalidMessage, Size, name_fault
+from marabunta.protocol.values import InvalidMessage, Refusal, Size, name_fault
 from marabunta.rules.numbers import Rules, as_table
 
 Seconds = Annotated[float, Meta(ge=0, le=10_000_000)]
@@ -125,6 +125,12 @@ def build_modes(rules: Rules | None = None, tables: dict[str, dict[str, Any]] | 
             fault = describe(error).replace("$.rules", "$", 1)
             raise InvalidMessage(f"$.modes.{name}{fault[1:]}") from None
     return modes
+
+
+def mode_named(modes: dict[str, Mode], name: str) -> Mode:
+    if name not in modes:
+        raise Refusal("unknown_mode", f"the modes are {', '.join(modes)}")
+    return modes[name]
 
 
 def _inherited(name: str, tables: dict[str, dict[str, Any]], heirs: tuple[str, ...]) -> dict[str, Any]:

@@ -26,6 +26,7 @@ class Seat(Struct, eq=False):
     fleet: list[Stats]
     team: str = ""
     address: str = ""
+    taken_at: float = 0
     token: str = ""
     """The login token."""
     pilot_tokens: list[str] = []

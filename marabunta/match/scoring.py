@@ -106,7 +106,8 @@ def _ranks(record: MatchRecord, ending: Ending) -> dict[str, int]:
     else:
         merits = {team: (_present(record, team, ending), record.scores.get(team, 0)) for team in record.teams}
     merits = {team: (not _surrendered(record, team), *merit) for team, merit in merits.items()}
-    return {team: 1 + sum(other > merit for other in merits.values()) for team, merit in merits.items()}
+    ranks = {team: 1 + sum(other > merit for other in merits.values()) for team, merit in merits.items()}
+    return ranks | dict.fromkeys(record.still_awaited(), len(ranks) + 1)
 
 
 def _round_merits(record: MatchRecord, ending: Ending) -> dict[str, Merit]:

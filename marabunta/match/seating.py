@@ -87,6 +87,15 @@ class Seating:
             self._match.herald.news = True  # An official match waits for every pilot.
             self._match.resume_if_all_are_back()
 
+    def take_back(self, seat: Seat, sink: INotificationSink) -> None:
+        """A player returns to a seat that they left or dropped from."""
+        match = self._match
+        if seat not in self._record.seats or match.over:
+            raise Refusal("unknown_match", "the seat is gone")
+        if match.play and not match.play.may_return(seat) and WHOLE_FLEET not in seat.awaited | seat.links:
+            raise Refusal("clock_spent", "your clock is spent, so you can't come back")
+        self.link(seat, WHOLE_FLEET, sink)
+
     def unlink(self, name: str, number: int, sink: INotificationSink) -> None:
         """A connection is gone. If another has taken over meanwhile, that changes nothing."""
         if self._links.get((name, number)) is not sink:

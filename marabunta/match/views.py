@@ -11,6 +11,7 @@ from marabunta.match.scoring import total_tally
 from marabunta.match.setup import starting_hp
 from marabunta.match.timeline import Timeline
 from marabunta.protocol import feed
+from marabunta.protocol.classic import WorldReport
 from marabunta.protocol.snapshots import (
     MatchState,
     MatchView,
@@ -138,6 +139,18 @@ def world_view(world: WorldState, rules: Rules) -> feed.WorldView:
         mines=[feed.MineView(mine.id, mine.owner, mine.at, mine.armed) for mine in world.mines.values()],
         torpedoes=[feed.TorpedoView(one.id, one.owner, one.at, one.direction) for one in world.torpedoes.values()],
         resources=[feed.ResourceView(one.id, one.at, one.wreck) for one in world.resources.values()],
+    )
+
+
+def world_report(world: WorldState) -> WorldReport:
+    """The same, for a classic observer."""
+    return WorldReport(
+        size=world.size,
+        asteroids=world.asteroids,
+        vessels=[(vessel.name, vessel.at) for vessel in world.vessels if vessel.hp],
+        torpedos=[(world.vessels[torpedo.owner].name, torpedo.at) for torpedo in world.torpedoes.values()],
+        mines=[(world.vessels[mine.owner].name, mine.at) for mine in world.mines.values()],
+        resources=[resource.at for resource in world.resources.values()],
     )
 
 

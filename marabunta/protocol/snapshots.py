@@ -25,7 +25,7 @@ MatchKind = Literal["room", "quick", "arena", "official", "bench", "exhibition"]
 themselves. The `bench` holds fleets between tournament games and never starts. An `exhibition` has house bots only."""
 PlayerStatus = Literal["playing", "left", "surrendered"]
 Pause = Literal["organiser", "restart"]
-Ending = Literal["elimination", "time", "surrender", "abandoned", "forfeit", "aborted", "failed", "void"]
+Ending = Literal["elimination", "time", "surrender", "abandoned", "forfeit", "ruling", "aborted", "failed", "void"]
 UNCOUNTED: frozenset[Ending] = frozenset({"aborted", "failed", "void"})
 
 

@@ -57,7 +57,6 @@ class Database:
             cp_openfun=lambda connection: connection.execute("PRAGMA synchronous = FULL"),
             cp_reactor=reactor,
         )
-        self._pool.start()
 
     def run(self, transaction: Callable[..., Answer], *args: object) -> Deferred[Answer]:
         """Call `transaction(connection, *args)` off the reactor thread, as one transaction."""
@@ -66,20 +65,6 @@ class Database:
 
     def close(self) -> None:
         self._pool.close()
-
-    def put_document(self, kind: str, name: str, document: object) -> Deferred[None]:
-        def write(connection: sqlite3.Connection, body: str) -> None:
-            upsert = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body"
-            connection.execute(upsert, (kind, name, body))
-
-        return self.run(write, as_json(document))
-
-    def documents(self, kind: str, shape: type[Answer]) -> Deferred[list[Answer]]:
-        def read(connection: sqlite3.Connection) -> list[Answer]:
-            rows = connection.execute("SELECT body FROM documents WHERE kind = ? ORDER BY rowid", (kind,))
-            return [msgspec.json.decode(body, type=shape) for (body,) in rows]
-
-        return self.run(read)
 
     def _guarded(self, connection: sqlite3.Connection, transaction: Callable[..., Answer], *args: object) -> Answer:
         try:

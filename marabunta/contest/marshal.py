@@ -1,0 +1,86 @@
+"""Makes the lobby agree with a tournament: opens the games that are due, and brings their teams to them."""
+
+from contextlib import suppress
+
+from marabunta.contest.series import Series
+from marabunta.contest.tournament import Tournament
+from marabunta.lobby.lobby import Lobby
+from marabunta.match.engine import Match
+from marabunta.match.modes import Mode
+from marabunta.match.record import Seat
+from marabunta.protocol.values import HOUSE_PREFIX, Refusal
+from marabunta.rules.numbers import to_ms
+
+
+def game_mode(mode: Mode) -> Mode:
+    """A game is one round with no countdown, which is all that a classic bot can play. `best_of` makes series."""
+    if mode.teams or not mode.allows_seats(2):
+        raise Refusal("invalid_mode", f"a tournament pairs two teams, and {mode.name} can't be played by two")
+    return mode.official().changed(max_rounds=1, score_limit=1, countdown_seconds=0, intermission_seconds=0)
+
+
+class Marshal:
+    def __init__(self, lobby: Lobby, tournament: Tournament) -> None:
+        self._lobby, self._directory, self._tournament = lobby, lobby.directory, tournament
+
+    def arrange(self, mode: Mode, due: list[Series], still_in: list[str], undecided: set[str]) -> None:
+        """`undecided` has the ids of the games that still matter, due now or not."""
+        directory, tournament = self._directory, self._tournament
+        bench = self._bench(mode, [team for team in still_in if not team.startswith(HOUSE_PREFIX)])
+        wanted = {series.next_game: series for series in due if series.next_game}
+        for match in [match for match in directory.matches.values() if match.record.label == tournament.name]:
+            if match is bench or match.id in wanted or match.record.result:
+                continue
+            if match.record.waiting:
+                self._call_off(match, bench)
+            elif match.id not in undecided:
+                match.attempt(match.cut_short, "aborted")
+        for game, series in wanted.items():
+            if game not in directory.matches and game not in directory.unsettled:
+                self._open(game, series, mode)
+            if (match := directory.matches.get(game)) and match.record.waiting:
+                self._fetch_teams(match)
+        for seat in [seat for seat in bench.record.seats if seat.name not in still_in] if bench else []:
+            self._send_away(seat, None)
+
+    def _bench(self, mode: Mode, teams: list[str]) -> Match | None:
+        tournament = self._tournament
+        if not teams:
+            return None
+        bench = self._directory.matches.get(tournament.bench_id) or self._directory.open(
+            mode, "bench", len(tournament.teams), reserved=teams, label=tournament.name, match_id=tournament.bench_id
+        )
+        bench.record.reserved = list(teams)
+        return bench
+
+    def _open(self, game: str, series: Series, mode: Mode) -> None:
+        tournament = self._tournament
+        match = self._directory.open(mode, "official", 2, reserved=series.teams, label=tournament.name, match_id=game)
+        match.attempt(match.timeline.set, "forfeit", to_ms(tournament.no_show_seconds))
+
+    def _fetch_teams(self, match: Match) -> None:
+        lobby = self._lobby
+        for team in match.record.still_awaited():
+            if team.startswith(HOUSE_PREFIX):
+                match.attempt(lobby.house.seat, match, None, team)
+            elif (seat := lobby.whereabouts.claims.get(team)) and not (seat.pilot_tokens and match.record.mode.turn_based):
+                origin = lobby.whereabouts.match_of[seat].record
+                if origin.waiting and origin.kind in ("arena", "bench"):
+                    self._send_away(seat, match)
+                elif origin.kind == "arena" and seat.bot:  # Practice has no time limit. The bot will ask again.
+                    lobby.usher.vacate(seat)
+
+    def _call_off(self, match: Match, bench: Match | None) -> None:
+        for seat in [seat for seat in match.record.seats if not seat.house]:
+            self._send_away(seat, bench if bench and seat.name in bench.record.reserved else None)
+        match.attempt(match.close)
+
+    def _send_away(self, seat: Seat, destination: Match | None) -> None:
+        """With nowhere else to go, a classic fleet practises in the arena, as its `start` would have had it."""
+        lobby = self._lobby
+        if destination := destination or (lobby.arena.waiting if seat.pilot_tokens else None):
+            with suppress(Refusal):
+                lobby.usher.move(seat, destination)
+                return
+        if seat in lobby.whereabouts.match_of:
+            lobby.usher.vacate(seat)

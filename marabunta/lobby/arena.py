@@ -1,0 +1,67 @@
+"""The arena's queue: one match is always waiting, and it starts by itself once two teams are in."""
+
+from marabunta.lobby.directory import Directory, count_down_to_start
+from marabunta.lobby.house import House
+from marabunta.match.engine import Match
+from marabunta.match.modes import ARENA, Mode
+from marabunta.protocol.api import Universe
+from marabunta.protocol.values import Refusal
+from marabunta.rules.numbers import to_ms
+
+
+class Arena:
+    def __init__(self, directory: Directory, house: House, modes: dict[str, Mode], sparring: bool) -> None:
+        self._directory, self._house, self._modes, self._sparring = directory, house, modes, sparring
+        self._waiting: Match | None = None
+        directory.hosts["arena"] = self._host
+        directory.listeners.append(self._note)
+
+    @property
+    def waiting(self) -> Match:
+        return self._waiting or self.open()
+
+    @property
+    def universe(self) -> Universe:
+        mode = self._modes[ARENA]
+        return Universe(mode.size, mode.apocalypse_seconds, mode.apocalypse_interval_seconds)
+
+    def open(self) -> Match:
+        """Unless one came back from a checkpoint."""
+        mode = self._modes[ARENA]
+        return self._waiting or self._directory.open(mode, "arena", mode.max_seats)
+
+    def set_universe(self, universe: Universe) -> None:
+        """For the waiting arena, and for arenas and official matches that open from now on."""
+        mode = self._modes[ARENA].changed(
+            size=universe.size,
+            apocalypse_seconds=universe.apocalypse_seconds,
+            apocalypse_interval_seconds=universe.apocalypse_interval_seconds,
+        )
+        if match := self._waiting:
+            if sum(len(seat.fleet) for seat in match.record.seats) > mode.rules.room_for_vessels(mode.size):
+                raise Refusal("full", "the fleets that wait in the arena do not fit in that universe")
+            match.record.mode = mode
+            match.attempt(match.herald.snapshot)
+        self._modes[ARENA] = mode
+
+    def _note(self, match: Match) -> None:
+        if match.record.kind == "arena" and match.record.waiting:
+            self._waiting = match
+        elif match is self._waiting:
+            self._waiting = None
+            self.open()
+
+    def _host(self, match: Match, rang: set[str]) -> None:
+        record = match.record
+        if all(seat.house for seat in record.seats):
+            for seat in list(record.seats):
+                match.seating.withdraw(seat)
+            self._house.dismiss(match)
+        if "start" in rang and len(record.seats) > 1:
+            match.start()
+            return
+        if "sparring" in rang and len(record.seats) == 1:
+            self._house.seat(match)
+        alone = self._sparring and len(record.seats) == 1
+        match.timeline.ensure("sparring", to_ms(record.mode.sparring_seconds), alone)
+        count_down_to_start(match, record.mode.wait_seconds, len(record.seats) > 1)

@@ -1,0 +1,107 @@
+"""Every live match, from its opening until its players are free."""
+
+import secrets
+from collections.abc import Callable, Sequence
+
+from twisted.internet.interfaces import IReactorTime
+
+from marabunta.lobby.limits import Limits, Quota
+from marabunta.lobby.strain import Strain
+from marabunta.lobby.whereabouts import Whereabouts
+from marabunta.match.engine import Match
+from marabunta.match.modes import Mode
+from marabunta.match.record import MatchRecord
+from marabunta.protocol.snapshots import MatchKind
+from marabunta.protocol.values import Refusal
+from marabunta.store.keeper import Keeper
+
+HOST_TIMERS = ("start", "sparring", "forfeit", "creator")
+Host = Callable[[Match, set[str]], None]
+"""Looks after a match that has not started, given which of `HOST_TIMERS` just rang. It is called after each change.
+
+A timer only asks for that call. So a match never starts in the middle of a step that is about to seat someone.
+"""
+
+
+class Directory:
+    def __init__(self, clock: IReactorTime, keeper: Keeper, limits: Limits) -> None:
+        self.clock, self._keeper = clock, keeper
+        self.matches: dict[str, Match] = {}
+        """Oldest first."""
+        self.unsettled: set[str] = set()
+        """The matches that are over, and whose result the disk has not taken yet."""
+        self.quota = Quota("matches", limits.matches, limits.matches_per_address)
+        self.whereabouts = Whereabouts(limits)
+        self.strain = Strain(clock)
+        self.hosts: dict[MatchKind, Host] = {}
+        self.listeners: list[Callable[[Match], None]] = [self.whereabouts.update]
+        """Told when a match opens, and when its seats or its state change."""
+        self._rang: dict[Match, set[str]] = {}
+
+    def find(self, match: str) -> Match:
+        if match not in self.matches:
+            raise Refusal("unknown_match", "no match that is waiting or running has that id")
+        return self.matches[match]
+
+    def open(
+        self,
+        mode: Mode,
+        kind: MatchKind,
+        capacity: int,
+        *,
+        address: str = "",
+        reserved: Sequence[str | None] = (),
+        label: str | None = None,
+        match_id: str | None = None,
+    ) -> Match:
+        match_id = match_id or secrets.token_hex(6)
+        seed = secrets.randbits(52)  # JavaScript reads it exactly.
+        record = MatchRecord(match_id, mode, kind, seed, capacity, self.clock.seconds(), address, label, [*reserved])
+        match = self.adopt(record)
+        self._announce(match)
+        return match
+
+    def adopt(self, record: MatchRecord, replay_lines: int = 0) -> Match:
+        match = Match(record, self.clock, self._keeper)
+        for timer in HOST_TIMERS:
+            match.timeline.handlers[timer] = lambda _, timer=timer: self._ring(match, timer)  # type: ignore[misc]
+        match.timeline.on_lateness = self.strain.note
+        match.on_news = self._hear
+        self._keeper.adopt(match, replay_lines)
+        self.matches[match.id] = match
+        self.quota.add(record.opened_from)
+        return match
+
+    def shut(self) -> None:
+        """For a shutdown: matches stay as they are, and none opens or starts."""
+        self.hosts.clear()
+        self.listeners.clear()
+
+    def _ring(self, match: Match, timer: str) -> None:
+        self._rang.setdefault(match, set()).add(timer)
+        match.herald.news = True
+
+    def _hear(self, match: Match) -> None:
+        if match.over and self.matches.get(match.id) is match:
+            del self.matches[match.id]
+            self.quota.remove(match.record.opened_from)
+        if match.over and match.record.result and not match.stored:
+            self.unsettled.add(match.id)
+        else:
+            self.unsettled.discard(match.id)
+        rang = self._rang.pop(match, set())
+        self._announce(match)
+        if match.record.waiting and (host := self.hosts.get(match.record.kind)):
+            match.attempt(host, match, rang)
+
+    def _announce(self, match: Match) -> None:
+        self._keeper.touch(match)
+        for listener in self.listeners:
+            listener(match)
+
+
+def count_down_to_start(match: Match, seconds: float, wanted: bool) -> None:
+    """Keep the start timer running while it is wanted, and show the players when that changes."""
+    if wanted != (match.timeline.left("start") is not None):
+        match.timeline.ensure("start", round(seconds * 1000), wanted)
+        match.herald.snapshot()

@@ -1,0 +1,64 @@
+"""Official matches, which are reserved for named teams, and the benches where teams wait between two of them."""
+
+from marabunta.lobby.directory import Directory, count_down_to_start
+from marabunta.match.engine import Match
+from marabunta.match.modes import ARENA, Mode
+from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
+from marabunta.protocol.values import InvalidMessage
+
+
+class Officials:
+    def __init__(self, directory: Directory, modes: dict[str, Mode]) -> None:
+        self._directory, self._modes = directory, modes
+        self._waiting: dict[Match, None] = {}
+        directory.hosts["official"] = self._host
+        directory.listeners.append(self._note)
+
+    def reserve(self, teams: list[str | None]) -> Match:
+        mode, named = self._modes[ARENA].official(), [team for team in teams if team is not None]
+        if len(set(named)) < len(named):
+            raise InvalidMessage("$.teams: a team is named twice")
+        if len(teams) > mode.max_seats:
+            raise InvalidMessage(f"$.teams: a match has at most {mode.max_seats} teams")
+        self._directory.quota.check("")
+        return self._directory.open(mode, "official", len(teams), reserved=teams)
+
+    def destination(self, team: str, mode: str, classic: bool = False) -> Match | None:
+        """Where a team that asks for a match must go: its own game, else its bench, else a seat open to any team.
+
+        Asking for the arena is asking for whatever comes next, as a classic bot's `start` does.
+        """
+
+        def suits(record: MatchRecord) -> bool:
+            return mode in (ARENA, record.mode.name) and not (classic and record.mode.turn_based)
+
+        found = [match for match in self._waiting if admits(match.record, team) and suits(match.record)]
+        return min(found, key=lambda one: (team not in one.record.reserved, one.record.kind == "bench"), default=None)
+
+    def _note(self, match: Match) -> None:
+        if match.record.waiting and match.record.kind in ("official", "bench"):
+            self._waiting[match] = None
+        else:
+            self._waiting.pop(match, None)
+
+    def _host(self, match: Match, rang: set[str]) -> None:
+        record = match.record
+        full = len(record.seats) == record.capacity
+        if full and not match.paused and (rang or all(_is_manned(match, seat) for seat in record.seats)):
+            match.start()
+        elif "forfeit" in rang:
+            match.cut_short("forfeit")
+        else:
+            count_down_to_start(match, record.mode.wait_seconds, full)
+
+
+def admits(record: MatchRecord, team: str) -> bool:
+    if team in record.reserved:
+        return True
+    guests = sum(seat.name not in record.reserved and seat.name != team for seat in record.seats)
+    return guests < record.reserved.count(None)
+
+
+def _is_manned(match: Match, seat: Seat) -> bool:
+    numbers = range(1, len(seat.fleet) + 1)
+    return WHOLE_FLEET in seat.links or all(n in seat.links or not match.seating.hp(seat, n) for n in numbers)

@@ -1,0 +1,61 @@
+"""Small JSON documents in the database: tournaments, and the organiser's choice of universe."""
+
+from sqlite3 import Connection
+from typing import TypeVar
+
+import msgspec
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.python.failure import Failure
+
+from marabunta.store.alerts import Alerts
+from marabunta.store.database import Database, as_json
+from marabunta.store.files import StoreError
+
+RETRY_SECONDS = 1
+ALERT = "A tournament or the universe is not stored yet; trying again"
+Shape = TypeVar("Shape")
+
+
+class Documents:
+    def __init__(self, clock: IReactorTime, database: Database, alerts: Alerts) -> None:
+        self._clock, self._database, self._alerts = clock, database, alerts
+        self._unsaved: dict[tuple[str, str], str] = {}
+        self._retry: IDelayedCall | None = None
+
+    def all(self, kind: str, shape: type[Shape]) -> Deferred[list[Shape]]:
+        def read(connection: Connection) -> list[Shape]:
+            rows = connection.execute("SELECT body FROM documents WHERE kind = ? ORDER BY rowid", (kind,))
+            return [msgspec.json.decode(body, type=shape) for (body,) in rows]
+
+        return self._database.run(read)
+
+    def put(self, kind: str, name: str, document: object) -> Deferred[None]:
+        """Fires after the first try. If the database refuses, the organiser is told and the tries go on."""
+        self._unsaved[kind, name] = as_json(document)
+        return self._save()
+
+    async def close(self) -> None:
+        if self._unsaved:
+            await self._save()
+        if self._retry and self._retry.active():
+            self._retry.cancel()
+
+    def _save(self) -> Deferred[None]:
+        batch = dict(self._unsaved)
+
+        def write(connection: Connection) -> None:
+            upsert = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body"
+            connection.executemany(upsert, [(*key, body) for key, body in batch.items()])
+
+        def saved(_: None) -> None:
+            self._unsaved = {key: body for key, body in self._unsaved.items() if batch.get(key) != body}
+            self._alerts.clear(ALERT)
+
+        return self._database.run(write).addCallbacks(saved, self._refused)
+
+    def _refused(self, failure: Failure) -> None:
+        failure.trap(StoreError)
+        self._alerts.sound(ALERT, failure.value)
+        if not (self._retry and self._retry.active()):
+            self._retry = self._clock.callLater(RETRY_SECONDS, self._save)
