@@ -23,6 +23,7 @@ class TurnCommander(Commander):
     def __init__(self, bot: Bot, snapshot: StateChanged, send: Callable[[PlayRequest], None], random: Random) -> None:
         super().__init__(bot, snapshot, send, random)
         assert snapshot.match.turn
+        self._turn: TurnView = snapshot.match.turn
         self._unanswered: set[object] = set()
         self._open_turn(snapshot.match.turn)
         self.hear(snapshot)

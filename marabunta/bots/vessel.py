@@ -24,7 +24,12 @@ MARGIN_TICKS = 3
 
 class Vessel:
     def __init__(
-        self, own: OwnVessel, rules: Rules, chart: Chart, fleet: list["Vessel"], send: Callable[["Vessel", Command], bool]
+        self,
+        own: OwnVessel,
+        rules: Rules,
+        chart: Chart,
+        fleet: list["Vessel"],
+        send: Callable[["Vessel", Command], bool],
     ) -> None:
         self.number, self.name, self.stats = own.number, own.name, own.stats
         self.max_hp = rules.hit_points[own.stats[HULL]]
@@ -67,7 +72,9 @@ class Vessel:
             return False
         chart, way = self._chart, self.aim(target)
         if weapon == "iem":  # It passes through everything, the target too.
-            return self._friends().isdisjoint(self._torus.line(self.position, way, 1, steps_in(self.ranges["iem"], way)))
+            return self._friends().isdisjoint(
+                self._torus.line(self.position, way, 1, steps_in(self.ranges["iem"], way))
+            )
         between = self._torus.path(self.position, way)[1:-1]
         blockers = [chart.asteroids, chart.mines, self._friends(), chart.resources if weapon == "laser" else set()]
         return all(cells.isdisjoint(between) for cells in blockers)

@@ -1,7 +1,30 @@
+"""`marabunta`. Each subcommand loads the rest of the package only when it runs, so that `--help` is quick."""
+
 import typer
-from marabunta.cli.scenario import scenario
-app=typer.Typer()
-app.command()(scenario)
-@app.command()
-def x(): pass
-def main(): app()
+
+from marabunta.cli import backup, bot, config, keys, matches, replay, scenario, simulate, standings, tournament
+from marabunta.cli.errors import fail
+
+app = typer.Typer(
+    help="Tools for Marabunta's players and organisers. The server itself is `twistd -n marabunta`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (bot.bot, simulate.simulate, replay.replay, scenario.scenario, standings.standings, backup.backup):
+    app.command()(command)
+for group in (keys, tournament, matches, config):
+    app.add_typer(group.app, no_args_is_help=group is not matches)
+
+
+def main() -> None:
+    try:
+        app()
+    except Exception as fault:
+        from marabunta.protocol.values import InvalidMessage, Refusal
+        from marabunta.store.files import StoreError
+
+        if isinstance(fault, Refusal | StoreError | InvalidMessage):
+            fail(fault)
+        raise

@@ -38,8 +38,8 @@ class Marshal:
         for game, series in wanted.items():
             if game not in directory.matches and game not in directory.unsettled:
                 self._open(game, series, mode)
-            if (match := directory.matches.get(game)) and match.record.waiting:
-                self._fetch_teams(match)
+            if (opened := directory.matches.get(game)) and opened.record.waiting:
+                self._fetch_teams(opened)
         for seat in [seat for seat in bench.record.seats if seat.name not in still_in] if bench else []:
             self._send_away(seat, None)
 
@@ -63,7 +63,9 @@ class Marshal:
         for team in match.record.still_awaited():
             if team.startswith(HOUSE_PREFIX):
                 match.attempt(lobby.house.seat, match, None, team)
-            elif (seat := lobby.whereabouts.claims.get(team)) and not (seat.pilot_tokens and match.record.mode.turn_based):
+            elif (seat := lobby.whereabouts.claims.get(team)) and not (
+                seat.pilot_tokens and match.record.mode.turn_based
+            ):
                 origin = lobby.whereabouts.match_of[seat].record
                 if origin.waiting and origin.kind in ("arena", "bench"):
                     self._send_away(seat, match)

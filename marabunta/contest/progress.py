@@ -57,7 +57,8 @@ class Progress:
 
         def pairing_view(series: Series) -> PairingView:
             games = [GameView(game.id, "finished", game.winner, game.ending) for game in series.games]
-            games += filter(None, [series.next_game and live_game(series.next_game)])
+            if series.next_game and (live := live_game(series.next_game)):
+                games.append(live)
             return PairingView(list(series.teams), games, not series.next_game, series.winner)
 
         return TournamentView(

@@ -89,7 +89,9 @@ def _awarded(result: Result, winner: str | None) -> Result:
         for team in result.teams
     ]
     ending = "ruling" if result.ending in (*UNCOUNTED, "forfeit") else result.ending
-    return replace(result, winner=winner, teams=sorted(teams, key=lambda team: team.rank), ending=ending, corrected=True)
+    return replace(
+        result, winner=winner, teams=sorted(teams, key=lambda team: team.rank), ending=ending, corrected=True
+    )
 
 
 def _voided(result: Result) -> Result:

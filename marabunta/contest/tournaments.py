@@ -133,7 +133,7 @@ class Tournaments:
 
     def _live_game(self, game: str) -> GameView | None:
         match = self._lobby.directory.matches.get(game)
-        return match and GameView(game, "waiting" if match.record.waiting else "running", None, None)
+        return GameView(game, "waiting" if match.record.waiting else "running", None, None) if match else None
 
     def _note(self, match: Match) -> None:
         name, result = match.record.label, match.record.result

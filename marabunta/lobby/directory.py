@@ -25,7 +25,7 @@ A timer only asks for that call. So a match never starts in the middle of a step
 
 class Directory:
     def __init__(self, clock: IReactorTime, keeper: Keeper, limits: Limits) -> None:
-        self.clock, self._keeper = clock, keeper
+        self.clock, self._keeper, self._limits = clock, keeper, limits
         self.matches: dict[str, Match] = {}
         """Oldest first."""
         self.unsettled: set[str] = set()
@@ -42,6 +42,10 @@ class Directory:
         if match not in self.matches:
             raise Refusal("unknown_match", "no match that is waiting or running has that id")
         return self.matches[match]
+
+    def check_room_to_watch(self, match: Match) -> None:
+        if len(match.audience.spectators) >= self._limits.spectators:
+            raise Refusal("too_many_spectators", f"the match has its limit of {self._limits.spectators} spectators")
 
     def open(
         self,

@@ -1,8 +1,7 @@
 """The way in for classic bots: a fleet is registered, then each vessel is boarded by its secret id."""
 
-from collections.abc import Callable
+from typing import Any
 
-from marabunta.interfaces import INotificationSink
 from marabunta.lobby.arena import Arena
 from marabunta.lobby.officials import Officials
 from marabunta.lobby.roster import Caller, Roster, new_token
@@ -14,18 +13,16 @@ from marabunta.protocol.values import FleetOrder, Refusal
 from marabunta.rules.fleet import checked_fleet
 from marabunta.store.keys import same_secret
 
-AddressOf = Callable[[INotificationSink], str]
-
 
 class Dock:
     def __init__(self, where: Whereabouts, roster: Roster, usher: Usher, arena: Arena, officials: Officials) -> None:
         self._where, self._roster, self._usher, self._arena, self._officials = where, roster, usher, arena, officials
 
-    def register(self, team: str, order: FleetOrder, caller: Caller, address_of: AddressOf) -> list[str]:
+    def register(self, team: str, order: FleetOrder, caller: Caller) -> list[str]:
         """Seat a fleet in place of the team's last, and give its vessels' ids."""
         match = self._officials.destination(team, ARENA, classic=True) or self._arena.waiting
         fleet = checked_fleet(order, match.record.mode.rules)
-        if not caller.has_key and self._is_anothers(team, caller.address, address_of):
+        if not caller.has_key and self._is_anothers(team, caller.address):
             raise Refusal("name_taken", f"{team} is in use by someone else")
         seat = Seat(team, fleet, address=caller.address, pilot_tokens=[new_token() for _ in fleet], bot=True)
         self._usher.seat(match, seat, {})
@@ -39,14 +36,15 @@ class Dock:
                     return seat, number
         raise Refusal("unknown_vessel", "no vessel has that id")
 
-    def _is_anothers(self, team: str, address: str, address_of: AddressOf) -> bool:
+    def _is_anothers(self, team: str, address: str) -> bool:
         player, seat = self._roster.online.get(team), self._where.claims.get(team)
         if player and player.address != address:
             return True
         if not seat or self._usher.is_spent(seat):
             return False
         links = self._where.match_of[seat].audience.links
-        return not seat.pilot_tokens or any(address_of(links[team, number]) != address for number in seat.links)
+        pilots: list[Any] = [links[team, number] for number in seat.links]  # Connections, which have addresses.
+        return not seat.pilot_tokens or any(pilot.address != address for pilot in pilots)
 
 
 def vessel_ids(seat: Seat) -> list[str]:

@@ -48,7 +48,11 @@ class Reception:
             player.seat = seat
             return match
         self._check_free(player)
-        if match.record.waiting and match.record.kind in ("official", "bench") and not admits(match.record, player.name):
+        if (
+            match.record.waiting
+            and match.record.kind in ("official", "bench")
+            and not admits(match.record, player.name)
+        ):
             raise Refusal("full", "the match is reserved for other teams")
         return self._enter(player, match, request.fleet)
 

@@ -84,7 +84,9 @@ def _as_room(record: MatchRecord) -> quick.Room:
     creator = record.find_seat(record.creator)
     online = creator is None or creator.connected
     free_seats = record.capacity - len(record.seats)
-    return quick.Room(record.id, record.mode.name, bool(creator and not creator.bot), online, free_seats, record.opened_at)
+    return quick.Room(
+        record.id, record.mode.name, bool(creator and not creator.bot), online, free_seats, record.opened_at
+    )
 
 
 def _pass_the_room_on(match: Match) -> None:

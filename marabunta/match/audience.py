@@ -77,8 +77,9 @@ class Audience:
                 seq = seat.seqs[vessel.number] = seat.seqs.get(vessel.number, 0) + 1
                 position = offset(centres[vessel.team], vessel.at)
                 state = vessel.hp, shown_energy(vessel), position
-                events = batch.events, vessel.frozen, batch.scanned, batch.last_ref
-                self.deliver(sink.notify, VesselEvents(vessel.number, seq, *state, *events))
+                report = VesselEvents(vessel.number, seq, *state, batch.events, vessel.frozen, batch.scanned)
+                report.last_ref = batch.last_ref
+                self.deliver(sink.notify, report)
             batch.events, batch.scanned = [], False
         self._due.clear()
 

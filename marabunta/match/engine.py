@@ -117,6 +117,12 @@ class Match:
         self.timeline.hold("saving")
         self._unsaved = self._unsaved or self.audience.embargo()
 
+    def news_told(self) -> Deferred[None]:
+        """Fires once what has happened so far is saved and announced. Its callbacks must not touch the match."""
+        told: Deferred[None] = Deferred()
+        self.audience.deliver(told.callback, None)
+        return told
+
     def start(self) -> None:
         self._fire(Trigger.START)
         self.record.started_at = self.clock.seconds()

@@ -86,5 +86,6 @@ class Herald:
         self.room, self.news = room, True
 
     def _world(self) -> notices.SpectateWorld | None:
-        world = self._record.world
-        return world and notices.SpectateWorld(self._timeline.now, views.world_view(world, self._record.mode.rules))
+        if not (world := self._record.world):
+            return None
+        return notices.SpectateWorld(self._timeline.now, views.world_view(world, self._record.mode.rules))

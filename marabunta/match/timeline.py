@@ -131,7 +131,9 @@ class Timeline:
                 self._alarm.cancel()
             self._alarm_at = at
             if at is not None:
-                self._alarm = self._clock.callLater(max(self._origin + at / 1000 - self._clock.seconds(), 0), self._ring)
+                self._alarm = self._clock.callLater(
+                    max(self._origin + at / 1000 - self._clock.seconds(), 0), self._ring
+                )
 
     def _ring(self) -> None:
         self._alarm_at = None

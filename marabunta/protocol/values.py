@@ -20,7 +20,7 @@ Word = Annotated[str, Meta(max_length=200)]
 
 HOUSE_PREFIX = "house:"
 ADMIN, SPECTATOR = "admin", "spectator"
-_FORBIDDEN_IN_NAMES = re.compile("[:<>\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class Message(Struct, tag_field="type", rename="camel", gc=False):
@@ -48,7 +48,7 @@ def name_fault(name: str) -> str | None:
     """Why this can't be a team's name, if it can't."""
     if not 1 <= len(name) <= 40:
         return "a name has 1 to 40 characters"
-    if _FORBIDDEN_IN_NAMES.search(name):
+    if _CONTROLS.search(name) or not set(name).isdisjoint(":<>"):
         return "a name has no ':', '<', '>' or control character"
     if name in (ADMIN, SPECTATOR):
         return f"the name '{name}' is reserved"
@@ -58,3 +58,8 @@ def name_fault(name: str) -> str | None:
 def check_name(name: str, field: str) -> None:
     if fault := name_fault(name):
         raise InvalidMessage(f"$.{field}: {fault}")
+
+
+def printable(text: str) -> str:
+    """With control characters spelt out, so that a client's text can't start a line of its own or steer a terminal."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)

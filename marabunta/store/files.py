@@ -19,7 +19,9 @@ def read_text(path: Path) -> str:
 
 def check_version(path: Path, found: int, known: int) -> None:
     if found > known:
-        raise NewerFormat(f"{path}: format version {found} is newer than this Marabunta's ({known}); upgrade to open it")
+        raise NewerFormat(
+            f"{path}: format version {found} is newer than this Marabunta's ({known}); upgrade to open it"
+        )
 
 
 class NewerFormat(StoreError):

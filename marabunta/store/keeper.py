@@ -156,7 +156,9 @@ class Keeper:
             self._alerts.clear(CHECKPOINT_ALERT)
         return True
 
-    async def _finish(self, ledger: Ledger, result: Result, delayed: Callable[[], object], stored: Deferred[None]) -> None:
+    async def _finish(
+        self, ledger: Ledger, result: Result, delayed: Callable[[], object], stored: Deferred[None]
+    ) -> None:
         alert = f"The result of match {result.id} is not stored yet; trying again"
         # The last checkpoint holds the result, which so survives a restart even while the database refuses it.
         lines, checkpoint = self._capture(ledger)

@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 
 from marabunta.protocol.codec import InvalidJson, decode
-from marabunta.protocol.values import ADMIN, SPECTATOR, InvalidMessage, name_fault
+from marabunta.protocol.values import ADMIN, HOUSE_PREFIX, SPECTATOR, InvalidMessage, name_fault
 from marabunta.store.files import StoreError, check_version, read_text, replace_file
 
 VERSION = 1
@@ -49,12 +49,12 @@ def parse_keys(text: str, source: Path) -> dict[str, str]:
     return keys
 
 
-def parse_names(text: str, source: Path) -> list[str]:
+def parse_names(text: str, source: Path, house_bots: bool = False) -> list[str]:
     """One name a line. Blank lines, and the spaces around a name, don't count."""
     names = []
     for number, line in enumerate(text.splitlines(), 1):
         if name := line.strip():
-            if problem := name_fault(name):
+            if problem := name_fault(name.removeprefix(HOUSE_PREFIX * house_bots)):
                 raise StoreError(f"{source}, line {number}: {name[:50]!r}: {problem}")
             names.append(name)
     return names

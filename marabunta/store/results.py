@@ -90,7 +90,9 @@ class Results:
         query = "SELECT result FROM matches INDEXED BY matches_by_label WHERE label IS NOT NULL"
         return self._run(lambda connection: [_result(body) for (body,) in connection.execute(query)])
 
-    def recent(self, limit: int, before: str | None, team: str | None, mode: str | None) -> Deferred[list[MatchSummary]]:
+    def recent(
+        self, limit: int, before: str | None, team: str | None, mode: str | None
+    ) -> Deferred[list[MatchSummary]]:
         def read(connection: Connection) -> list[MatchSummary]:
             source = "placings JOIN matches m USING (seq) WHERE player = :team AND" if team else "matches m WHERE"
             query = f"SELECT summary FROM {source} seq < :end {'AND m.mode = :mode' if mode else ''} ORDER BY seq DESC"
@@ -122,7 +124,9 @@ class Results:
                 {"mode": mode},
             )
             table = [
-                Standing(name, wins + draws + losses, wins, draws, losses, rating=Skill(*skill).rating if mode else None)
+                Standing(
+                    name, wins + draws + losses, wins, draws, losses, rating=Skill(*skill).rating if mode else None
+                )
                 for name, wins, draws, losses, *skill in rows
             ]
             return sorted(table, key=lambda row: (-(row.rating or 0), -row.wins, -row.draws, row.losses, row.team))

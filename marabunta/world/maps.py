@@ -60,7 +60,9 @@ def fair(torus: Torus, seed: int, asteroids: int, resources: int, fleets: Sequen
     berths = claim(chain(in_zone, anywhere), max(fleets))
     centres = [torus.shift(centre, shift) for shift in shifts]
     # Deployment zones stay clear, so that where a vessel may be placed gives nothing away.
-    clear = (cell for cell in islice(anywhere, 20 * (asteroids + resources)) if _beyond(torus, cell, centres, zone_radius))
+    clear = (
+        cell for cell in islice(anywhere, 20 * (asteroids + resources)) if _beyond(torus, cell, centres, zone_radius)
+    )
     rocks = claim(clear, asteroids // len(fleets))
     deposits = claim(clear, math.ceil(resources / len(fleets)))
     spawns = [[berth[team] for berth in berths[:vessels]] for team, vessels in enumerate(fleets)]

@@ -25,7 +25,8 @@ class Torus:
         self.size = size
         self.axes = len(size)
         self.origin = (0,) * self.axes
-        self._offsets, self.gaps = zip(*map(_axis_tables, size), strict=True)
+        self._offsets = tuple(_axis_tables(length)[0] for length in size)
+        self.gaps = tuple(_axis_tables(length)[1] for length in size)
 
     def wrap(self, position: Sequence[int]) -> Cell:
         return tuple(map(mod, position, self.size))
@@ -41,7 +42,7 @@ class Torus:
         return sum(map(getitem, self.gaps, map(sub, end, start)))
 
     def distance(self, start: Cell, end: Cell) -> float:
-        return math.hypot(*map(getitem, self.gaps, map(sub, end, start)))
+        return math.hypot(*self.offset(start, end))
 
     def line(self, start: Cell, direction: Sequence[float], first: int, last: int) -> list[Cell]:
         """The cells of steps `first` to `last`, both included, along a direction that is not zero."""

@@ -1,0 +1,44 @@
+"""`marabunta backup`"""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from marabunta.cli.errors import fail
+from marabunta.cli.remote import Remote, StateDir, Url
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="A zip file. It holds the keys, so keep it private.")],
+    restore: Annotated[bool, typer.Option("--restore", help="Unpack FILE into a new --state-dir instead.")] = False,
+    state_dir: StateDir = None,
+    url: Url = None,
+) -> None:
+    """Save the running daemon's results, replays, matches and keys."""
+    from zipfile import is_zipfile
+
+    from marabunta.store.backup import restore_backup
+    from marabunta.store.files import private
+    from marabunta.store.folder import StateFolder, default_state_dir
+
+    if restore:
+        folder = StateFolder(state_dir or default_state_dir())
+        restore_backup(file, folder)
+        print(f"Restored into {folder.root}")
+        return
+    if file.exists() and not is_zipfile(file):
+        fail(f"{file} exists and is not a backup, so it is left alone")
+    draft = file.with_name(f".{file.name}.draft")  # An older backup is replaced only by a whole one.
+    try:
+        with Remote(state_dir, url).open("admin/backup") as response, open(draft, "wb", opener=private) as target:
+            shutil.copyfileobj(response, target)
+        if not is_zipfile(draft):
+            fail("the daemon's answer was cut short")
+        draft.replace(file)
+    except OSError as error:
+        fail(f"{file}: {error.strerror or error}")
+    finally:
+        draft.unlink(missing_ok=True)
+    print(f"Saved {file} ({file.stat().st_size:,} bytes)")

@@ -1,0 +1,74 @@
+"""`marabunta keys`"""
+
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from marabunta.cli.output import print_json, print_table
+from marabunta.cli.remote import Json, Remote, StateDir, Url
+
+app = typer.Typer(name="keys", help="Give teams their keys. Changes take effect at once.")
+Names = Annotated[list[str], typer.Argument(metavar="NAME...")]
+Address = Annotated[str | None, typer.Option(help="The address that teams use, such as http://192.168.1.10:8080.")]
+
+
+@app.command()
+def add(names: Names, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Make a key for each team that has none. From the first, keys are needed."""
+    _show(Remote(state_dir, url).post("admin/keys/add", names=names), json)
+
+
+@app.command("list")
+def list_keys(json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Show every key."""
+    _show(Remote(state_dir, url).get("admin/keys"), json)
+
+
+@app.command()
+def rotate(names: Names, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Replace keys, `admin` and `spectator` too. Connections that used the old ones close."""
+    _show(Remote(state_dir, url).post("admin/keys/rotate", names=names), json)
+
+
+@app.command()
+def revoke(names: Names, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Remove teams' keys, and close their connections."""
+    Remote(state_dir, url).post("admin/keys/revoke", names=names)
+    if json:
+        print_json(names)
+    else:
+        print(f"Revoked: {', '.join(names)}")
+
+
+@app.command("import")
+def import_keys(file: Path, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Take the teams of a keys.json, or of a list with one name a line."""
+    from marabunta.store.files import read_text
+
+    _show(Remote(state_dir, url).post("admin/keys/import", text=read_text(file)), json)
+
+
+@app.command()
+def link(address: Address = None, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Print the links for the console, the projector and the teams' printable cards."""
+    remote = Remote(state_dir, url)
+    keys, base = remote.get("admin/keys"), (address or remote.url).rstrip("/")
+    # After the #, a key never reaches a server or its logs.
+    links = {
+        "console": f"{base}/admin#key={quote(keys['admin'], safe='')}",
+        "projector": f"{base}/#projector&key={quote(keys['spectator'], safe='')}",
+        "cards": f"{base}/admin#cards&key={quote(keys['admin'], safe='')}",
+    }
+    if json:
+        print_json(links)
+    else:
+        print("\n".join(f"{purpose:<10} {target}" for purpose, target in links.items()))
+
+
+def _show(keys: dict[str, str], json: bool) -> None:
+    if json:
+        print_json(keys)
+    else:
+        print_table(["Name", "Key"], keys.items())

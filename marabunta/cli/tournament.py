@@ -1,0 +1,95 @@
+"""`marabunta tournament`"""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from marabunta.cli.output import print_json, print_table
+from marabunta.cli.remote import Json, Remote, StateDir, Url
+from marabunta.cli.standings import print_standings
+
+app = typer.Typer(name="tournament", help="Create and run tournaments.")
+
+
+@app.command()
+def create(
+    name: str,
+    format: Annotated[Literal["round-robin", "swiss", "knockout"], typer.Option()],
+    team: Annotated[list[str] | None, typer.Option(help="Repeat it, best seed first. house:hunter is a bot.")] = None,
+    teams: Annotated[Path | None, typer.Option(help="A file with one team a line.")] = None,
+    mode: str = "arena",
+    best_of: Annotated[int, typer.Option(help="Games between two paired teams.")] = 1,
+    no_show_seconds: Annotated[float | None, typer.Option(help="How long a game waits for a team.")] = None,
+    json: Json = False,
+    state_dir: StateDir = None,
+    url: Url = None,
+) -> None:
+    """Create a tournament. It waits for `start`."""
+    from marabunta.store.files import read_text
+    from marabunta.store.key_files import parse_names
+
+    entered = (team or []) + (parse_names(read_text(teams), teams, house_bots=True) if teams else [])
+    order = {"format": format, "teams": entered, "mode": mode, "bestOf": best_of, "noShowSeconds": no_show_seconds}
+    _show(Remote(state_dir, url).post("admin/tournaments/create", name=name, **order), json)
+
+
+@app.command()
+def start(name: str, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Start a tournament, or go on after a pause."""
+    _show(Remote(state_dir, url).post("admin/tournaments/start", name=name), json)
+
+
+@app.command()
+def pause(name: str, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Open no more games. Those that have started play on, and nobody forfeits."""
+    _show(Remote(state_dir, url).post("admin/tournaments/pause", name=name), json)
+
+
+@app.command()
+def show(
+    name: Annotated[str | None, typer.Argument()] = None,
+    json: Json = False,
+    state_dir: StateDir = None,
+    url: Url = None,
+) -> None:
+    """Show a tournament's games and table. With no name, list the tournaments."""
+    remote = Remote(state_dir, url)
+    if name:
+        _show(remote.get("tournament", name=name), json)
+    elif json:
+        print_json(remote.get("tournaments"))
+    else:
+        columns = ["name", "format", "mode", "state", "champion"]
+        print_table(
+            [key.title() for key in columns], ([one[key] for key in columns] for one in remote.get("tournaments"))
+        )
+
+
+def _show(view: dict[str, Any], json: bool) -> None:
+    if json:
+        print_json(view)
+        return
+    print(f"{view['name']}: {view['format']} in {view['mode']}, best of {view['bestOf']}, {view['state']}")
+    print(f"Round {len(view['rounds'])} of {view['totalRounds']}\n")
+    rows = [
+        [number, " v ".join(pairing["teams"]), _outcome(pairing), ", ".join(map(_game, pairing["games"]))]
+        for number, pairings in enumerate(view["rounds"], 1)
+        for pairing in pairings
+    ]
+    if rows:
+        print_table(["Round", "Teams", "Winner", "Games"], rows)
+        print()
+    print_standings(view["standings"])
+    if view["champion"]:
+        print(f"\nChampion: {view['champion']}")
+
+
+def _outcome(pairing: dict[str, Any]) -> str:
+    if len(pairing["teams"]) == 1:
+        return "(bye)"
+    return str(pairing["winner"] or ("(nobody)" if pairing["decided"] else ""))
+
+
+def _game(game: dict[str, Any]) -> str:
+    return f"{game['match']} ({game['ending'] or game['state']})"

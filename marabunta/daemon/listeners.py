@@ -1,0 +1,63 @@
+"""The ports. They are bound at once, so that a busy one stops the start, and served once matches have resumed."""
+
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
+from twisted.internet.endpoints import serverFromString
+from twisted.internet.error import CannotListenError
+from twisted.python.failure import Failure
+
+from marabunta.net.site import Site
+from marabunta.store.files import StoreError, replace_file
+from marabunta.store.folder import StateFolder
+
+BACKLOG = 4096
+"""Twisted's 50 would turn bots away when a whole hall reconnects."""
+
+
+class Listeners(Service):
+    def __init__(self, reactor: Any, endpoints: list[str], site: Site, folder: StateFolder) -> None:
+        self._site, self._folder = site, folder
+        self._ports = [_bind(reactor, endpoint, site) for endpoint in endpoints]
+        self.urls = [
+            url for port, endpoint in zip(self._ports, endpoints, strict=True) if (url := _url(port, endpoint))
+        ]
+
+    def accept(self) -> None:
+        with suppress(OSError):  # On a full disk, the command line still has --url.
+            replace_file(self._folder.address, "".join(f"{url}\n" for url in sorted(self.urls)).encode())
+        for port in self._ports:
+            port.startReading()
+
+    def stopService(self) -> Deferred[Any]:
+        super().stopService()
+        self._folder.address.unlink(missing_ok=True)
+        for channel in list(self._site.channels):
+            channel.forceAbortClient()
+        return gatherResults([maybeDeferred(port.stopListening) for port in self._ports])
+
+
+def _bind(reactor: Any, endpoint: str, site: Site) -> Any:
+    outcome: list[Any] = []
+    maybeDeferred(lambda: serverFromString(reactor, endpoint).listen(site)).addBoth(outcome.append)
+    (port,) = outcome
+    if isinstance(port, Failure):
+        cause = port.value.socketError if isinstance(port.value, CannotListenError) else port.value
+        raise StoreError(f"can't listen on {endpoint}: {getattr(cause, 'strerror', None) or cause}")
+    port.stopReading()
+    port.socket.listen(BACKLOG)
+    return port
+
+
+def _url(port: Any, endpoint: str) -> str | None:
+    """Where this machine reaches the port."""
+    bound = port.getHost()
+    if not hasattr(bound, "port"):
+        return None
+    address = ip_address(bound.host)
+    host = ("127.0.0.1" if address.version == 4 else "::1") if address.is_unspecified else bound.host
+    scheme = "https" if endpoint.startswith(("ssl:", "tls:")) else "http"
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{bound.port}"

@@ -1,0 +1,162 @@
+"""One WebSocket: it keeps a client to its share of time, messages and memory, and closes with the true reason."""
+
+from collections import deque
+from collections.abc import Callable
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from twisted.internet.interfaces import IDelayedCall, IPushProducer
+from zope.interface import implementer
+
+from marabunta.net.outbox import Outbox
+from marabunta.net.tuning import LeanProtocol, eager_writer
+from marabunta.protocol.signals import Goodbye
+
+if TYPE_CHECKING:
+    from marabunta.net.switchboard import Switchboard
+
+SLICE_BYTES = 1024
+SHARE_SECONDS = 0.001
+"""A client with more work than this waits for the reactor's next turn, after the ticks and the other clients."""
+LINGER_SECONDS = 1
+"""From our close frame to closing TCP, if the client hasn't by then. A stalled one gets five times that."""
+IGNORED_BYTES = 2**22
+
+BINARY = Goodbye("Binary frames are not accepted", 1003)
+FLOOD = Goodbye("Too many messages", 1008)
+UNREAD = Goodbye("Too much output unread", 1006)
+
+
+@implementer(IPushProducer)
+class Connection(LeanProtocol):
+    def __init__(self, switchboard: "Switchboard", address: str) -> None:
+        super().__init__()
+        self._switchboard, self._reactor, self._limits = switchboard, switchboard.reactor, switchboard.limits
+        self.outbox = Outbox(switchboard.post, self, address)
+        self.session = switchboard.new_session(self)
+        self._unparsed = b""
+        self._inbox: deque[bytes | None] = deque()
+        """None stands for a binary frame."""
+        self._held = self._behind = self._ended = False
+        self._allowance, self._allowed_at = float(self._limits.burst), monotonic()
+        self._ignorable = 0
+        """After a flood, how much more is thrown away unparsed. Closing on unread input could lose the reason."""
+        self._backlog: bytearray | None = None
+        """What the transport had no room for."""
+        self._linger: IDelayedCall | None = None
+
+    def onOpen(self) -> None:
+        self._write = eager_writer(self.transport)
+        self.registerProducer(self, True)
+        self.session.greet()
+
+    def dataReceived(self, data: bytes) -> None:
+        if self._ignorable:
+            self._ignorable -= len(data)
+            if self._ignorable <= 0:
+                self.transport.abortConnection()
+            return
+        self._unparsed += data
+        if not self._behind:
+            self._work()
+
+    def onFrameBegin(self) -> None:
+        """Fragments and control frames count too."""
+        now, limits = monotonic(), self._limits
+        self._allowance = min(self._allowance + (now - self._allowed_at) * limits.messages_per_second, limits.burst) - 1
+        self._allowed_at = now
+        if self._allowance < 0:
+            self._ignorable, self._unparsed = IGNORED_BYTES, b""
+            self.outbox.notify(FLOOD)
+        super().onFrameBegin()
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        self._inbox.append(None if isBinary else payload)
+
+    def hold(self) -> None:
+        """Handle no more messages until `release`, so that answers keep the order of their requests."""
+        self._held = True
+
+    def release(self, first: Callable[[], None] | None = None) -> None:
+        self._held = False
+        if first:
+            first()
+        self._work()
+
+    def _work(self) -> None:
+        inbox, outbox, deadline = self._inbox, self.outbox, monotonic() + SHARE_SECONDS
+        while not self._held:
+            if not inbox and self._unparsed:
+                data, self._unparsed = self._unparsed[:SLICE_BYTES], self._unparsed[SLICE_BYTES:]
+                self.parse(data)
+            if outbox.goodbye or self._switchboard.frozen:
+                inbox.clear()
+            elif inbox:
+                if (text := inbox.popleft()) is None:
+                    outbox.notify(BINARY)
+                else:
+                    self.session.receive(text)
+            if not (inbox or self._unparsed):
+                break
+            if monotonic() > deadline:
+                self.hold()
+                self._reactor.callLater(0, self.release)
+        # While there is work left, the rest waits in the client's socket rather than in our memory.
+        if (behind := bool(inbox or self._unparsed)) != self._behind and self.state != self.STATE_CLOSED:
+            self._behind = behind
+            (self.transport.pauseProducing if behind else self.transport.resumeProducing)()
+
+    def transmit(self, frames: list[bytes], goodbye: Goodbye | None) -> None:
+        if self.state != self.STATE_OPEN:
+            return
+        if self._backlog is None:
+            self._write(b"".join(frames))
+        else:
+            self._backlog += b"".join(frames)
+            if len(self._backlog) > self._limits.unread_bytes:
+                self._end(UNREAD)
+                self.dropConnection(abort=True)
+                return
+        if goodbye:
+            self.resumeProducing()
+            self.sendCloseFrame(goodbye.code, goodbye.reason.encode())
+
+    def pauseProducing(self) -> None:
+        self._backlog = self._backlog or bytearray()
+
+    def resumeProducing(self) -> None:
+        backlog, self._backlog = self._backlog, None
+        if backlog and self.state == self.STATE_OPEN:
+            self._write(bytes(backlog))
+
+    def stopProducing(self) -> None:
+        self._backlog = None
+
+    def sendCloseFrame(self, code: int | None = None, reasonUtf8: bytes | None = None, isReply: bool = False) -> None:
+        """Autobahn calls this too: for a message that is too long, a broken frame, or the client's own close."""
+        super().sendCloseFrame(code, reasonUtf8, isReply)
+        if not self._linger:
+            self._linger = self._reactor.callLater(LINGER_SECONDS, self._stop_lingering)
+        if not isReply:
+            if self.failedByMe:  # What follows can't be parsed.
+                self._ignorable, self._unparsed = IGNORED_BYTES, b""
+            self._end(Goodbye((reasonUtf8 or b"").decode(), code or 1000))
+
+    def dropConnection(self, abort: bool = False) -> None:
+        super().dropConnection(abort and not self.wasClean)  # A reset could cost the client what it has yet to read.
+
+    def onClose(self, wasClean: bool, code: int | None, reason: Any) -> None:
+        if self._linger and self._linger.active():
+            self._linger.cancel()
+        self._end(None)
+        self._switchboard.forget(self)
+
+    def _stop_lingering(self) -> None:
+        self.dropConnection()
+        self._linger = self._reactor.callLater(4 * LINGER_SECONDS, self.transport.abortConnection)
+
+    def _end(self, goodbye: Goodbye | None) -> None:
+        if not self._ended:
+            self._ended = True
+            self.outbox.goodbye = self.outbox.goodbye or goodbye or Goodbye("")
+            self.session.end(goodbye)

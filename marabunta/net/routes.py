@@ -1,0 +1,82 @@
+"""What the HTTP routes share: JSON in and out, and one form for every error."""
+
+from http import HTTPStatus
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+import msgspec
+from klein import Klein
+from twisted.protocols.basic import FileSender
+from twisted.python.failure import Failure
+from werkzeug.exceptions import HTTPException
+
+from marabunta.protocol.api import Problem
+from marabunta.protocol.codec import InvalidJson, decode, describe, encode
+from marabunta.protocol.values import InvalidMessage, Refusal
+from marabunta.store.files import StoreError
+
+Body = TypeVar("Body")
+STATUS_OF = {
+    "invalid_key": HTTPStatus.UNAUTHORIZED,
+    "unknown_match": HTTPStatus.NOT_FOUND,
+    "unknown_tournament": HTTPStatus.NOT_FOUND,
+    "no_replay": HTTPStatus.NOT_FOUND,
+    "not_found": HTTPStatus.NOT_FOUND,
+}
+
+
+def new_app() -> Klein:
+    app = Klein()
+
+    @app.handle_errors(Refusal, InvalidJson, InvalidMessage, StoreError, HTTPException)
+    def explain(request: Any, failure: Failure) -> bytes:
+        status: int
+        match fault := failure.value:
+            case Refusal():
+                usual = HTTPStatus.BAD_REQUEST if fault.code.startswith(("invalid", "unknown")) else HTTPStatus.CONFLICT
+                status, problem = STATUS_OF.get(fault.code, usual), Problem(fault.code, fault.message)
+            case StoreError():  # The path before the cause is nobody's business.
+                status, problem = HTTPStatus.SERVICE_UNAVAILABLE, Problem("storage", Path(str(fault)).name)
+            case HTTPException():
+                status, problem = fault.code or 500, Problem(fault.name.lower().replace(" ", "_"), fault.name)
+            case _:
+                status, problem = HTTPStatus.BAD_REQUEST, Problem("invalid_request", str(fault))
+        request.setResponseCode(status)
+        return answer(request, problem)
+
+    return app
+
+
+def answer(request: Any, value: object) -> bytes:
+    set_type(request, "application/json")
+    return encode(value)
+
+
+def set_type(request: Any, content_type: str, cache: str = "no-store") -> None:
+    request.setHeader("Content-Type", content_type)
+    request.setHeader("Cache-Control", cache)
+    request.setHeader("X-Content-Type-Options", "nosniff")
+
+
+async def download(request: Any, file: IO[bytes], name: str, content_type: str) -> None:
+    with file:
+        set_type(request, content_type)
+        request.setHeader("Content-Disposition", f'attachment; filename="{name}"')
+        request.setHeader("Content-Length", str(file.seek(0, 2)))
+        file.seek(0)
+        await FileSender().beginFileTransfer(file, request).addErrback(lambda _: None)  # The client hung up.
+
+
+def body(request: Any, shape: type[Body]) -> Body:
+    value: Body = decode(request.content.read(), msgspec.json.Decoder(shape))
+    return value
+
+
+def query(request: Any, shape: type[Body]) -> Body:
+    given = {
+        name.decode(errors="replace"): values[-1].decode(errors="replace") for name, values in request.args.items()
+    }
+    try:
+        return msgspec.convert(given, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal("invalid_request", describe(error)) from None

@@ -1,0 +1,97 @@
+"""Every WebSocket connection, and what their sessions share."""
+
+from typing import Any
+
+from autobahn.twisted.websocket import WebSocketServerFactory
+from twisted.internet.defer import Deferred
+
+from marabunta.contest.referee import Referee
+from marabunta.lobby.limits import Limits, Quota
+from marabunta.lobby.lobby import Lobby
+from marabunta.net.connection import Connection
+from marabunta.net.gate import Gate
+from marabunta.net.metrics import Metrics
+from marabunta.net.outbox import Post
+from marabunta.net.session import Session
+from marabunta.net.troubles import Troubles
+from marabunta.protocol.api import Presence
+from marabunta.protocol.signals import Goodbye
+
+SHUTDOWN = Goodbye("Server shutdown", 1001)
+FAREWELL_SECONDS = 0.5
+
+
+class Switchboard(WebSocketServerFactory):
+    def __init__(
+        self, reactor: Any, lobby: Lobby, referee: Referee, gate: Gate, metrics: Metrics, limits: Limits, assists: bool
+    ) -> None:
+        super().__init__(reactor=reactor, server="Marabunta")
+        self.setProtocolOptions(
+            webStatus=False,  # Its status page is an open redirect.
+            failByDrop=False,  # Say why, in a close frame.
+            maxMessagePayloadSize=limits.message_bytes,
+            allowNullOrigin=True,
+            openHandshakeTimeout=0,  # The site and `Connection` keep these two timers.
+            closeHandshakeTimeout=0,
+        )
+        self.lobby, self.referee, self.gate, self.limits, self.assists = lobby, referee, gate, limits, assists
+        self.post = Post(reactor)
+        self.troubles = Troubles(lobby.directory.clock, metrics)
+        self.connections: dict[Connection, None] = {}
+        self.quota = Quota("connections", limits.connections, limits.connections_per_address)
+        self.frozen = False
+        self._all_gone: Deferred[None] | None = None
+        gate.keys.on_change = self._check_keys
+        metrics.watch("connections", "Open WebSockets", lambda: len(self.connections))
+
+    def buildProtocol(self, peer: Any) -> Connection:
+        connection: Connection = Connection.built_for(self, self, address_of(peer))
+        self.connections[connection] = None
+        self.quota.add(connection.outbox.address)
+        return connection
+
+    def new_session(self, connection: Connection) -> Session:
+        return Session(self, connection)
+
+    def forget(self, connection: Connection) -> None:
+        del self.connections[connection]
+        self.quota.remove(connection.outbox.address)
+        if self._all_gone and not self.connections:
+            self._all_gone.callback(None)
+
+    def presences(self) -> list[Presence]:
+        found: dict[str, Presence] = {}
+        where = self.lobby.whereabouts
+        for session in (connection.session for connection in self.connections):
+            if session.name and (session.classic.seat or session.desk.player):
+                seat = where.claims.get(session.name)
+                presence = Presence(session.name, session.address, 0, where.match_of[seat].id if seat else None)
+                found.setdefault(session.name, presence).connections += 1
+        return sorted(found.values(), key=lambda presence: presence.name)
+
+    def freeze(self) -> None:
+        """For a shutdown: from now on, nothing that a client does reaches a match."""
+        self.frozen = True
+
+    async def say_goodbye(self) -> None:
+        for connection in self.connections:
+            connection.outbox.notify(SHUTDOWN)
+        if self.connections:
+            self._all_gone = Deferred()
+            impatience = self.reactor.callLater(FAREWELL_SECONDS, self._drop_all)
+            await self._all_gone
+            if impatience.active():
+                impatience.cancel()
+
+    def _drop_all(self) -> None:
+        for connection in list(self.connections):
+            connection.transport.abortConnection()
+
+    def _check_keys(self) -> None:
+        for connection in self.connections:
+            connection.session.check_keys()
+
+
+def address_of(peer: Any) -> str:
+    """The same for a client over IPv4, whether or not the listener is on IPv6. A Unix socket's peer has none."""
+    return str(getattr(peer, "host", "")).removeprefix("::ffff:")

@@ -1,0 +1,30 @@
+"""Why each team was last refused or closed, for the organiser who is asked "why can't we connect?"."""
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from marabunta.net.metrics import Metrics
+from marabunta.protocol.api import Trouble
+
+REMEMBERED = 2000
+log = Logger()
+
+
+class Troubles:
+    def __init__(self, clock: IReactorTime, metrics: Metrics) -> None:
+        self._clock, self._metrics = clock, metrics
+        self.latest: dict[str, Trouble] = {}
+        """Oldest first."""
+
+    def note(self, name: str | None, code: str, reason: str) -> None:
+        """`code` is one of ours, and never a client's text: it labels a metric."""
+        self._metrics.refusals.labels(code).inc()
+        if name:
+            self.latest.pop(name, None)
+            self.latest[name] = Trouble(name, reason, self._clock.seconds())
+            if len(self.latest) > REMEMBERED:
+                del self.latest[next(iter(self.latest))]
+
+    def closed(self, name: str | None, address: str, code: str, reason: str) -> None:
+        self.note(name, code, reason)
+        log.info("Turned away {name} at {address}: {reason}", name=name or "a client", address=address, reason=reason)

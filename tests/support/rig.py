@@ -1,0 +1,93 @@
+"""The lobby and the contest with no sockets or threads: real files and a real database, used in line."""
+
+import sqlite3
+from pathlib import Path
+from types import SimpleNamespace
+
+from twisted.internet.defer import Deferred, maybeDeferred
+
+from marabunta.contest.ratings import rate
+from marabunta.daemon.service import Game
+from marabunta.daemon.settings import load_settings
+from marabunta.lobby.roster import Caller
+from marabunta.match.virtual_clock import VirtualClock
+from marabunta.protocol.requests import Login
+from marabunta.store import database, disk
+from marabunta.store.alerts import Alerts
+from marabunta.store.documents import Documents
+from marabunta.store.folder import StateFolder
+from marabunta.store.keeper import Keeper
+from marabunta.store.pruning import Pruner
+from marabunta.store.results import Results
+
+
+class InlineDisk:
+    def run(self, work, *args):
+        return maybeDeferred(disk._guarded, work, *args)
+
+
+class InlineDatabase(database.Database):
+    def __init__(self, path):
+        database.migrate(path)
+        self.path, self.connection = path, sqlite3.connect(path, timeout=0)
+        self.connection.execute("PRAGMA synchronous = OFF")
+
+    def run(self, transaction, *args):
+        def attempt():
+            with self.connection:
+                return self._guarded(self.connection, transaction, *args)
+
+        return maybeDeferred(attempt)
+
+
+class Ear:
+    """A connection that keeps all that it hears."""
+
+    def __init__(self, address="127.0.0.1"):
+        self.address, self.heard = address, []
+
+    def notify(self, message):
+        self.heard.append(message)
+
+    def of(self, kind):
+        return [message for message in self.heard if isinstance(message, kind)]
+
+
+def now(awaitable):
+    """The outcome of something that needed no waiting."""
+    outcomes = []
+    (awaitable if isinstance(awaitable, Deferred) else Deferred.fromCoroutine(awaitable)).addBoth(outcomes.append)
+    (outcome,) = outcomes
+    return outcome.raiseException() if hasattr(outcome, "raiseException") else outcome
+
+
+class Rig:
+    """A second rig on the same folder is a restart: after `stop`, or as after a crash."""
+
+    def __init__(self, folder, config="", start_time=0):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        (path := Path(folder) / "marabunta.toml").write_text(config)
+        self.clock = clock = VirtualClock()
+        clock.advance(start_time)
+        self.folder = state = StateFolder(Path(folder) / "state")
+        state.claim()
+        state.release()
+        self.database, self.alerts = InlineDatabase(state.database), Alerts()
+        self.results = Results(self.database, rate)
+        store = SimpleNamespace(
+            alerts=self.alerts,
+            results=self.results,
+            documents=Documents(clock, self.database, self.alerts),
+            keeper=Keeper(clock, state, InlineDisk(), self.results, self.alerts, Pruner(10**9)),
+        )
+        self.game = Game(clock, store, load_settings(path))
+        self.lobby, self.tournaments, self.referee = self.game.lobby, self.game.tournaments, self.game.referee
+        self.matches = self.lobby.directory.matches
+        now(self.game.resume())
+
+    def stop(self):
+        now(self.game.stopService())
+
+    def login(self, name, address="127.0.0.1", **fields):
+        """A `Player`, whose `sink` is an `Ear`."""
+        return self.lobby.roster.login(Login(name, **fields), Caller(Ear(address), address, has_key=False))
