@@ -1,6 +1,7 @@
 """`marabunta backup`"""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -17,10 +18,8 @@ def backup(
     url: Url = None,
 ) -> None:
     """Save the running daemon's results, replays, matches and keys."""
-    from zipfile import is_zipfile
-
-    from marabunta.store.backup import restore_backup
-    from marabunta.store.files import private
+    from marabunta.store.backup import is_backup, restore_backup
+    from marabunta.store.files import DRAFT, private
     from marabunta.store.folder import StateFolder, default_state_dir
 
     if restore:
@@ -28,17 +27,18 @@ def backup(
         restore_backup(file, folder)
         print(f"Restored into {folder.root}")
         return
-    if file.exists() and not is_zipfile(file):
-        fail(f"{file} exists and is not a backup, so it is left alone")
-    draft = file.with_name(f".{file.name}.draft")  # An older backup is replaced only by a whole one.
+    draft = file.parent / f".{file.name}{DRAFT}"  # An older backup is replaced only by a whole one.
     try:
-        with Remote(state_dir, url).open("admin/backup") as response, open(draft, "wb", opener=private) as target:
+        if file.exists() and not is_backup(file):
+            fail(f"{file} exists and is not a backup, so it is left alone")
+        with open(draft, "wb", opener=private) as target, Remote(state_dir, url).open("admin/backup") as response:
             shutil.copyfileobj(response, target)
-        if not is_zipfile(draft):
+        if not is_backup(draft):
             fail("the daemon's answer was cut short")
         draft.replace(file)
     except OSError as error:
         fail(f"{file}: {error.strerror or error}")
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
     print(f"Saved {file} ({file.stat().st_size:,} bytes)")

@@ -16,7 +16,9 @@ Reason = Annotated[str, typer.Option(help="Kept in the record of the change.")]
 
 @app.callback(invoke_without_command=True)
 def live_by_default(context: typer.Context, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
-    if not context.invoked_subcommand:
+    if context.invoked_subcommand:  # Options that came before it are its own.
+        context.default_map = {context.invoked_subcommand: {"json": json, "state_dir": state_dir, "url": url}}
+    else:
         live(json, state_dir, url)
 
 
@@ -43,7 +45,7 @@ def live(json: Json = False, state_dir: StateDir = None, url: Url = None) -> Non
 def results(
     team: str | None = None,
     mode: str | None = None,
-    limit: int = 20,
+    limit: Annotated[int, typer.Option(min=1, max=1000)] = 20,
     json: Json = False,
     state_dir: StateDir = None,
     url: Url = None,
@@ -59,8 +61,8 @@ def results(
 def _control(action: str, meaning: str, done: str) -> None:
     @app.command(action, help=meaning)
     def control(match: Id, state_dir: StateDir = None, url: Url = None) -> None:
-        Remote(state_dir, url).post(_path(match, action))
-        print(f"Match {match} {done}")
+        result = Remote(state_dir, url).post(_path(match, action))
+        print(f"Match {match} is over. Winner: {_verdict(result)}" if result else f"Match {match} {done}")
 
 
 _control("start", "Start a match with those who are there. A team that is alone wins by forfeit.", "is under way")

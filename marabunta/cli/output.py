@@ -21,8 +21,12 @@ def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for title in head:
         table.add_column(title, overflow="fold")
     for row in rows:  # As `Text`, a name such as [red] stays a name.
-        table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
+        table.add_row(*(Text(printable(_cell(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 1000).print(table)
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def when(timestamp: float) -> str:

@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import typer
 
@@ -27,19 +28,17 @@ class Remote:
         from marabunta.store.folder import StateFolder, default_state_dir
 
         self._folder = StateFolder(state_dir or default_state_dir())
-        if url and urlsplit(url).scheme not in ("http", "https"):
-            fail(f"{url} is not an http:// or https:// address")
+        if url and not re.fullmatch(r"https?://[\w.:\[\]-]+(/[!-~]*)?", url, re.ASCII):
+            fail(f"--url {url}: give an address such as http://192.168.1.10:8080")
         self._local = not url
         self.url = (url or self._find_daemon()).rstrip("/")
 
     def get(self, path: str, **query: object) -> Any:
         given = {name: value for name, value in query.items() if value is not None}
-        with self.open(f"{path}?{urlencode(given)}") as response:
-            return json.load(response)
+        return self._call(f"{path}?{urlencode(given, errors='replace')}")
 
     def post(self, path: str, **body: object) -> Any:
-        with self.open(path, json.dumps(body).encode()) as response:
-            return json.load(response)
+        return self._call(path, json.dumps(body).encode())
 
     def open(self, path: str, body: bytes | None = None) -> Any:
         import ssl
@@ -49,24 +48,41 @@ class Remote:
 
         request = Request(f"{self.url}/api/{path}", body, {"Content-Type": "application/json"})
         if path.startswith("admin/"):
-            request.add_unredirected_header("Authorization", f"Bearer {self._admin_key()}")
+            request.add_unredirected_header(
+                "Authorization", f"Bearer {self._admin_key()}".encode(errors="replace").decode("latin-1")
+            )
         handlers: list[Any] = [ProxyHandler({})]
         if self.url.startswith("https"):
             context = ssl.create_default_context()
-            context.check_hostname = not self._local  # The state folder has the port, and not the certificate's name.
+            if self._local:  # The port is this machine's own, and is trusted as it would be without TLS.
+                context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
             handlers.append(HTTPSHandler(context=context))
         try:
             return build_opener(*handlers).open(request, timeout=PATIENCE_SECONDS)
         except HTTPError as error:
             ours = error.headers.get_content_type() == "application/json"
             fail(json.load(error).get("message", error) if ours else f"{self.url} answers {error}")
-        except (OSError, HTTPException) as error:
-            fail(f"no daemon answers at {self.url}: {getattr(error, 'reason', error)}")
+        except (OSError, HTTPException, ValueError) as error:
+            cause = getattr(error, "reason", error)
+            if isinstance(cause, ssl.SSLCertVerificationError):
+                fail(f"{self.url}: {cause.verify_message}; to trust a private authority, name it in $SSL_CERT_FILE")
+            fail(f"no daemon answers at {self.url}: {getattr(cause, 'strerror', None) or cause}")
+
+    def _call(self, path: str, body: bytes | None = None) -> Any:
+        from http.client import HTTPException
+
+        with self.open(path, body) as response:
+            try:
+                return json.load(response)
+            except (OSError, HTTPException, ValueError):
+                fail(f"the answer from {self.url} is cut short, or is not a Marabunta daemon's")
 
     def _find_daemon(self) -> str:
         try:
             return self._folder.address.read_text().split()[0]
-        except (FileNotFoundError, IndexError):
+        except IndexError:
+            fail(f"the daemon on {self._folder.root} has no TCP port; add one to `listen`")
+        except FileNotFoundError:
             fail(f"no daemon is running on {self._folder.root}; give its --state-dir or its --url")
         except OSError as error:
             fail(f"{error.filename}: {error.strerror}")
@@ -76,4 +92,5 @@ class Remote:
 
         if self._local:  # A key from the folder never goes to whichever server a --url names.
             return read_keys(self._folder.keys).get("admin", "")
-        return os.environ.get(KEY_VARIABLE) or fail(f"with --url, put the admin key in ${KEY_VARIABLE}")
+        key = os.environ.get(KEY_VARIABLE, "").strip()
+        return key if key and key.isprintable() else fail(f"with --url, put the admin key in ${KEY_VARIABLE}")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from marabunta.cli.errors import fail
 from marabunta.cli.output import print_json, print_table
 from marabunta.cli.remote import Json, Remote, StateDir, Url
 
@@ -24,6 +25,8 @@ def standings(
     if (json and csv) or (tournament and mode):
         raise typer.BadParameter("give --json or --csv, not both" if json and csv else "a tournament has its own mode")
     remote = Remote(state_dir, url)
+    if mode and mode not in (modes := remote.get("server")["modes"]) and not remote.get("matches", mode=mode, limit=1):
+        fail(f"there is no mode named {mode}; the modes are {', '.join(modes)}")
     rows = remote.get("tournament", name=tournament)["standings"] if tournament else remote.get("standings", mode=mode)
     if json:
         print_json(rows)

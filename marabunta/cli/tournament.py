@@ -1,5 +1,6 @@
 """`marabunta tournament`"""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -19,19 +20,32 @@ def create(
     team: Annotated[list[str] | None, typer.Option(help="Repeat it, best seed first. house:hunter is a bot.")] = None,
     teams: Annotated[Path | None, typer.Option(help="A file with one team a line.")] = None,
     mode: str = "arena",
-    best_of: Annotated[int, typer.Option(help="Games between two paired teams.")] = 1,
+    best_of: Annotated[int, typer.Option(min=1, max=99, help="Games between two paired teams.")] = 1,
     no_show_seconds: Annotated[float | None, typer.Option(help="How long a game waits for a team.")] = None,
     json: Json = False,
     state_dir: StateDir = None,
     url: Url = None,
 ) -> None:
     """Create a tournament. It waits for `start`."""
+    from marabunta.protocol.values import HOUSE_PREFIX
     from marabunta.store.files import read_text
     from marabunta.store.key_files import parse_names
 
     entered = (team or []) + (parse_names(read_text(teams), teams, house_bots=True) if teams else [])
     order = {"format": format, "teams": entered, "mode": mode, "bestOf": best_of, "noShowSeconds": no_show_seconds}
-    _show(Remote(state_dir, url).post("admin/tournaments/create", name=name, **order), json)
+    remote = Remote(state_dir, url)
+    _show(remote.post("admin/tournaments/create", name=name, **order), json)
+    if remote.get("server")["needKeys"]:
+        keys = remote.get("admin/keys")
+        if keyless := [team for team in entered if team not in keys and not team.startswith(HOUSE_PREFIX)]:
+            print(f"\nWarning: these teams have no key yet, and can't connect: {', '.join(keyless)}", file=sys.stderr)
+
+
+@app.command()
+def delete(name: str, state_dir: StateDir = None, url: Url = None) -> None:
+    """Remove a tournament that has not started."""
+    Remote(state_dir, url).post("admin/tournaments/delete", name=name)
+    print(f"Deleted {name}")
 
 
 @app.command()

@@ -6,7 +6,7 @@ from marabunta.contest.series import Series
 from marabunta.contest.tournament import Tournament
 from marabunta.lobby.lobby import Lobby
 from marabunta.match.engine import Match
-from marabunta.match.modes import Mode
+from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import Seat
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.rules.numbers import to_ms
@@ -36,11 +36,11 @@ class Marshal:
             elif match.id not in undecided:
                 match.attempt(match.cut_short, "aborted")
         for game, series in wanted.items():
-            if game not in directory.matches and game not in directory.unsettled:
+            if game not in directory.matches and game not in directory.unsettled and not self._engaged(series):
                 self._open(game, series, mode)
             if (opened := directory.matches.get(game)) and opened.record.waiting:
                 self._fetch_teams(opened)
-        for seat in [seat for seat in bench.record.seats if seat.name not in still_in] if bench else []:
+        for seat in [seat for seat in bench.record.seats if seat.name not in bench.record.reserved] if bench else []:
             self._send_away(seat, None)
 
     def _bench(self, mode: Mode, teams: list[str]) -> Match | None:
@@ -52,6 +52,12 @@ class Marshal:
         )
         bench.record.reserved = list(teams)
         return bench
+
+    def _engaged(self, series: Series) -> bool:
+        """Whether a team is still in another official game, as after a correction. It must not forfeit for that."""
+        where = self._lobby.whereabouts
+        records = [where.match_of[seat].record for team in series.teams if (seat := where.claims.get(team))]
+        return any(record.kind == "official" and not record.waiting for record in records)
 
     def _open(self, game: str, series: Series, mode: Mode) -> None:
         tournament = self._tournament
@@ -67,9 +73,11 @@ class Marshal:
                 seat.pilot_tokens and match.record.mode.turn_based
             ):
                 origin = lobby.whereabouts.match_of[seat].record
-                if origin.waiting and origin.kind in ("arena", "bench"):
+                if origin.kind == "official" or origin.mode.name not in (ARENA, match.record.mode.name):
+                    continue
+                if origin.waiting:
                     self._send_away(seat, match)
-                elif origin.kind == "arena" and seat.bot:  # Practice has no time limit. The bot will ask again.
+                elif seat.bot:  # Practice may outlast the no-show time. The bot will ask again.
                     lobby.usher.vacate(seat)
 
     def _call_off(self, match: Match, bench: Match | None) -> None:

@@ -25,8 +25,10 @@ class Progress:
         while (index := len(self._decided)) < tournament.total_rounds:
             if index == len(tournament.rounds):
                 tournament.rounds.append(draw(tournament, self._decided))
-            elif tournament.format == "knockout":  # A correction may have sent another team through.
-                tournament.rounds[index] = draw(tournament, self._decided)
+            elif (
+                tournament.format == "knockout" and (due := draw(tournament, self._decided)) != tournament.rounds[index]
+            ):
+                tournament.rounds[index:] = [due]  # A correction has sent another team through.
             current = self._round(index, tournament.rounds[index])
             if undecided := [series for series in current if series.next_game]:
                 return undecided

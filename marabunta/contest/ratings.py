@@ -3,7 +3,7 @@
 from openskill.models import PlackettLuce
 
 from marabunta.protocol.snapshots import Result
-from marabunta.store.results import Skill
+from marabunta.store.placings import Skill
 
 _MODEL = PlackettLuce()
 NEWCOMER = Skill(_MODEL.mu, _MODEL.sigma)

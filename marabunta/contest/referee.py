@@ -1,6 +1,7 @@
 """The organiser's powers over matches, their results and the universe."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from marabunta.lobby.lobby import Lobby
 from marabunta.match.engine import Match
 from marabunta.protocol.api import Universe
 from marabunta.protocol.snapshots import UNCOUNTED, Result
-from marabunta.protocol.values import Refusal
+from marabunta.protocol.values import InvalidMessage, Refusal
 from marabunta.store.documents import Documents
 from marabunta.store.results import Results
 
@@ -32,18 +33,28 @@ class Referee:
     def resume(self, overrides: list[Override]) -> None:
         for override in overrides:
             if override.in_place_of == self._configured:
-                self._lobby.arena.set_universe(override.chosen)
+                with suppress(InvalidMessage):  # It no longer suits the rules.
+                    self._lobby.arena.set_universe(override.chosen)
+        Deferred.fromCoroutine(self._results.catch_up())  # A stop may have come in the middle of a correction.
 
     def set_universe(self, universe: Universe) -> Deferred[None]:
         self._lobby.arena.set_universe(universe)
         self._lobby.listing.changed()
         return self._documents.put(DOCUMENT, "arena", Override(universe, self._configured))
 
+    def find(self, match: str) -> Match:
+        found = self._lobby.directory.find(match)
+        if found.record.kind == "bench":
+            raise Refusal("wrong_state", f"that is where the teams of {found.record.label} wait, and not a game")
+        return found
+
     def force_start(self, match: Match) -> None:
         """With those who are there. Bots fill a room, and an official match with one team or none is forfeited."""
         record = match.record
         if not record.waiting:
             raise Refusal("already_started", "the match has started")
+        if record.paused:
+            raise Refusal("wrong_state", "the match is paused; resume it first")
         if record.kind == "official" and len(record.seats) < 2 and record.still_awaited():
             match.cut_short("forfeit")
         elif record.kind in ("room", "quick") and record.seats:
@@ -73,6 +84,7 @@ class Referee:
     async def _amend(self, match: str, change: Callable[[Result], Result], reason: str) -> Result:
         result = await self._results.amend(match, change, reason, self._lobby.directory.clock.seconds())
         self._tournaments.amended(result)
+        await self._results.catch_up()
         return result
 
 
@@ -96,5 +108,5 @@ def _awarded(result: Result, winner: str | None) -> Result:
 
 def _voided(result: Result) -> Result:
     if result.ending in UNCOUNTED:
-        raise Refusal("wrong_state", "that result does not count as it is")
+        raise Refusal("wrong_state", f"that result already counts for nobody ({result.ending})")
     return replace(result, winner=None, teams=[replace(t, rank=1) for t in result.teams], ending="void", corrected=True)

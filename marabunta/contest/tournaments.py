@@ -20,6 +20,7 @@ from marabunta.store.documents import Documents
 
 DOCUMENT = "tournament"
 FAILURES_TO_GIVE_UP = 3
+MOST_TEAMS = 256
 
 
 class Tournaments:
@@ -27,8 +28,7 @@ class Tournaments:
         self._lobby, self._documents, self._alerts, self._no_show_seconds = lobby, documents, alerts, no_show_seconds
         self._all: dict[str, Progress] = {}
         self._games: dict[str, Game] = {}
-        self._moved: dict[str, IDelayedCall] = {}
-        """The tournaments that have a new result, and are about to advance."""
+        self._next_advance: IDelayedCall | None = None
         lobby.directory.listeners.append(self._note)
 
     def resume(self, tournaments: list[Tournament], results: list[Result]) -> None:
@@ -38,8 +38,9 @@ class Tournaments:
             self.advance(name)
 
     def stop(self) -> None:
-        while self._moved:
-            self._moved.popitem()[1].cancel()
+        if self._next_advance:
+            self._next_advance.cancel()
+            self._next_advance = None
 
     def names(self) -> list[str]:
         return list(self._all)
@@ -60,6 +61,12 @@ class Tournaments:
         )
         self._all[order.name] = Progress(tournament, self._games)
         await self._documents.put(DOCUMENT, order.name, tournament)
+
+    async def delete(self, name: str) -> None:
+        if self._find(name).tournament.state != "created":
+            raise Refusal("wrong_state", f"{name} has started, so it can only be paused")
+        del self._all[name]
+        await self._documents.delete(DOCUMENT, name)
 
     async def start(self, name: str) -> None:
         """Also goes on after a pause."""
@@ -128,7 +135,7 @@ class Tournaments:
 
     def _find(self, name: str) -> Progress:
         if name not in self._all:
-            raise Refusal("unknown_tournament", f"there is no tournament named {name}")
+            raise Refusal("unknown_tournament", f"there is no tournament named {name[:50]!r}")
         return self._all[name]
 
     def _live_game(self, game: str) -> GameView | None:
@@ -136,19 +143,25 @@ class Tournaments:
         return GameView(game, "waiting" if match.record.waiting else "running", None, None) if match else None
 
     def _note(self, match: Match) -> None:
-        name, result = match.record.label, match.record.result
-        if name and result and match.stored and result.id not in self._games:
-            self._games[result.id] = Game.of(result)
-            if name in self._all and name not in self._moved:
-                # Not from inside the step that ended the game, which the advance may itself have begun.
-                self._moved[name] = self._lobby.directory.clock.callLater(0, self._advance_moved, name)
+        result = match.record.result
+        if not (result and match.over and result.kind == "official"):
+            return
+        if result.label and match.stored:
+            self._games.setdefault(result.id, Game.of(result))
+        # Not from inside the step that ended the game, which an advance may itself have begun.
+        self._next_advance = self._next_advance or self._lobby.directory.clock.callLater(0, self._advance_all)
 
-    def _advance_moved(self, name: str) -> None:
-        del self._moved[name]
-        self.advance(name)
+    def _advance_all(self) -> None:
+        """A game of one tournament may free the teams of another."""
+        self._next_advance = None
+        for name, progress in self._all.items():
+            if progress.tournament.state != "finished":
+                self.advance(name)
 
 
 def _check_teams(teams: list[str]) -> None:
+    if not 2 <= len(teams) <= MOST_TEAMS:
+        raise Refusal("invalid_request", f"a tournament has 2 to {MOST_TEAMS} teams, and this one has {len(teams)}")
     for team in teams:
         if team.startswith(HOUSE_PREFIX):
             bot_behind(team)

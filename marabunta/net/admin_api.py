@@ -1,10 +1,11 @@
 """The organiser's routes, which the console and the command line share. Each needs the admin key."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from functools import wraps
 from typing import Any
 
 from klein import Klein
+from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 from twisted.internet.threads import deferToThread
 from twisted.logger import Logger
@@ -17,7 +18,7 @@ from marabunta.protocol.values import ADMIN, Refusal
 from marabunta.store.backup import write_backup
 from marabunta.store.store import Store
 
-Handler = Callable[..., Awaitable[object]]
+Handler = Callable[..., Coroutine[Any, Any, object]]
 log = Logger()
 
 
@@ -30,8 +31,10 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
             @wraps(handler)
             async def guarded(request: Any, **parts: str) -> bytes:
                 await _check_key(request, switchboard)
-                value = await handler(request, **parts)
-                if method == "POST":
+                if method == "GET":
+                    value = await handler(request, **parts)
+                else:
+                    value = await _to_the_end(handler(request, **parts))
                     log.info("The organiser did {path}", path=request.path.decode(errors="replace"))
                 return b"" if request.startedWriting else answer(request, {} if value is None else value)
 
@@ -69,13 +72,15 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
         return await keys.import_text(body(request, api.KeyImport).text)
 
     @route("POST", "matches/<match>/<any(start,pause,resume,abort):action>")
-    async def control(request: Any, match: str, action: str) -> None:
-        found = lobby.directory.find(match)
+    async def control(request: Any, match: str, action: str) -> object:
+        """Answers with the result, if that ended the match."""
+        found = referee.find(match)
         if action in ("pause", "resume"):
             found.run(found.set_paused, action == "pause")
         else:
             found.run(referee.force_start if action == "start" else referee.abort, found)
         await found.news_told()
+        return found.record.result if found.stored else None
 
     @route("POST", "matches/<match>/correct")
     async def correct(request: Any, match: str) -> object:
@@ -101,6 +106,10 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
         await tournaments.create(order)
         return tournaments.view(order.name)
 
+    @route("POST", "tournaments/delete")
+    async def delete_tournament(request: Any) -> None:
+        await tournaments.delete(body(request, api.Named).name)
+
     @route("POST", "tournaments/<any(start,pause):action>")
     async def run_tournament(request: Any, action: str) -> object:
         name = body(request, api.Named).name
@@ -112,6 +121,13 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
         # Not on the disk thread, where it would hold up checkpoints.
         file = await deferToThread(write_backup, store.folder)
         await download(request, file, "marabunta-backup.zip", "application/zip")
+
+
+def _to_the_end(change: Coroutine[Any, Any, object]) -> Deferred[object]:
+    """Klein cancels a request whose client hangs up, which must not leave a change stored and not in force."""
+    outcome: Deferred[object] = Deferred()
+    Deferred.fromCoroutine(change).chainDeferred(outcome)
+    return outcome
 
 
 async def _check_key(request: Any, switchboard: Switchboard) -> None:

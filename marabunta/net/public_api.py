@@ -15,6 +15,7 @@ from marabunta.net.switchboard import Switchboard
 from marabunta.protocol.api import ServerInfo
 from marabunta.protocol.schema import json_schema
 from marabunta.protocol.values import Refusal
+from marabunta.store.files import StoreError
 from marabunta.store.store import Store
 
 HISTORY = 500
@@ -80,6 +81,8 @@ def add_public_routes(
             file = path.open("rb")
         except FileNotFoundError:
             raise Refusal("no_replay", "the match never started, or its replay was pruned") from None
+        except OSError as error:
+            raise StoreError(f"{path}: {error.strerror}") from None
         request.setHeader("Access-Control-Allow-Origin", "*")
         await download(request, file, path.name, "application/gzip")
 

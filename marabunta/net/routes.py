@@ -1,11 +1,11 @@
 """What the HTTP routes share: JSON in and out, and one form for every error."""
 
 from http import HTTPStatus
-from pathlib import Path
 from typing import IO, Any, TypeVar
 
 import msgspec
 from klein import Klein
+from twisted.logger import Logger
 from twisted.protocols.basic import FileSender
 from twisted.python.failure import Failure
 from werkzeug.exceptions import HTTPException
@@ -23,6 +23,7 @@ STATUS_OF = {
     "no_replay": HTTPStatus.NOT_FOUND,
     "not_found": HTTPStatus.NOT_FOUND,
 }
+log = Logger()
 
 
 def new_app() -> Klein:
@@ -35,8 +36,10 @@ def new_app() -> Klein:
             case Refusal():
                 usual = HTTPStatus.BAD_REQUEST if fault.code.startswith(("invalid", "unknown")) else HTTPStatus.CONFLICT
                 status, problem = STATUS_OF.get(fault.code, usual), Problem(fault.code, fault.message)
-            case StoreError():  # The path before the cause is nobody's business.
-                status, problem = HTTPStatus.SERVICE_UNAVAILABLE, Problem("storage", Path(str(fault)).name)
+            case StoreError():
+                log.error("A request met a storage fault: {fault}", fault=fault)
+                cause = str(fault) if request.path.startswith(b"/api/admin/") else "the server can't read its storage"
+                status, problem = HTTPStatus.SERVICE_UNAVAILABLE, Problem("storage", cause)
             case HTTPException():
                 status, problem = fault.code or 500, Problem(fault.name.lower().replace(" ", "_"), fault.name)
             case _:

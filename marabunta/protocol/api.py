@@ -93,7 +93,7 @@ class TournamentView(Data):
 class NewTournament(Body):
     name: str
     format: Format
-    teams: Annotated[list[Word], Meta(min_length=2, max_length=256)]
+    teams: list[Word]
     """In seeding order."""
     mode: Word = "arena"
     best_of: Annotated[int, Meta(ge=1, le=99)] = 1

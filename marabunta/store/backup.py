@@ -2,6 +2,7 @@
 
 import sqlite3
 import tempfile
+import zlib
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from marabunta.store.database import copy
-from marabunta.store.files import StoreError
-from marabunta.store.folder import StateFolder
+from marabunta.store.files import DRAFT, StoreError
+from marabunta.store.folder import DATABASE, StateFolder
 
 
 def write_backup(folder: StateFolder) -> IO[bytes]:
@@ -26,11 +27,14 @@ def write_backup(folder: StateFolder) -> IO[bytes]:
                 archive.write(path, path.relative_to(folder.root), compression)
 
     try:
-        with ZipFile(target, "w") as archive, tempfile.TemporaryDirectory(dir=folder.root) as scratch:
+        with (
+            ZipFile(target, "w") as archive,
+            tempfile.NamedTemporaryFile("rb", prefix=".", suffix=DRAFT, dir=folder.root) as draft,
+        ):
             add([folder.keys, folder.keys_needed, *folder.checkpoints.glob("*.json")], ZIP_DEFLATED)
             with closing(sqlite3.connect(folder.database)) as connection:
-                copy(connection, Path(scratch, "copy"))
-            archive.write(Path(scratch, "copy"), folder.database.name, ZIP_DEFLATED)
+                copy(connection, Path(draft.name))
+            archive.write(draft.name, DATABASE, ZIP_DEFLATED)
             add(folder.root.glob("replays/*/*.jsonl.gz"), ZIP_STORED)
     except (OSError, sqlite3.Error) as error:
         target.close()
@@ -39,20 +43,28 @@ def write_backup(folder: StateFolder) -> IO[bytes]:
     return target
 
 
-def restore_backup(backup: Path, folder: StateFolder) -> None:
-    if folder.root.is_dir() and any(folder.root.iterdir()):
-        raise StoreError(f"{folder.root}: restore into a new or empty folder, so that nothing is overwritten")
+def is_backup(path: Path) -> bool:
     try:
+        with ZipFile(path) as archive:
+            return DATABASE in archive.namelist()
+    except (BadZipFile, IsADirectoryError):
+        return False
+
+
+def restore_backup(backup: Path, folder: StateFolder) -> None:
+    try:
+        if folder.root.is_dir() and any(folder.root.iterdir()):
+            raise StoreError(f"{folder.root}: restore into a new or empty folder, so that nothing is overwritten")
         with ZipFile(backup) as archive:
-            if folder.database.name not in archive.namelist() or archive.testzip():
+            if not is_backup(backup) or archive.testzip():
                 raise BadZipFile
             folder.claim()
             folder.root.chmod(0o700)
             archive.extractall(folder.root)
             folder.keys.chmod(0o600)
-    except BadZipFile:
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError):
         raise StoreError(f"{backup}: this is not a whole Marabunta backup") from None
     except OSError as error:
-        raise StoreError(f"{error.filename}: {error.strerror}") from None
+        raise StoreError(f"{error.filename or folder.root}: {error.strerror}") from None
     finally:
         folder.release()

@@ -1,5 +1,6 @@
 """Checkpoints: one JSON file for each match that is not over."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -28,10 +29,14 @@ def read_checkpoint(path: Path) -> Checkpoint:
     try:
         content = path.read_bytes()
         check_version(path, msgspec.json.decode(content, type=Versioned).version, VERSION)
-        return msgspec.json.decode(content, type=Checkpoint)
+        checkpoint = msgspec.json.decode(content, type=Checkpoint)
     except (OSError, ValueError, RecursionError) as fault:
         raise StoreError(f"{path}: {fault}") from None
+    if checkpoint.match.id != path.stem:  # A stray copy would make one match twice.
+        raise StoreError(f"{path}: it holds match {checkpoint.match.id}, and is not named after it")
+    return checkpoint
 
 
 def set_aside(path: Path) -> None:
-    path.rename(path.with_suffix(".unreadable"))
+    with suppress(OSError):  # It is then reported again at the next start.
+        path.rename(path.with_suffix(".unreadable"))

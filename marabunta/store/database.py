@@ -14,7 +14,8 @@ from marabunta.store.files import StoreError, check_version
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 """`PRAGMA user_version` counts those that have been applied."""
-BUSY_SECONDS = 1
+BUSY_SECONDS = 0.2
+"""Short, because every result that waits behind a locked database adds its own wait."""
 
 Answer = TypeVar("Answer")
 
@@ -22,7 +23,7 @@ Answer = TypeVar("Answer")
 def migrate(path: Path, migrations: list[Path] = MIGRATIONS) -> None:
     """Create the database, or bring it up to date after backing it up."""
     try:
-        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+        with closing(sqlite3.connect(path, timeout=5 * BUSY_SECONDS)) as connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             check_version(path, version, len(migrations))
             if 0 < version < len(migrations):

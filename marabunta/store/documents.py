@@ -20,7 +20,8 @@ Shape = TypeVar("Shape")
 class Documents:
     def __init__(self, clock: IReactorTime, database: Database, alerts: Alerts) -> None:
         self._clock, self._database, self._alerts = clock, database, alerts
-        self._unsaved: dict[tuple[str, str], str] = {}
+        self._unsaved: dict[tuple[str, str], str | None] = {}
+        """None for a document that is to go."""
         self._retry: IDelayedCall | None = None
 
     def all(self, kind: str, shape: type[Shape]) -> Deferred[list[Shape]]:
@@ -35,6 +36,10 @@ class Documents:
         self._unsaved[kind, name] = as_json(document)
         return self._save()
 
+    def delete(self, kind: str, name: str) -> Deferred[None]:
+        self._unsaved[kind, name] = None
+        return self._save()
+
     async def close(self) -> None:
         if self._unsaved:
             await self._save()
@@ -46,10 +51,12 @@ class Documents:
 
         def write(connection: Connection) -> None:
             upsert = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body"
-            connection.executemany(upsert, [(*key, body) for key, body in batch.items()])
+            connection.executemany(upsert, [(*key, body) for key, body in batch.items() if body])
+            delete = "DELETE FROM documents WHERE kind = ? AND name = ?"
+            connection.executemany(delete, [key for key, body in batch.items() if not body])
 
         def saved(_: None) -> None:
-            self._unsaved = {key: body for key, body in self._unsaved.items() if batch.get(key) != body}
+            self._unsaved = {key: body for key, body in self._unsaved.items() if (key, body) not in batch.items()}
             self._alerts.clear(ALERT)
 
         return self._database.run(write).addCallbacks(saved, self._refused)

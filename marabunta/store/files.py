@@ -3,6 +3,9 @@
 import os
 from pathlib import Path
 
+DRAFT = ".draft"
+"""The suffix of a hidden file that is still being written."""
+
 
 class StoreError(Exception):
     """A file that can't be used. The text names the file and the cause."""
@@ -35,7 +38,7 @@ def private(path: str, flags: int) -> int:
 
 def replace_file(path: Path, content: bytes) -> None:
     """After a crash or a power cut, the file has either its old content or the new."""
-    draft = path.with_name(f".{path.name}.draft")
+    draft = path.with_name(f".{path.name}{DRAFT}")
     try:
         with open(draft, "wb", opener=private) as file:
             file.write(content)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from marabunta.store.files import StoreError
+from marabunta.store.files import DRAFT, StoreError
+
+DATABASE = "marabunta.sqlite"
 
 
 def default_state_dir() -> Path:
@@ -16,7 +18,7 @@ def default_state_dir() -> Path:
 class StateFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.database = root / "marabunta.sqlite"
+        self.database = root / DATABASE
         self.keys = root / "keys.json"
         self.keys_needed = root / "keys.needed"
         """Exists from the first time that the keys name a team."""
@@ -41,6 +43,8 @@ class StateFolder:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             for folder in (self.checkpoints, self.official_replays, self.practice_replays):
                 folder.mkdir(parents=True, exist_ok=True)
+            for draft in [*self.root.glob(f".*{DRAFT}*"), *self.checkpoints.glob(f".*{DRAFT}")]:  # Left by a crash.
+                draft.unlink()
         except OSError as error:
             self.release()
             in_use = isinstance(error, BlockingIOError)

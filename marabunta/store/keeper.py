@@ -31,7 +31,7 @@ class Ledger:
     def __init__(self, match: Match, folder: StateFolder, replay_lines: int) -> None:
         self.match = match
         self.recorder = Recorder(match.record, replay_lines)
-        self.replay = ReplayFile(folder.replay(match.id, match.record.kind), replay_lines)
+        self.replay = ReplayFile(folder.replay(match.id, match.record.kind), replay_lines, self.recorder.header)
         self.checkpoint = folder.checkpoint(match.id)
         self.timer: IDelayedCall | None = None
 

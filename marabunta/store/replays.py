@@ -41,17 +41,17 @@ class Recorder:
         self.lines = lines
         """How many have been taken."""
         self._pending: list[object] = []
+        self.header = _encode_lines([ReplayHeader(VERSION, record.id, record.mode.name)])
 
     def notify(self, message: Any) -> None:
         if self._record.world and (type(message) is not SpectateFrame or message.changes):
             self._pending.append(message)
 
     def take(self) -> bytes:
-        if self._pending and not self.lines:
-            self._pending.insert(0, ReplayHeader(VERSION, self._record.id, self._record.mode.name))
         pending, self._pending = self._pending, []
-        self.lines += len(pending)
-        return _encode_lines(pending)
+        header = self.header if pending and not self.lines else b""
+        self.lines += len(pending) + bool(header)
+        return header + _encode_lines(pending)
 
 
 class ReplayFile:
@@ -60,8 +60,8 @@ class ReplayFile:
     What the disk refuses is kept, and goes out with the next append.
     """
 
-    def __init__(self, path: Path, kept_lines: int = 0) -> None:
-        self.path = path
+    def __init__(self, path: Path, kept_lines: int = 0, header: bytes = b"") -> None:
+        self.path, self._header = path, header
         self._kept_lines = kept_lines
         """A resumed match cuts its replay back to the checkpoint."""
         self._compressor: Any = None
@@ -73,7 +73,8 @@ class ReplayFile:
     def append(self, lines: bytes, last: bool = False) -> None:
         self._uncompressed.append(lines)
         if self._kept_lines:
-            self._uncompressed.insert(0, b"".join(_surviving_lines(self.path, self._kept_lines)))
+            kept = b"".join(_surviving_lines(self.path, self._kept_lines))
+            self._uncompressed.insert(0, kept or self._header)  # If it was lost, it begins here.
             self._kept_lines = 0
         text, self._uncompressed = b"".join(self._uncompressed), []
         if not self._ended and (text or (last and self._compressor)):

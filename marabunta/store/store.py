@@ -13,8 +13,9 @@ from marabunta.store.files import StoreError
 from marabunta.store.folder import StateFolder
 from marabunta.store.keeper import Keeper
 from marabunta.store.keys import KeyRing
+from marabunta.store.placings import Rater
 from marabunta.store.pruning import Pruner
-from marabunta.store.results import Rater, Results
+from marabunta.store.results import Results
 
 
 class Store:
@@ -22,12 +23,14 @@ class Store:
         self, reactor: Any, clock: IReactorTime, root: Path, rate: Rater, need_keys: bool | None, replay_bytes: int
     ) -> None:
         """Claims the folder. What is wrong with it is a `StoreError`."""
-        self.folder, self.alerts, self.disk = StateFolder(root), Alerts(), Disk(reactor)
+        self.folder, self.alerts = StateFolder(root), Alerts()
         self.folder.claim()
+        self.disk = Disk(reactor)
         try:
             self.keys = KeyRing(self.folder, self.disk, need_keys)
             self.database = Database(self.folder.database, reactor)
         except (StoreError, OSError) as fault:
+            self.disk.close()
             self.folder.release()
             raise StoreError(str(fault)) from None
         self.results = Results(self.database, rate)

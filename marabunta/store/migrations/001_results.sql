@@ -20,17 +20,22 @@ CREATE TABLE placings (
     losses INTEGER NOT NULL,
     mu REAL NOT NULL,
     sigma REAL NOT NULL,
-    PRIMARY KEY (player, seq)
+    PRIMARY KEY (mode, player, seq)
 ) WITHOUT ROWID;
-CREATE INDEX placings_by_mode ON placings (mode, seq);
+CREATE INDEX placings_by_player ON placings (player, seq);
 
--- Derived from placings: each player's latest in each mode.
-CREATE TABLE standings (
+-- Derived from matches: who has played each mode.
+CREATE TABLE players (
     mode TEXT NOT NULL,
     player TEXT NOT NULL,
-    seq INTEGER NOT NULL,
     PRIMARY KEY (mode, player)
 ) WITHOUT ROWID;
+
+-- After a correction: the match from which a mode's placings have yet to be worked out again.
+CREATE TABLE outdated (
+    mode TEXT PRIMARY KEY,
+    seq INTEGER NOT NULL
+);
 
 CREATE TABLE corrections (
     seq INTEGER PRIMARY KEY,
