@@ -67,6 +67,7 @@ class Commander:
         now = self.chart.now
         for vessel in self.living:
             if not vessel.frozen and now >= self._busy_until[vessel]:
+                vessel.destination = None  # A vessel that was frozen meanwhile never heard its own move.
                 self.bot.on_tick(vessel)
 
     def order(self, vessel: Vessel, command: Command) -> bool:

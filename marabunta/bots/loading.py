@@ -2,6 +2,7 @@
 
 import linecache
 import sys
+import traceback
 from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
@@ -27,7 +28,10 @@ def entrant(name_or_file: str) -> Entrant:
     path = Path(name_or_file)
     if not path.is_file():
         raise Refusal("unknown_bot", f"{name_or_file} is neither a file nor a house bot ({', '.join(HOUSE_BOTS)})")
-    return Entrant(path.stem, str(path.resolve()), path.read_bytes())
+    try:
+        return Entrant(path.stem, str(path.resolve()), path.read_bytes())
+    except OSError as error:
+        raise Refusal("unknown_bot", f"{name_or_file}: {error.strerror}") from None
 
 
 @lru_cache(maxsize=64)
@@ -39,9 +43,15 @@ def bot_class(entrant: Entrant) -> type[Bot]:
     module.__file__ = entrant.path
     sys.modules[module.__name__] = module
     sys.path.append(str(Path(entrant.path).parent))  # As for a script, so that it can import its neighbours.
-    # A worker on another machine has no such file, and tracebacks should still show its lines.
-    linecache.cache[entrant.path] = (0, None, decode_source(entrant.source).splitlines(True), entrant.path)
-    exec(compile(entrant.source, entrant.path, "exec"), module.__dict__)
+    try:
+        code = compile(entrant.source, entrant.path, "exec")
+        # A worker on another machine has no such file, and tracebacks should still show its lines.
+        linecache.cache[entrant.path] = (0, None, decode_source(entrant.source).splitlines(True), entrant.path)
+        exec(code, module.__dict__)
+    except Exception as fault:
+        frames = [frame for frame in traceback.extract_tb(fault.__traceback__) if frame.filename == entrant.path]
+        line = f", line {frames[-1].lineno}" if frames else ""
+        raise Refusal("broken_bot", f"{entrant.path}{line}: {type(fault).__name__}: {fault}") from fault
     for value in reversed(vars(module).values()):
         if isinstance(value, type) and issubclass(value, Bot) and value.__module__ == module.__name__:
             return value

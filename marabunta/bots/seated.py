@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall
 from zope.interface import implementer
@@ -12,6 +13,7 @@ from marabunta.interfaces import INotificationSink
 from marabunta.match import controls
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat
+from marabunta.protocol.codec import decode, encode
 from marabunta.protocol.notices import Ok, Refused
 from marabunta.protocol.requests import PlayRequest, VesselCommand
 from marabunta.protocol.values import Refusal
@@ -21,7 +23,7 @@ from marabunta.protocol.values import Refusal
 class SeatedBot:
     """It hears the same messages as a player over the network, and has no other way to see the match."""
 
-    def __init__(self, bot_class: type[Bot], match: Match, seat: Seat, on_fault: Callable[[Exception], None]) -> None:
+    def __init__(self, bot_class: type[Bot], match: Match, seat: Seat, on_fault: Callable[[Any], None]) -> None:
         self._match, self._seat, self._on_fault = match, seat, on_fault
         # From the match's seed but not equal to it, which would give the map away.
         self._random = Random(Random(f"{match.record.seed}/{seat.name}").getrandbits(64))
@@ -55,7 +57,7 @@ class SeatedBot:
             for message in inbox:
                 captain.hear(message)
             captain.think()
-        except Exception as fault:
+        except (Exception, SystemExit) as fault:
             self.stop()
             self._on_fault(fault)
             if not match.record.result:
@@ -64,6 +66,7 @@ class SeatedBot:
 
     def _send(self, request: PlayRequest) -> None:
         match = self._match
+        request = decode(encode(request))  # What the server would refuse on the wire must not reach the engine.
         try:
             match.run(controls.play, match, self._seat, request)
         except Refusal as refusal:

@@ -24,6 +24,7 @@ class Session:
     def __init__(self, bot_class: type[Bot], send: Callable[[requests.Request], None]) -> None:
         self._bot_class, self._send = bot_class, send
         self.captain = Captain(bot_class, send, Random())
+        """Call its `pass_time` and `think` ten times a second."""
         self.token: str | None = None
         self.match: MatchView | None = None
         """The current match, or the last."""
@@ -33,18 +34,27 @@ class Session:
         self._rules: dict[str, Rules] = {}
         self._refs = map("errand-{}".format, count())
         self._errand: tuple[str, Errand] | None = None
+        self._result: Result | None = None
+        """Of a match that ended, until `on_free` has been told."""
 
     def login(self, name: str, key: str | None = None) -> None:
         self.captain.stand_down()
         self._run(self._login(name, key))
 
     def quick_match(self, mode: str) -> None:
+        """Enter the best open room of a mode, or the arena."""
         self._run(self._quick_match(mode))
 
     def play_again(self) -> None:
         """A started match of the same mode and size as the last, with house bots in the other seats."""
-        assert self.match
+        if not self.match:
+            raise Refusal("not_in_match", "there is no match to play again")
         self._run(self._play_again(self.match))
+
+    def give_up(self) -> None:
+        """Free the seat for good, without waiting for the answer."""
+        if self.seated and self.match and self.match.state is not MatchState.MATCH_ENDED:
+            self._send(requests.Leave() if self.match.state is MatchState.MATCH_STARTING else requests.Surrender())
 
     def hear(self, message: Any) -> None:
         self.captain.hear(message)
@@ -71,13 +81,21 @@ class Session:
     def _free(self, result: Result | None) -> None:
         was_seated, self.seated = self.seated, False
         self.captain.stand_down()
-        if was_seated and not self._errand:
-            self.on_free(result)
+        if was_seated:
+            self._result = result
+            if not self._errand:
+                self._tell_free()
+
+    def _tell_free(self) -> None:
+        result, self._result = self._result, None
+        self.on_free(result)
 
     def _run(self, errand: Errand, answer: Any = None) -> None:
         try:
             request = errand.send(answer)
         except StopIteration:
+            if not self.seated:  # After a login without a seat, or a match that ended before the errand did.
+                self._tell_free()
             return
         request.ref = ref = next(self._refs)
         self._errand = ref, errand
@@ -91,15 +109,12 @@ class Session:
         yield requests.WatchLobby(once=True)
         answer = yield requests.Login(name, key, self.token, bot=True)
         self.token = answer.token
-        if not self.seated:
-            self.on_free(None)
 
     def _quick_match(self, mode: str) -> Errand:
         yield requests.QuickMatch(mode, self._fleet(mode))
 
     def _play_again(self, last: MatchView) -> Errand:
-        if self.seated and last.state is not MatchState.MATCH_ENDED:
-            yield requests.Leave() if last.state is MatchState.MATCH_STARTING else requests.Surrender()
+        self.give_up()
         seats = len(last.players) if last.kind == "arena" else last.seats
         yield requests.CreateMatch(last.mode, seats, self._fleet(last.mode))
         for _ in range(seats - 1):

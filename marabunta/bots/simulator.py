@@ -17,7 +17,6 @@ from marabunta.match.engine import Match, Unsaved
 from marabunta.match.modes import ARENA, Mode, build_modes
 from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
 from marabunta.match.virtual_clock import VirtualClock
-from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import Refusal
 from marabunta.rules.fleet import checked_fleet
 from marabunta.store.replays import Recorder, ReplayFile
@@ -36,7 +35,9 @@ class Series(NamedTuple):
 
 class Outcome(NamedTuple):
     winner: int | None
-    """An index into the entrants."""
+    """An index into the entrants, as is `first`."""
+    first: int
+    """Who had the first seat or, by turns, the first turn."""
     seconds: float
     timed_out: bool
     faults: dict[int, str]
@@ -50,6 +51,8 @@ class Report(Struct):
     draws: int = 0
     timeouts: int = 0
     """Games that reached the time limit, whether or not one bot then ranked first."""
+    first_wins: int = 0
+    """Games won from the first seat or, by turns, with the first turn."""
     faults: list[int] = []
     game_seconds: float = 0
     wall_seconds: float = 0
@@ -91,10 +94,10 @@ def simulate(
 
 
 def play_games(series: Series, numbers: range) -> list[Outcome]:
-    return [play_game(series, number)[0] for number in numbers]
+    return [play_game(series, number) for number in numbers]
 
 
-def play_game(series: Series, number: int) -> tuple[Outcome, Result]:
+def play_game(series: Series, number: int) -> Outcome:
     mode, clock = series.mode, VirtualClock()
     seed = random.Random(f"{series.seed}/{number}").getrandbits(52)
     random.seed(f"bots/{seed}")  # For bots that use the module rather than their own `random`.
@@ -109,7 +112,7 @@ def play_game(series: Series, number: int) -> tuple[Outcome, Result]:
         side = (place + number) % len(series.entrants)  # Entrants take the seats in turn.
         seat = _seat(series, side, copy=place // len(series.entrants))
 
-        def on_fault(fault: Exception, side: int = side) -> None:
+        def on_fault(fault: BaseException, side: int = side) -> None:
             faults[side] = "".join(traceback.format_exception(fault))
 
         bot = SeatedBot(bot_class(series.entrants[side]), match, seat, on_fault)
@@ -127,7 +130,8 @@ def play_game(series: Series, number: int) -> tuple[Outcome, Result]:
     ranks = {sides[team.name]: team.rank for team in result.teams if sides[team.name] not in faults}
     best = [side for side, rank in ranks.items() if rank == min(ranks.values())]
     timed_out = any(played.ending == "time" for played in result.rounds)
-    return Outcome(best[0] if len(best) == 1 else None, clock.seconds(), timed_out, faults), result
+    first = record.seat(record.turns.order[0]) if record.turns else record.seats[0]
+    return Outcome(best[0] if len(best) == 1 else None, sides[first.team], clock.seconds(), timed_out, faults)
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
@@ -141,10 +145,15 @@ def _seats(series: Series) -> int:
     return series.mode.seats if series.mode.teams else len(series.entrants)
 
 
+def _names(series: Series) -> list[str]:
+    """The entrants' own, or all numbered if two are alike."""
+    names = [entrant.name.replace(":", "-") for entrant in series.entrants]
+    return names if len(set(names)) == len(names) else [f"{name}-{side}" for side, name in enumerate(names, 1)]
+
+
 def _seat(series: Series, side: int, copy: int) -> Seat:
     entrant, rules = series.entrants[side], series.mode.rules
-    twins = sum(other.name == entrant.name for other in series.entrants) > 1
-    name = entrant.name.replace(":", "-") + (f"-{side + 1}" if twins else "") + (f".{copy + 1}" if copy else "")
+    name = _names(series)[side] + (f".{copy + 1}" if copy else "")
     return Seat(name, checked_fleet(bot_class(entrant).fleet_for(rules), rules), house=entrant.name, bot=True)
 
 
@@ -163,11 +172,12 @@ def _report(series: Series, outcomes: list[Outcome], wall_seconds: float) -> Rep
     wins = [sum(outcome.winner == side for outcome in outcomes) for side in sides]
     tracebacks = [[outcome.faults[side] for outcome in outcomes if side in outcome.faults] for side in sides]
     return Report(
-        bots=[entrant.name for entrant in series.entrants],
+        bots=_names(series),
         games=len(outcomes),
         wins=wins,
         draws=len(outcomes) - sum(wins),
         timeouts=sum(outcome.timed_out for outcome in outcomes),
+        first_wins=sum(outcome.winner == outcome.first for outcome in outcomes),
         faults=list(map(len, tracebacks)),
         game_seconds=round(sum(outcome.seconds for outcome in outcomes), 1),
         wall_seconds=round(wall_seconds, 3),

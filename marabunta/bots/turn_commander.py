@@ -76,7 +76,7 @@ class TurnCommander(Commander):
         self._turn = turn
 
     def _open_turn(self, turn: TurnView) -> None:
-        self._turn, self._refused = turn, False
+        self._turn, self._refused, self._ending = turn, False, False
         self._moves: dict[Vessel, Move] = {}
         self._given: Counter[Vessel] = Counter()
         self._deploying: Vessel | None = None
@@ -92,7 +92,7 @@ class TurnCommander(Commander):
         else:
             position = self.bot.on_deploy(vessel, self.rules.zone_radius)
         self._deploying, self._refused, vessel.has_attacked = vessel, False, True
-        self._request(Deploy(vessel.number, tuple(position)))
+        self._request(Deploy(vessel.number, tuple(map(int, position))))
 
     def _operate(self) -> None:
         for vessel in self.living:
@@ -108,7 +108,8 @@ class TurnCommander(Commander):
             for vessel, move in self._moves.items()
             if vessel.hp and not vessel.frozen and vessel.can_afford(self.rules.cost(move, vessel.stats))
         ]
-        self._request(EndTurn(moves))
+        self._request(EndTurn([] if self._ending else moves))
+        self._ending = True
 
     def _request(self, request: Any) -> None:
         request.ref = next(self.refs)

@@ -106,19 +106,19 @@ class Vessel:
         return not cost or self.energy >= cost + MARGIN_TICKS * self._rules.energy_per_tick - EPSILON
 
     def move(self, way: Sequence[int]) -> bool:
-        return self.order(Move(tuple(way)))
+        return self.order(Move(_plain(way)))
 
     def scan(self) -> bool:
         return self.order(commands.ScanRadar())
 
     def fire_torpedo(self, direction: Sequence[float]) -> bool:
-        return any(direction) and self.order(commands.FireTorpedo(tuple(direction)))
+        return any(direction) and self.order(commands.FireTorpedo(_plain(direction)))
 
     def fire_laser(self, direction: Sequence[float]) -> bool:
-        return any(direction) and self.order(commands.FireLaser(tuple(direction)))
+        return any(direction) and self.order(commands.FireLaser(_plain(direction)))
 
     def fire_iem(self, direction: Sequence[float]) -> bool:
-        return any(direction) and self.order(commands.FireIem(tuple(direction)))
+        return any(direction) and self.order(commands.FireIem(_plain(direction)))
 
     def drop_mine(self, delay: float | None = None) -> bool:
         if dropped := self.order(commands.DropMine(delay)):
@@ -158,6 +158,11 @@ class Vessel:
                 if other.destination:
                     cells.add(other.destination)
         return cells
+
+
+def _plain(direction: Sequence[float]) -> tuple[float, ...]:
+    """Numbers that JSON can carry, which numpy's are not."""
+    return tuple(map(float, direction))
 
 
 def _beside(way: Cell) -> list[Cell]:

@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,11 +23,11 @@ if TYPE_CHECKING:
 def simulate(
     bots: Annotated[list[str], typer.Argument(metavar="NAME|FILE.py...", help="House bots or your files.")],
     games: Annotated[int, typer.Option(min=1, max=10**7)] = 100,
-    seed: int = 0,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes. By default, one a core.")] = None,
     size: Annotated[str | None, typer.Option(help="Such as 50x50 or 30x30x30.")] = None,
-    mode: str = "arena",
-    seconds: Annotated[float | None, typer.Option(min=0.1, help="A round's time limit.")] = None,
+    mode: Annotated[str, typer.Option(help="arena, duel, duo, blitz, tactics, or one from --config.")] = "arena",
+    seconds: Annotated[float | None, typer.Option(min=0.1, max=10**6, help="A round's time limit.")] = None,
     config: Annotated[Path | None, typer.Option(help="A server's settings, for its rules and modes.")] = None,
     replays: Annotated[Path | None, typer.Option(file_okay=False, help="Keep each game's replay here.")] = None,
     dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")] = None,
@@ -41,14 +42,17 @@ def simulate(
     from marabunta.bots.loading import bot_class, entrant
     from marabunta.daemon.settings import load_settings
     from marabunta.match.modes import mode_named
+    from marabunta.protocol.values import InvalidMessage
 
     played = mode_named(load_settings(config).built_modes(), mode)
-    played = played.changed(
-        size=parse_size(size) if size else played.size, round_seconds=seconds or played.round_seconds
-    )
+    try:
+        played = played.changed(size=parse_size(size) if size else played.size)
+    except InvalidMessage as fault:
+        fail(f"--size {size}: {str(fault).partition(': ')[2]}")
+    played = played.changed(round_seconds=seconds or played.round_seconds)
     entrants = [entrant(bot) for bot in bots]
     if replays:
-        replays.mkdir(parents=True, exist_ok=True)
+        _prepare_folder(replays)
     bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False, disable=not sys.stderr.isatty())
     # What bots print must not mix with the report.
     with redirect_stdout(sys.stderr):
@@ -72,6 +76,14 @@ def simulate(
         _print_report(report)
 
 
+def _prepare_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        fail(f"can't write replays in {folder}: {error.strerror}")
+
+
 @contextmanager
 def _executor(jobs: int, dask: str | None) -> Iterator[Executor | None]:
     if dask:
@@ -91,6 +103,8 @@ def _executor(jobs: int, dask: str | None) -> Iterator[Executor | None]:
         pool = ProcessPoolExecutor(jobs, initializer=_print_to_stderr)
         try:
             yield pool
+        except BrokenExecutor:
+            fail("a process died in a game: a bot crashed Python itself, or memory ran out")
         finally:
             pool.shutdown(cancel_futures=True)
     else:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from marabunta.match.story import narrate
 from marabunta.protocol import feed, notices
 from marabunta.protocol.codec import encode
-from marabunta.protocol.values import InvalidMessage, Refusal
+from marabunta.protocol.values import InvalidMessage, Refusal, printable
 
 
 def chronicle(messages: Iterable[notices.FeedMessage], team: str | None = None) -> Iterator[str]:
-    """For one team or player: what happened to them or by them, and the last command before each harm."""
+    """For one team or player: what happened to them or by them, and each lost vessel's last command."""
     vessels: list[feed.VesselView] = []
     ours: set[int] = set()
     last_command: dict[int, feed.Commanded] = {}
@@ -18,13 +18,9 @@ def chronicle(messages: Iterable[notices.FeedMessage], team: str | None = None) 
         match message:
             case notices.SpectateWorld(world=world):
                 if not vessels:
+                    began, ours = message.ms, _indexes_of(team, world.vessels)
                     yield f"A universe of {'×'.join(map(str, world.size))}, with {len(world.asteroids)} asteroids"
                 vessels = world.vessels
-                ours = {index for index, vessel in enumerate(vessels) if team in (None, vessel.team, vessel.player)}
-                if not ours and team:
-                    teams = ", ".join(dict.fromkeys(vessel.team for vessel in vessels))
-                    raise Refusal("unknown_team", f"the teams of this match are {teams}")
-                began = began or message.ms
             case notices.SpectateFrame():
                 for change in message.changes:
                     if isinstance(change, feed.Commanded):
@@ -34,6 +30,7 @@ def chronicle(messages: Iterable[notices.FeedMessage], team: str | None = None) 
                             line += f"; its last command was {encode(last_command[change.vessel].command).decode()}"
                         yield f"{(message.ms - began) / 1000:7.1f} s  {line}"
             case notices.RoundStarted():
+                last_command.clear()
                 yield f"Round {message.round_number} begins"
             case notices.RoundEnded():
                 yield f"Round {message.round_number} goes to {message.winner or 'nobody'}"
@@ -44,6 +41,14 @@ def chronicle(messages: Iterable[notices.FeedMessage], team: str | None = None) 
                 yield f"{result.winner or 'Nobody'} wins the match ({result.ending})"
     if not ended:
         yield "The replay ends here, before the end of the match"
+
+
+def _indexes_of(team: str | None, vessels: list[feed.VesselView]) -> set[int]:
+    indexes = {index for index, vessel in enumerate(vessels) if team in (None, vessel.team, vessel.player)}
+    if team is not None and not indexes:
+        teams = ", ".join(dict.fromkeys(vessel.team for vessel in vessels))
+        raise Refusal("unknown_team", printable(f"the teams of this match are {teams}"))
+    return indexes
 
 
 def _line(change: feed.Change, vessels: list[feed.VesselView]) -> str | None:

@@ -67,7 +67,9 @@ class TurnTaking(Play):
         self.timeline.set("idle", to_ms(self.mode.idle_seconds))
 
     def holds_match_open(self, seat: Seat) -> bool:
-        return super().holds_match_open(seat) and self._can_play(seat)
+        """Once only house bots are left, a beaten player may watch them to the end."""
+        only_bots = all(other.house or not self.living(other.name) for other in self.record.seats)
+        return super().holds_match_open(seat) and (only_bots or self._can_play(seat))
 
     def may_return(self, seat: Seat) -> bool:
         return not self.record.turns or self.time_left(seat.name) > 0

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from marabunta.lobby.limits import Limits
 from marabunta.match.modes import ARENA, Mode
 
 STATS = {
@@ -17,10 +18,11 @@ STATS = {
     "S: longest move": "move_range",
     "R: radar range": "radar_range",
 }
+DEFAULT_LIMITS = Limits()
 
 
-def with_numbers(source: str, modes: Sequence[Mode]) -> str:
-    """Markdown in, Markdown out. The numbers are the arena's."""
+def with_numbers(source: str, modes: Sequence[Mode], limits: Limits = DEFAULT_LIMITS) -> str:
+    """Markdown in, Markdown out. A key names a setting of the arena, one of its rules, or a limit."""
     arena = next(mode for mode in modes if mode.name == ARENA)
     tables = {
         "stats": _table(["Stat", *range(10)], ([label, *getattr(arena.rules, key)] for label, key in STATS.items())),
@@ -28,19 +30,19 @@ def with_numbers(source: str, modes: Sequence[Mode]) -> str:
     }
 
     def setting(found: re.Match[str]) -> str:
-        return (
-            f"<!--{found[1]}-->{_shown(getattr(arena if hasattr(arena, found[1]) else arena.rules, found[1]))}<!---->"
-        )
+        key = found[1]
+        owner = next(table for table in (arena, arena.rules, limits) if hasattr(table, key))
+        return f"<!--{key}-->{_shown(getattr(owner, key))}<!---->"
 
     source = re.sub(r"<!--(\w+)-->.*?<!---->", setting, source)
     return re.sub(r"(<!--table (\w+)-->\n\n)(\|.*\n)+", lambda found: found[1] + tables[found[2]], source)
 
 
 @lru_cache(maxsize=1)
-def guide_html(source: str, modes: tuple[Mode, ...]) -> str:
+def guide_html(source: str, modes: tuple[Mode, ...], limits: Limits = DEFAULT_LIMITS) -> str:
     from markdown_it import MarkdownIt  # Loaded by the first reader, and not by every start.
 
-    return str(MarkdownIt("js-default").render(re.sub("<!--.*?-->", "", with_numbers(source, modes))))
+    return str(MarkdownIt("js-default").render(re.sub("<!--.*?-->", "", with_numbers(source, modes, limits))))
 
 
 def _mode_row(mode: Mode) -> list[object]:
@@ -60,4 +62,4 @@ def _table(head: list[object], rows: Iterable[list[object]]) -> str:
 def _shown(value: object) -> str:
     if isinstance(value, tuple):
         return "×".join(map(str, value))
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    return f"{value:.10g}" if isinstance(value, float) else str(value)

@@ -99,7 +99,7 @@ class World:
         return [
             vessel
             for vessel in self._vessels.around(cell)
-            if sum(map(getitem, gaps, map(sub, vessel.at, cell))) < vessel.radar
+            if vessel.radar > sum(map(getitem, gaps, map(sub, vessel.at, cell)), 0)
         ]
 
     def vessels_in_blast(self, cell: Cell) -> list[Vessel]:

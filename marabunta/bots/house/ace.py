@@ -9,10 +9,13 @@ import math
 from collections import Counter
 
 from marabunta.bots.chart import Contact
+from marabunta.bots.house.approach import Approach
 from marabunta.bots.house.drifter import Drifter
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.events import Damage, Event
-from marabunta.protocol.values import Cell
+from marabunta.protocol.values import Cell, Fleet
+from marabunta.rules.fleet import trimmed_fleet
+from marabunta.rules.numbers import Rules
 
 POINT_BLANK = 3
 SALVO = 3
@@ -20,14 +23,21 @@ SALVO = 3
 FRESH_SECONDS = 0.25
 FIGHTING_ENERGY = 32
 SAFE_DISTANCE = 14
+FLEET_BY_TURNS = [(2, 1, 0, 3), (2, 1, 0, 0), (2, 1, 0, 0), (2, 1, 0, 3), (2, 1, 0, 0), (3, 1, 0, 0)]
+"""Each vessel brings a supply and an attack a turn, so there are as many as can be."""
 
 
 class Ace(Drifter):
     fleet = [(3, 0, 1, 2), (3, 0, 1, 2), (3, 0, 0, 0), (3, 1, 1, 2), (3, 0, 0, 0)]
     pace = 0.5
 
+    @classmethod
+    def fleet_for(cls, rules: Rules) -> Fleet:
+        return trimmed_fleet(cls.fleet if rules.energy_per_tick else FLEET_BY_TURNS, rules)
+
     def on_start(self) -> None:
         super().on_start()
+        self._approach = Approach(self)
         self._scanned_at = -math.inf
         self._fired: Counter[Cell] = Counter()
         self._hit: set[Vessel] = set()
@@ -144,5 +154,5 @@ class Ace(Drifter):
         elif not shootable:
             nearest = min(enemies, key=vessel.distance)
             stop_at = self.random.uniform(0.3, 0.9) * vessel.ranges["torpedo"]
-            if not vessel.move_toward(nearest, stop_at):
+            if not self._approach.close_in(vessel, nearest, stop_at):
                 self.wander(vessel)

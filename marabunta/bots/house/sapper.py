@@ -9,8 +9,8 @@ MINES_A_TRAP = 3
 
 
 class Sapper(Hunter):
-    fleet = [(2, 1, 0, 2)] * 5
-    pace = 0.4
+    pace = 1.5
+    reload_seconds = 4
 
     def on_start(self) -> None:
         super().on_start()
@@ -21,8 +21,9 @@ class Sapper(Hunter):
         if vessel in self._traps:
             self._spring(vessel, self._traps[vessel])
         elif vessel.distance(target) <= self.rules.blast_radius - 1 and self._alone(vessel, vessel.position):
-            self._lay_trap(vessel)
-        elif not self._freeze(vessel, target) and not vessel.move_toward(target, stop_at=2):
+            if self.loaded:
+                self._lay_trap(vessel)
+        elif not self._freeze(vessel, target) and not self.approach.close_in(vessel, target, stop_at=2):
             super().engage(vessel, target)
 
     def _freeze(self, vessel: Vessel, target: Contact) -> bool:
@@ -34,11 +35,12 @@ class Sapper(Hunter):
         return False
 
     def _lay_trap(self, vessel: Vessel) -> None:
+        mine_and_escape = self.rules.mine_cost + self.rules.move_cost + self.rules.torpedo_cost
         for _ in range(MINES_A_TRAP):
-            if vessel.can_afford(self.rules.mine_cost + self.rules.move_cost + self.rules.torpedo_cost):
-                # Unarmed mines blow up when they are shot, and can't hurt a sapper that fails to get away.
-                if vessel.drop_mine(delay=60):
-                    self._traps[vessel] = vessel.position
+            # Unarmed mines blow up when they are shot, and can't hurt a sapper that fails to get away.
+            if vessel.can_afford(mine_and_escape) and vessel.drop_mine(delay=60):
+                self._traps[vessel] = vessel.position
+                self.reload()
         self._back_off(vessel, vessel.position)
 
     def _spring(self, vessel: Vessel, trap: Cell) -> None:
