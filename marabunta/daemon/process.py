@@ -5,7 +5,6 @@ import os
 import resource
 import signal
 import sys
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -20,6 +19,7 @@ from marabunta import __version__
 from marabunta.daemon import logs, systemd
 from marabunta.daemon.service import Marabunta
 from marabunta.daemon.settings import Settings
+from marabunta.daemon.steady_clock import SteadyClock
 from marabunta.lobby.limits import Limits
 from marabunta.net.tuning import pace_polls
 from marabunta.protocol.values import Refusal
@@ -27,7 +27,6 @@ from marabunta.store.files import StoreError
 
 SPARE_DESCRIPTORS = 48
 """Clients never get these, so the store can always open its files."""
-CLOCK_STEP_SECONDS = 2
 KEYS_ALERT = "The keys were not reloaded, and the old ones stay"
 log = Logger()
 
@@ -36,10 +35,7 @@ class Process(MultiService):
     def __init__(self, reactor: Any, settings: Settings) -> None:
         super().__init__()
         self._reactor = reactor
-        # The wall clock's time at the start, then a steady count: a step of the system clock moves no timer.
-        offset = time.time() - time.monotonic()
-        reactor.seconds = lambda: time.monotonic() + offset
-        self._skew = 0.0
+        self._clock = SteadyClock(reactor)
         sys.setswitchinterval(0.001)  # A tick waits no longer than this for a thread that is working on results.
         logs.STDOUT.per_second = settings.limits.log_lines_per_second
         self._asked, settings.limits = settings.limits, _within_descriptors(settings.limits)
@@ -81,10 +77,7 @@ class Process(MultiService):
 
     def _beat(self) -> None:
         systemd.notify("WATCHDOG=1")
-        skew = time.time() - self._reactor.seconds()
-        if abs(skew - self._skew) > CLOCK_STEP_SECONDS:
-            log.warn("The system clock stepped by {step:.0f} s; matches keep their own time", step=skew - self._skew)
-        self._skew = skew
+        self._clock.report_steps()
 
     def _reload(self) -> None:
         Deferred.fromCoroutine(self._reload_keys())

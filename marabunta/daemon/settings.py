@@ -56,12 +56,14 @@ def load_settings(path: Path | None) -> Settings:
     try:
         settings = msgspec.convert(tomllib.loads(read_text(path)), Settings)
         settings.built_modes()
-    except tomllib.TOMLDecodeError as error:
-        raise StoreError(f"{path}: {error}") from None
     except (msgspec.ValidationError, InvalidMessage) as error:
         fault = describe(error) if isinstance(error, msgspec.ValidationError) else str(error)
         fault = re.sub(r": Object contains unknown field `(.*)`", r".\1: there is no such setting", fault)
         raise StoreError(f"{path}: {fault.removeprefix('$.')}") from None
+    except ValueError as error:
+        raise StoreError(f"{path}: {error}") from None
+    except RecursionError:
+        raise StoreError(f"{path}: nested too deeply") from None
     if settings.server.state_dir:
         settings.server.state_dir = str(path.parent / Path(settings.server.state_dir).expanduser())
     return settings

@@ -34,8 +34,9 @@ class Directory:
         self.whereabouts = Whereabouts(limits)
         self.strain = Strain(clock)
         self.hosts: dict[MatchKind, Host] = {}
-        self.listeners: list[Callable[[Match], None]] = [self.whereabouts.update]
+        self.listeners: list[Callable[[Match], None]] = [self.whereabouts.update, self._count]
         """Told when a match opens, and when its seats or its state change."""
+        self._charged_to: dict[Match, str] = {}
         self._rang: dict[Match, set[str]] = {}
 
     def find(self, match: str) -> Match:
@@ -53,14 +54,13 @@ class Directory:
         kind: MatchKind,
         capacity: int,
         *,
-        address: str = "",
         reserved: Sequence[str | None] = (),
         label: str | None = None,
         match_id: str | None = None,
     ) -> Match:
         match_id = match_id or secrets.token_hex(6)
         seed = secrets.randbits(52)  # JavaScript reads it exactly.
-        record = MatchRecord(match_id, mode, kind, seed, capacity, self.clock.seconds(), address, label, [*reserved])
+        record = MatchRecord(match_id, mode, kind, seed, capacity, self.clock.seconds(), label, [*reserved])
         match = self.adopt(record)
         self._announce(match)
         return match
@@ -73,13 +73,22 @@ class Directory:
         match.on_news = self._hear
         self._keeper.adopt(match, replay_lines)
         self.matches[match.id] = match
-        self.quota.add(record.opened_from)
         return match
 
     def shut(self) -> None:
         """For a shutdown: matches stay as they are, and none opens or starts."""
         self.hosts.clear()
         self.listeners.clear()
+
+    def _count(self, match: Match) -> None:
+        """A match counts against the address of whoever is first in it. The house's empty ones don't count."""
+        record = match.record
+        in_use = not match.over and bool(record.seats or record.kind == "official")
+        if in_use and match not in self._charged_to:
+            self._charged_to[match] = record.seats[0].address if record.seats and not record.reserved else ""
+            self.quota.add(self._charged_to[match])
+        elif not in_use and match in self._charged_to:
+            self.quota.remove(self._charged_to.pop(match))
 
     def _ring(self, match: Match, timer: str) -> None:
         self._rang.setdefault(match, set()).add(timer)
@@ -88,7 +97,6 @@ class Directory:
     def _hear(self, match: Match) -> None:
         if match.over and self.matches.get(match.id) is match:
             del self.matches[match.id]
-            self.quota.remove(match.record.opened_from)
         if match.over and match.record.result and not match.stored:
             self.unsettled.add(match.id)
         else:

@@ -79,7 +79,7 @@ class Reception:
         _fleet(fleet, mode)
         self._usher.check_welcome(player.name, player.address)
         self._directory.quota.check(player.address)
-        match = self._directory.open(mode, kind, seats, address=player.address)
+        match = self._directory.open(mode, kind, seats)
         try:
             return self._enter(player, match, fleet)
         except Refusal:

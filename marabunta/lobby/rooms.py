@@ -39,7 +39,7 @@ class Rooms:
                 return match
         directory.strain.check()
         directory.quota.check(address)
-        match = directory.open(mode.official(), "exhibition", mode.seats, address=address)
+        match = directory.open(mode.official(), "exhibition", mode.seats)
         try:
             for _, bot in zip(range(mode.seats), cycle(EXHIBITORS)):
                 self._house.seat(match, bot)

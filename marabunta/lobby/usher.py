@@ -24,6 +24,8 @@ class Usher:
         """A refusal leaves the old seat as it was."""
         if not match.record.reserved:
             self.check_welcome(seat.name, seat.address)
+            if not match.record.seats:
+                self._directory.quota.check(seat.address)
         seat.taken_at = self._directory.clock.seconds()
         match.run(self._swap, match, seat, links)
 

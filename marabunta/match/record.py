@@ -78,7 +78,6 @@ class MatchRecord(Struct, eq=False):
     seed: int
     capacity: int
     opened_at: float
-    opened_from: str = ""
     label: str | None = None
     reserved: list[str | None] = []
     """The teams of an official match. None stands for any."""
@@ -94,6 +93,8 @@ class MatchRecord(Struct, eq=False):
     round_number: int = 0
     round_began: int = 0
     rounds: list[RoundResult] = []
+    absent: list[str] = []
+    """The teams that had no connection when the last round closed."""
     world: WorldState | None = None
     centres: dict[str, Cell] = {}
     hull: list[HullSample] = []

@@ -98,7 +98,7 @@ class Connection(LeanProtocol):
                     self.session.receive(text)
             if not (inbox or self._unparsed):
                 break
-            if monotonic() > deadline:
+            if monotonic() > deadline and not self._held:
                 self.hold()
                 self._reactor.callLater(0, self.release)
         # While there is work left, the rest waits in the client's socket rather than in our memory.

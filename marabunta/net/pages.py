@@ -7,6 +7,7 @@ from typing import Any
 from klein import Klein
 from twisted.web.http import CACHED
 
+from marabunta.lobby.limits import Limits
 from marabunta.match.modes import Mode
 from marabunta.net.guide import guide_html
 from marabunta.net.routes import set_type
@@ -20,7 +21,7 @@ POLICY = (
 )
 
 
-def add_page_routes(app: Klein, modes: dict[str, Mode]) -> None:
+def add_page_routes(app: Klein, modes: dict[str, Mode], limits: Limits) -> None:
     files = {str(path.relative_to(WEB)): path.read_bytes() for path in WEB.rglob("*") if path.suffix in TYPES}
     guide = (WEB / "guide.md").read_text(encoding="utf-8")
 
@@ -37,7 +38,7 @@ def add_page_routes(app: Klein, modes: dict[str, Mode]) -> None:
 
     @app.route("/guide", methods=["GET"])
     def players_guide(request: Any) -> bytes:
-        html = guide_html(guide, tuple(modes.values()))
+        html = guide_html(guide, tuple(modes.values()), limits)
         return send(request, "guide.html", files["guide.html"].replace(b"<!--guide-->", html.encode()))
 
     @app.route("/static/<path:name>", methods=["GET"])

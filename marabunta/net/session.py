@@ -77,7 +77,7 @@ class Session:
     def end(self, goodbye: Goodbye | None) -> None:
         if goodbye and not goodbye.reason.startswith(ORDINARY_ENDS):
             code = goodbye.reason if goodbye.code in (1000, 1008) else f"close code {goodbye.code}"
-            self.switchboard.troubles.closed(self.name, self.address, code, goodbye.reason + self._detail)
+            self.switchboard.troubles.closed(self.name, self.address, code, goodbye.reason, self._detail)
         self.desk.stop_watching()
         self.classic.stop_observing()
         if not self.switchboard.frozen:  # At a shutdown, matches are saved with their pilots aboard.
@@ -141,5 +141,5 @@ class Session:
             self._dismiss(Dismissal("Server fault", code=1011))
 
     def _dismiss(self, dismissal: Dismissal) -> None:
-        self._detail = dismissal.detail and f" ({dismissal.detail})"
+        self._detail = dismissal.detail
         self.outbox.notify(dismissal.goodbye)

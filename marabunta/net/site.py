@@ -3,6 +3,7 @@
 import socket
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 from autobahn.twisted.resource import WebSocketResource
 from twisted.web import http, server
@@ -90,6 +91,8 @@ class Site(server.Site):
     def getResourceFor(self, request: Any) -> Any:
         if request.path in (b"/ws", b"/ws/") and request.getHeader(b"upgrade"):
             return self._upgrade
+        if not unquote_to_bytes(request.path).isascii():  # No route is, and Klein takes bad UTF-8 for its own fault.
+            request.postpath = [b"no such page"]
         return super().getResourceFor(request)
 
     def log(self, request: Any) -> None:

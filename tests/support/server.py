@@ -105,6 +105,27 @@ class Server:
         """A classic fleet, and a pilot for each vessel."""
         return [await self.board(id_, **options) for id_ in await self.register(team, fleet, **options)]
 
+    async def battle(self, **fleets):
+        """An arena that has just begun: each team's pilots."""
+        teams = [await self.enlist(team, fleet) for team, fleet in (fleets or {"Ants": FLEET, "Bees": FLEET}).items()]
+        await self.advance(5)
+        for pilots in teams:
+            for pilot in pilots:
+                await pilot.expect("start_battle")
+        return teams
+
+    async def room(self, mode, *names, start=True, **fields):
+        """A room that the first name creates: its id, and the players. If started, its countdown has just begun."""
+        players = [await self.login(name) for name in names]
+        match = (await players[0].do("match.create", mode=mode, **fields))["match"]
+        for player in players[1:]:
+            await player.do("match.join", match=match)
+        if start:
+            await players[0].do("match.start")
+        for player in players:
+            await player.drain()
+        return match, players
+
     async def http(self, method, path, body=None, key=None):
         """The status, the body (decoded if it is JSON) and the headers."""
         headers = Headers({"Authorization": [f"Bearer {key}"]} if key else {})

@@ -1,0 +1,108 @@
+"""The daemon as an operator meets it."""
+
+import json
+import shutil
+import signal
+import socket
+import ssl
+import subprocess
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import trustme
+from twisted.logger import capturedLogs, formatEvent
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from marabunta.daemon.steady_clock import SteadyClock
+from tests.support.daemon import Daemon, until
+
+UNITS = sorted(Path(__file__).parents[2].glob("systemd/*"))
+
+
+def refusal_to_start(daemon):
+    assert daemon.launch().wait(30) == 1
+    (line,) = daemon.log.splitlines()
+    return line
+
+
+def test_what_stops_the_start_is_one_clear_line(tmp_path):
+    wrong = Daemon(tmp_path / "wrong", "[server]\nport = 80")
+    assert refusal_to_start(wrong) == f"marabunta: {wrong.config}: server.port: there is no such setting"
+    with Daemon(tmp_path / "first") as first:
+        same_port, same_folder = Daemon(tmp_path / "port"), Daemon(tmp_path / "folder")
+        same_port.port, same_folder.state_dir = first.port, first.state_dir
+        assert refusal_to_start(same_port).endswith(f"tcp:{first.port}:interface=127.0.0.1: Address already in use")
+        assert refusal_to_start(same_folder).endswith("this state folder is in use by another Marabunta")
+        assert first.api("GET", "/healthz") == {"ready": True}
+
+
+def test_systemd_hears_of_its_life_and_tls_works_and_the_log_has_no_secret(tmp_path):
+    authority, context = trustme.CA(), ssl.create_default_context()
+    authority.configure_trust(context)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "server.pem")
+    tls = f"ssl:0:interface=127.0.0.1:privateKey={tmp_path}/server.pem"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind("")  # The kernel picks an abstract name.
+        systemd.settimeout(30)
+        env = {
+            "NOTIFY_SOCKET": "@" + systemd.getsockname()[1:].decode(),
+            "WATCHDOG_USEC": "200000",
+            "JOURNAL_STREAM": "1",
+        }
+        with Daemon(tmp_path, args=["--listen", tls], env=env) as daemon:
+            assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+            key = daemon.api("POST", "/api/admin/keys/add", {"names": ["Ants"]})["Ants"]
+            with connect(daemon.urls[1].replace("https", "wss") + "/ws", ssl=context) as bot:
+                assert json.loads(bot.recv(10)) == {"type": "hello", "need_keys": True}
+                bot.send(json.dumps({"type": "start", "team": "Ants", "key": key, "vessels": [[1, 1, 1, 1]]}))
+                (id_,) = json.loads(bot.recv(10))["vessels"]
+                bot.send(json.dumps({"type": id_, key: key}))
+                assert json.loads(bot.recv(10))["type"] == "invalid_msg"
+            daemon.process.send_signal(signal.SIGHUP)
+            until(lambda: "Reloaded the keys" in daemon.log)
+            while systemd.recv(99) != b"WATCHDOG=1":
+                pass
+            daemon.process.terminate()
+            assert b"STOPPING=1" in iter(lambda: systemd.recv(99), b"")
+            assert daemon.process.wait(30) in (0, -signal.SIGTERM)
+    assert all(line.startswith("<") for line in daemon.log.splitlines())
+    assert "Turned away Ants at 127.0.0.1: Invalid message" in daemon.log
+    assert not any(secret in daemon.log for secret in [id_.rpartition(":")[2], *daemon.keys.values()])
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["daemon.log", "marabunta.toml", "server.pem", "state"]
+
+
+def test_running_out_of_descriptors_turns_clients_away_and_spares_the_store(tmp_path):
+    with Daemon(tmp_path, prefix=["prlimit", "--nofile=100"]) as daemon, ExitStack() as clients:
+
+        def crowd_in():
+            for _ in range(100):
+                clients.enter_context(connect(daemon.ws_url))
+
+        with pytest.raises(InvalidStatus, match="503"):
+            crowd_in()
+        assert daemon.api("POST", "/api/admin/keys/add", {"names": ["Ants"]})
+        assert "The limit on open files leaves room for only" in daemon.log
+        assert "the server has its limit of" in daemon.log
+
+
+def test_a_step_of_the_system_clock_moves_no_timer_and_is_logged(monkeypatch):
+    reactor, wall = SimpleNamespace(), time.time
+    watch = SteadyClock(reactor)
+    monkeypatch.setattr(time, "time", lambda: wall() - 3600)
+    with capturedLogs() as events:
+        watch.report_steps()
+        watch.report_steps()
+    assert reactor.seconds() == pytest.approx(wall(), abs=60)
+    assert list(map(formatEvent, events)) == ["The system clock stepped by -3600 s; matches keep their own time"]
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
+def test_the_units_are_valid_and_confined():
+    verified = subprocess.run(["systemd-analyze", "verify", *UNITS], capture_output=True, text=True)
+    assert (verified.returncode, verified.stdout + verified.stderr) == (0, "")
+    exposure = ["systemd-analyze", "security", "--offline=true", "--threshold=20", UNITS[0]]
+    assert subprocess.run(exposure, capture_output=True).returncode == 0

@@ -1,0 +1,148 @@
+"""However matches end, nothing of them is left."""
+
+import gc
+from collections import Counter
+from contextlib import suppress
+from random import Random
+from weakref import WeakSet
+
+import pytest
+
+from marabunta.lobby.roster import Caller
+from marabunta.match import controls
+from marabunta.protocol import requests
+from marabunta.protocol.commands import Autodestruction
+from marabunta.protocol.values import Refusal
+from tests.support.rig import Ear, Rig, now
+
+QUICK = "[rules]\nmax_asteroids = 0\nmax_resources = 0\nzone_radius = 1\ntick_ms = 500\n" + "".join(
+    f"[modes.{mode}]\nround_seconds = 4\nabandon_seconds = 2\ncountdown_seconds = 0.5\nintermission_seconds = 0.5\n"
+    "wait_seconds = 1\nscore_limit = 1\nmax_rounds = 1\nfleet_vessels = 1\nresume_seconds = 1\n"
+    for mode in ("arena", "duel", "duo", "blitz", "tactics")
+)
+BOOM = requests.VesselCommand(1, Autodestruction())
+
+
+def assert_nothing_is_left(rig):
+    lobby = rig.lobby
+    assert [(room.kind, room.players) for room in lobby.listing.rooms.values() if room.kind != "arena"] == [
+        ("quick", [])
+    ] * 4
+    assert len(rig.matches) == 5
+    assert rig.clock.getDelayedCalls() == []
+    assert lobby.whereabouts.claims == lobby.whereabouts.match_of == lobby.roster.online == lobby.house.at_work == {}
+    assert lobby.directory.quota.total == lobby.whereabouts.fleets.total == 0
+    assert list(rig.folder.checkpoints.iterdir()) == []
+
+
+def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync):
+    rig, seen = Rig(tmp_path, QUICK), WeakSet()
+    lobby, serve = rig.lobby, rig.lobby.steward.serve
+
+    def broken(match):
+        match.attempt(lambda: 1 / 0)
+
+    ways = [
+        lambda match: serve(ada, BOOM),
+        lambda match: serve(ada, requests.Surrender()),
+        lambda match: serve(ada, requests.Leave()),
+        lambda match: [lobby.roster.logout(player) for player in (ada, bob)],
+        lambda match: match.run(rig.referee.abort, match),
+        broken,
+        None,
+    ]
+    for number in range(1000):
+        ada, bob = rig.login(f"ada{number}"), rig.login(f"bob{number}")
+        if number % 100:
+            match = lobby.reception.create(ada, requests.CreateMatch(("duel", "blitz", "arena")[number % 3], 2))
+            lobby.reception.join(bob, requests.JoinMatch(match.id))
+            if end := ways[number % len(ways)]:
+                serve(ada, requests.StartMatch())
+                rig.clock.advance(0.5)
+                end(match)
+        else:
+            match = lobby.officials.reserve([ada.name, bob.name])
+            lobby.reception.quick(ada, requests.QuickMatch("arena"))
+            match.run(rig.referee.force_start, match)
+        seen.add(match)
+        rig.clock.advance(5)
+        for player in (ada, bob):
+            lobby.roster.logout(player)
+    rig.clock.advance(10)
+
+    endings = Counter(result.ending for result in now(rig.results.recent(1000, None, None, None)))
+    assert set(endings) == {"elimination", "surrender", "time", "abandoned", "aborted", "failed", "forfeit"}
+    assert endings.total() == sum(number % 100 == 0 or number % len(ways) < len(ways) - 1 for number in range(1000))
+    assert_nothing_is_left(rig)
+    del match
+    gc.collect()
+    assert len(seen) == 0
+
+
+class Crowd:
+    """Five names that do anything, through either protocol, while the server crashes now and then."""
+
+    def __init__(self, folder, seed):
+        self.random, self.rig = Random(seed), Rig(folder, QUICK)
+        self._folder, self.players, self._tokens, self._ids = folder, {}, {}, {}
+
+    def step(self):
+        random, lobby = self.random, self.rig.lobby
+        name, mode = random.choice("abcde"), random.choice(list(lobby.modes))
+        match, player = random.choice(list(self.rig.matches.values())), self.players.get(name)
+        actions = [
+            lambda: self.rig.clock.advance(random.choice([0.1, 0.5, 1.5])),
+            lambda: self._login(name),
+            lambda: self._register(name),
+            lambda: self._board(name),
+        ] * 3
+        if player:
+            asked = [requests.Leave(), requests.Surrender(), requests.StartMatch(), requests.AddBot("drifter"), BOOM]
+            actions += [
+                lambda: lobby.roster.logout(self.players.pop(name)),
+                lambda: lobby.reception.create(player, requests.CreateMatch(mode)),
+                lambda: lobby.reception.quick(player, requests.QuickMatch(mode)),
+                lambda: lobby.reception.join(player, requests.JoinMatch(match.id)),
+                *[lambda: lobby.steward.serve(player, random.choice(asked))] * 2,
+            ] * 3
+        actions += [
+            lambda: match.run(random.choice([self.rig.referee.abort, self.rig.referee.force_start]), match),
+            lambda: [match.run(match.set_paused, paused) for paused in (True, False)],
+            lambda: random.random() < 0.3 and self.crash(),
+        ]
+        with suppress(Refusal):
+            random.choice(actions)()
+
+    def crash(self):
+        self.rig, self.players = Rig(self._folder, QUICK, self.rig.clock.seconds() + 1), {}
+
+    def _login(self, name):
+        self.players[name] = player = self.rig.login(name, token=self._tokens.get(name))
+        self._tokens[name] = player.token
+
+    def _register(self, name):
+        caller = Caller(Ear(), "127.0.0.1", has_key=self.random.random() < 0.5)
+        (self._ids[name],) = self.rig.lobby.dock.register(name, [[1, 1, 1, 1]], caller)
+
+    def _board(self, name):
+        seat, number = self.rig.lobby.dock.find(self._ids.get(name, ""))
+        match = self.rig.lobby.whereabouts.match_of[seat]
+        match.run(controls.board, match, seat, number, Ear())
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_name_never_plays_in_two_seats_whatever_happens(tmp_path, no_fsync, seed):
+    crowd = Crowd(tmp_path, seed)
+    for _ in range(500):
+        crowd.step()
+        lobby = crowd.rig.lobby
+        seats = [seat for match in crowd.rig.matches.values() for seat in match.record.seats if not seat.house]
+        assert set(seats) == set(lobby.whereabouts.match_of)
+        for seat in seats:
+            if seat.status != "surrendered" and not lobby.usher.is_spent(seat):
+                assert lobby.whereabouts.claims[seat.name] is seat
+    crowd.crash()
+    crowd.rig.clock.advance(30)
+    assert "failed" not in {result.ending for result in now(crowd.rig.results.recent(1000, None, None, None))}
+    assert crowd.rig.alerts.standing == {}
+    assert_nothing_is_left(crowd.rig)
