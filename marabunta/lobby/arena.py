@@ -61,7 +61,7 @@ class Arena:
             match.start()
             return
         if "sparring" in rang and len(record.seats) == 1:
-            self._house.seat(match)
+            self._house.seat_uninvited(match)
         alone = self._sparring and len(record.seats) == 1
         match.timeline.ensure("sparring", to_ms(record.mode.sparring_seconds), alone)
         count_down_to_start(match, record.mode.wait_seconds, len(record.seats) > 1)

@@ -13,7 +13,7 @@ from marabunta.match.engine import Match
 from marabunta.match.record import WHOLE_FLEET, Seat
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 
-DEFAULT_BOT = "hunter"
+DEFAULT_BOT, GENTLE_BOT = "hunter", "cadet"
 log = Logger()
 
 
@@ -38,9 +38,9 @@ class House:
         match.run(match.seating.check_room_for, seat.fleet)
         match.run(match.seating.join, seat, {WHOLE_FLEET: self._hire(match, seat, bot)})
 
-    def fill(self, match: Match) -> None:
-        while len(match.record.seats) < match.record.capacity:
-            self.seat(match)
+    def seat_uninvited(self, match: Match) -> None:
+        """For players who asked for no bot in particular. A person gets one that leaves them time to learn."""
+        self.seat(match, DEFAULT_BOT if all(seat.bot for seat in match.record.seats) else GENTLE_BOT)
 
     def reseat(self, match: Match) -> None:
         """Wake the bots of a resumed match."""

@@ -50,7 +50,8 @@ class Rooms:
         return match
 
     def start_with_bots(self, match: Match) -> None:
-        self._house.fill(match)
+        while len(match.record.seats) < match.record.capacity:
+            self._house.seat_uninvited(match)
         match.seating.even_teams()
         match.start()
 

@@ -63,7 +63,7 @@ async def test_an_official_match_takes_its_teams_and_starts_once_every_vessel_ha
     name = await reserve(server, "Ants", "Bees", None)
     (wasp,), (outsider,), (ant,) = [await server.enlist(team) for team in ("Wasps", "Termites", "Ants")]
     await server.advance(30)
-    first, second = await server.register("Bees", FLEET + [[0] * 4])
+    first, second = await server.register("Bees", [*FLEET, [0] * 4])
     await server.board(first)
     await server.settle()
     assert await ant.drain() == []

@@ -46,7 +46,7 @@ async def test_a_quick_room_starts_with_bots_ten_seconds_after_its_first_player(
     await ada.drain()
     assert view(ada)["state"] == "ROUND_STARTING"
     teams = {player["name"]: player["team"] for player in view(ada)["players"]}
-    assert teams == {"ada": "red", "bob": "red", "house:hunter": "blue", "house:hunter-2": "blue"}
+    assert teams == {"ada": "red", "bob": "red", "house:cadet": "blue", "house:cadet-2": "blue"}
     assert [room.players for room in server.lobby.listing.rooms.values() if room.mode == "duo"][1:] == [[]]
 
 

@@ -9,7 +9,7 @@ from weakref import WeakSet
 import pytest
 
 from marabunta.lobby.roster import Caller
-from marabunta.match import controls
+from marabunta.match import controls, engine
 from marabunta.protocol import requests
 from marabunta.protocol.commands import Autodestruction
 from marabunta.protocol.values import Refusal
@@ -35,7 +35,8 @@ def assert_nothing_is_left(rig):
     assert list(rig.folder.checkpoints.iterdir()) == []
 
 
-def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync):
+def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync, monkeypatch):
+    monkeypatch.setattr(engine.log, "observer", lambda event: None)  # A kept traceback would keep its match.
     rig, seen = Rig(tmp_path, QUICK), WeakSet()
     lobby, serve = rig.lobby, rig.lobby.steward.serve
 

@@ -1,4 +1,4 @@
-"""A client over a real socket. Its WebSocket framing is that of `websockets`, which shares no code with the server's."""
+"""A client over a real socket. Its framing is that of `websockets`, which shares no code with the server."""
 
 import json
 from itertools import count
