@@ -1,6 +1,7 @@
 """A duel beside clients that flood, stall, send junk and reconnect in a loop."""
 
 import asyncio
+import logging
 import multiprocessing
 import os
 from contextlib import suppress
@@ -64,6 +65,7 @@ def pests(url, port):
         habits = [flood, stall, send_junk, reconnect] * 2
         await asyncio.gather(*(_pester(url, habit, seed) for seed, habit in enumerate(habits)))
 
+    logging.disable()  # picows reports each write to a socket that the server has closed.
     os.nice(10)  # They stand for other machines, so they must not take the processor from the duel's own pilots.
     asyncio.run(all_of_them())
 
