@@ -21,7 +21,7 @@ from tests.browser.replays import HP, packed, replay_lines, upload, vessel
 from tests.support.daemon import Daemon
 
 SIDE, ASTEROIDS, TEAMS, FLEET, TICKS = 100, 5000, 20, 6, 6000
-FRAMES, SEEKS = 300, 40
+WARM_UP, FRAMES, SEEKS = 40, 200, 40
 
 # Adds up all the animation callbacks of each frame: applying the feed, moving the camera and drawing.
 TIME_FRAMES = """frames => new Promise(resolve => {
@@ -30,9 +30,7 @@ TIME_FRAMES = """frames => new Promise(resolve => {
     const start = performance.now();
     callback(frame);
     spent.set(frame, (spent.get(frame) ?? 0) + performance.now() - start);
-    if (spent.size <= frames) return;
-    window.requestAnimationFrame = request;
-    resolve([...spent.values()].slice(0, frames));
+    if (spent.size > frames) resolve([...spent.values()].slice(0, frames));
   });
 })"""
 # From the scrubber's event to the end of the frame that shows the new position.
@@ -84,31 +82,32 @@ def crowded_replay() -> bytes:
     return packed(replay_lines((SIDE,) * 3, cells[:ASTEROIDS], vessels, battle(chance, places)))
 
 
-def report(what: str, times: list[float], target: int) -> None:
+def spread(times: list[float]) -> str:
     median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"{what}: median {median:.1f} ms, p95 {p95:.1f} ms, worst {max(times):.1f} ms (target {target} ms)")
+    return f"median {median:.1f} ms, p95 {p95:.1f} ms, worst {max(times):.1f} ms"
 
 
-def measure(page: Page, replay: bytes) -> None:
+def measure(page: Page, replay: bytes) -> Iterator[tuple[str, str]]:
     start = perf_counter()
     page.get_by_label("Replay file").set_input_files(upload(replay))
     scrubber = page.get_by_label("Position")
     scrubber.wait_for()
-    print(f"Opening a replay of {len(replay) / 1e6:.1f} MB: {perf_counter() - start:.1f} s")
-    page.evaluate(TIME_FRAMES, 60)  # Lets the compiler warm up, and the sky fill with trails.
-    report("Script time of a frame", page.evaluate(TIME_FRAMES, FRAMES), 8)
+    yield f"Page: opening a crowded 10-minute replay of {len(replay) / 1e6:.1f} MB", f"{perf_counter() - start:.1f} s"
+    frames = page.evaluate(TIME_FRAMES, WARM_UP + FRAMES)[WARM_UP:]
+    yield "Page: script time of a frame (target 8 ms)", spread(frames)
     page.get_by_role("button", name="Pause").click()
     chance = random.Random(2)
-    report("Seek", [scrubber.evaluate(TIME_SEEK, chance.random()) for _ in range(SEEKS)], 200)
+    yield "Page: a seek (target 200 ms)", spread([scrubber.evaluate(TIME_SEEK, chance.random()) for _ in range(SEEKS)])
 
 
-def main() -> None:
+def run() -> Iterator[tuple[str, str]]:
     replay = crowded_replay()
     with tempfile.TemporaryDirectory() as folder, Daemon(Path(folder)) as daemon, chromium() as browser:
         page = browser.new_page(viewport={"width": 1920, "height": 1080})
         page.goto(f"{daemon.url}/#replays")
-        measure(page, replay)
+        yield from measure(page, replay)
 
 
 if __name__ == "__main__":
-    main()
+    for label, figure in run():
+        print(f"{label}: {figure}")

@@ -1,5 +1,5 @@
 /** The players' and spectators' page. */
-import { serve } from "./lib/shell.js";
+import { route, serve } from "./lib/shell.js";
 import { lobbyView } from "./lobby/lobby.js";
 import { playView } from "./play/play.js";
 import { resultView } from "./play/results.js";
@@ -11,12 +11,16 @@ import { watchView } from "./watch/watch.js";
 
 const session = new Session();
 
+// Nobody should miss their own battle because they were reading the last one's result.
+session.addEventListener("begun", () => {
+  location.hash = route("play");
+});
 acceptDroppedFiles();
 serve(
   {
     "": (_, signal) => lobbyView(session, signal),
     play: (_, signal) => playView(session, signal),
-    result: (id) => resultView(session, id),
+    result: (id, signal) => resultView(session, id, signal),
     watch: watchView,
     projector: (_, signal) => projectorView(session, signal),
     replays: async () => libraryView(await session.server()),

@@ -1,4 +1,5 @@
 /** Teams' keys, and the cards that hand them out. */
+import { addressField, isLoopback, publicHost } from "../lib/address.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { socketAddress } from "../lib/http.js";
 import { thisTab } from "../lib/memory.js";
@@ -15,6 +16,17 @@ const WARNINGS = {
 /** @returns {Promise<[string, string][]>} */
 export async function teamKeys() {
   return Object.entries(await admin.keys()).filter(([name]) => !STAFF.includes(name));
+}
+
+/** A name in the wrong encoding would get a key that its team can't use, so nothing is guessed. @param {File} file */
+async function textOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()] ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8 and import it again.`);
+  }
 }
 
 export async function keysView() {
@@ -60,9 +72,9 @@ export async function keysView() {
     await load();
   };
   const importFile = async () => {
-    const text = await picker.files?.[0]?.text();
+    const [file] = picker.files ?? [];
     picker.value = "";
-    if (text) await admin.post("keys/import", { text }).then(load);
+    if (file) await admin.post("keys/import", { text: await textOf(file) }).then(load);
   };
   const picker = h("input", { type: "file", onchange: () => attempt(importFile) });
   const reveal = checkbox("Show keys", false, (on) => {
@@ -89,13 +101,17 @@ export async function keysView() {
 export async function cardsView(only) {
   const teams = (await teamKeys()).filter(([name]) => !only || name === only);
   const sheet = h("div.cards");
-  const host = h("input", { value: location.host });
+  const warning = h(
+    "p.alert.unprinted",
+    { role: "alert" },
+    "This address works only on this machine. Enter the server’s name or network address, with its port.",
+  );
   /** @param {[string, string]} team */
   const card = ([name, key]) => {
     const facts = {
       Key: key,
-      Bots: socketAddress(host.value),
-      "Page and guide": `${location.protocol}//${host.value}/`,
+      Bots: socketAddress(publicHost()),
+      "Page and guide": `${location.protocol}//${publicHost()}/`,
     };
     const lines = Object.entries(facts).map(([term, value]) => [h("dt", term), h("dd", h("code", value))]);
     return h(
@@ -105,15 +121,18 @@ export async function cardsView(only) {
       h("dl", lines),
     );
   };
-  const deal = () => fill(sheet, teams.length ? teams.map(card) : note("No team has a key yet."));
-  host.addEventListener("input", deal);
+  const deal = () => {
+    warning.hidden = !isLoopback(publicHost());
+    fill(sheet, teams.length ? teams.map(card) : note("No team has a key yet."));
+  };
   deal();
   return [
     h(
       "div.row.bottom.unprinted",
-      field("The server’s address, as teams reach it", host),
+      addressField(deal),
       button("Print", () => print(), { class: "primary" }),
     ),
+    warning,
     sheet,
   ];
 }

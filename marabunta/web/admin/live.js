@@ -31,10 +31,8 @@ export async function liveView(_, signal) {
   const [alerts, matches, players, troubles] = [h("div.stack"), h("div"), h("div.stack"), h("div")];
   async function load() {
     const overview = await admin.overview();
-    // The house keeps an empty room open for each mode, and those need no organiser.
-    const rooms = overview.matches.filter(
-      (room) => room.players.length + room.awaited.length > 0 || room.kind === "official",
-    );
+    // Empty house rooms and benches need no organiser.
+    const rooms = overview.matches.filter((room) => room.players.length > 0 || room.kind === "official");
     refresh(alerts, overview.alerts, () => overview.alerts.map((text) => h("p.alert", { role: "alert" }, text)));
     refresh(matches, rooms, () => {
       const rows = rooms.map((room) => {

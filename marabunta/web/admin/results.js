@@ -26,7 +26,7 @@ export async function resultsView() {
       }));
     };
     const rematch = () => rule(match, "rematch", "Play this game again", note("Its result is voided."), () => ({}));
-    const replayable = match.label !== null && match.ending !== "void";
+    const replayable = match.kind === "official" && match.ending !== "void";
     return [
       replayable && button("Rematch", rematch),
       button("Correct", correct),

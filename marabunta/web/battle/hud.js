@@ -8,6 +8,14 @@ import { timeLeft } from "../scene/progress.js";
 /** @type {Wire.Phase[]} */
 const PHASES = ["DEPLOYMENT", "REINFORCEMENT", "OPERATIONS"];
 const URGENT_MS = 10_000;
+/** What stands in for the clock. @type {Record<Wire.State, string>} */
+const UNTIMED = {
+  MATCH_STARTING: "Soon",
+  ROUND_STARTING: "Ready",
+  ROUND_ONGOING: "Live",
+  ROUND_ENDING: "Over",
+  MATCH_ENDED: "Final",
+};
 
 /** @param {Progress} progress @param {number} now */
 function roundLeft(progress, now) {
@@ -115,7 +123,7 @@ export class Hud {
   update(progress, headlines, ships, now) {
     const { match } = progress;
     const left = match.state === "ROUND_ONGOING" ? roundLeft(progress, now) : null;
-    const untimed = { ROUND_ONGOING: "Live", MATCH_ENDED: "Final" }[String(match.state)] ?? "–:––";
+    const untimed = UNTIMED[match.state];
     setText(this.#title, matchTitle(match));
     setText(this.#round, roundTitle(match));
     setText(this.#clock, match.turn ? `Turn ${match.turn.number}` : left === null ? untimed : clock(left));

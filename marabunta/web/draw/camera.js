@@ -4,6 +4,8 @@ import { along, clamp, wrap } from "../scene/torus.js";
 export const FLAT = -1;
 /** How far the eye is from the centre, in diagonals of the universe. */
 const EYE = 1.5;
+/** Perspective enlarges the nearest corner, which must stay in the picture. */
+const DEEP_FIT = 0.94;
 
 export class Camera {
   /** The part of the canvas that no panel covers. */
@@ -38,7 +40,9 @@ export class Camera {
     const [across, down] = this.extent;
     this.#diagonal = Math.hypot(...this.extent);
     this.#turn = [Math.cos(this.yaw), Math.sin(this.yaw), Math.cos(this.pitch), Math.sin(this.pitch)];
-    const fit = this.flat ? Math.min(width / across, height / down) : Math.min(width, height) / this.#diagonal;
+    const fit = this.flat
+      ? Math.min(width / across, height / down)
+      : (Math.min(width, height) * DEEP_FIT) / this.#diagonal;
     this.scale = Math.max(fit * this.zoom, 1e-6);
   }
 

@@ -29,7 +29,7 @@ function nebula(width, height) {
     const x = (pixel % width) / width;
     const y = pixel / width / height;
     const swirl = cloud(x * 4 + 9, y * 2.4 + 3);
-    const gas = cloud(x * 5 + swirl * 1.6, y * 3 + swirl * 1.6) ** 2.4 * 3;
+    const gas = cloud(x * 5 + swirl * 1.6, y * 3 + swirl * 1.6) ** 2.4 * 2.1;
     // Two banks in opposite corners leave the middle dark for the battle.
     const violet = gas * Math.exp(-((x - 0.1) ** 2 * 6 + (y - 0.9) ** 2 * 3));
     const teal = gas * Math.exp(-((x - 0.92) ** 2 * 6 + (y - 0.12) ** 2 * 3));

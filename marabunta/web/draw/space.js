@@ -7,7 +7,7 @@ import { rock } from "./sprites.js";
 const LINES = "#8fb0ff";
 const DUST = ["#3d4260", "#5a6082", "#838aae", "#b4bad8"];
 /** Beyond this many, asteroids are specks: a path for each shade is far cheaper than a picture for each rock. */
-const MOST_ROCKS = 500;
+const MOST_ROCKS = 1000;
 
 /** Grid lines on a plane, fixed to the universe so that they slide as the camera moves.
  * @param {Brush} brush @param {number[]} slots the two screen axes of the plane @param {number} level its height */
@@ -67,10 +67,12 @@ export function drawPlumbLine(brush, at, colour) {
 export function drawAsteroids(brush, asteroids, visible) {
   const { camera, pen } = brush;
   if (asteroids.length <= MOST_ROCKS || (camera.flat && camera.scale > 8)) {
+    // In depth, all that lies along a line of sight piles up, and would hide the vessels.
+    const [radius, alpha] = camera.flat ? [0.78, 1] : [0.42, 0.7];
     for (const at of asteroids) {
       const spot = camera.project(at);
       const seed = Math.abs(at[0] * 3 + at[1] * 5);
-      if (visible(spot)) brush.stamp(rock(seed), spot, Math.max(2, spot.scale * 0.78), spot.light);
+      if (visible(spot)) brush.stamp(rock(seed), spot, Math.max(2, spot.scale * radius), spot.light * alpha);
     }
     return;
   }

@@ -19,7 +19,8 @@ export function drawScenery(brush, scene) {
   const { camera, now } = brush;
   for (const { at, wreck, id } of scene.resources.values()) {
     const spot = camera.project(at);
-    brush.stamp(crystal(wreck), spot, brush.bodySize(spot) * (1.1 + 0.08 * Math.sin(now / 400 + id)), spot.light);
+    const size = brush.bodySize(spot) * (camera.flat ? 1.1 : 0.6) * (1 + 0.07 * Math.sin(now / 400 + id));
+    brush.stamp(crystal(wreck), spot, size, spot.light);
   }
   for (const { at, armed, owner } of scene.mines.values()) {
     const spot = camera.project(at);
@@ -70,7 +71,7 @@ export function drawShips(brush, scene) {
   for (const { ship, at, spot } of placed) {
     const size = brush.bodySize(spot);
     const angle = camera.angle(at, ship.heading);
-    const light = 0.45 + 0.55 * spot.light;
+    const light = 0.65 + 0.35 * spot.light;
     if (!camera.flat) drawPlumbLine(brush, at, ship.look.colour);
     if (!ship.frozen && placed.length <= 40) {
       const thrust = 0.55 + 0.07 * Math.sin(now / 60 + spot.x) + clamp(1 - (now - ship.movedAt) / 500, 0, 1) * 0.7;
@@ -96,7 +97,7 @@ export function drawLabels(brush, scene) {
     const spot = camera.project(placeOf(ship, now));
     const size = brush.bodySize(spot);
     const [left, top, width] = [spot.x - size, spot.y + size * 1.15, size * 2];
-    pen.globalAlpha = 0.4 + 0.6 * spot.light;
+    pen.globalAlpha = 0.6 + 0.4 * spot.light;
     pen.fillStyle = "#2a3152";
     pen.fillRect(left, top, width, 3 * unit);
     pen.fillStyle = ship.look.colour;

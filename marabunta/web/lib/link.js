@@ -4,6 +4,7 @@ import { offline, Refusal, socketAddress } from "./http.js";
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 3000;
 const PING_MS = 5000;
+const BUSY = 1013;
 
 /** @typedef {Wire.Notice | {type: "closed", reason: string}} LinkEvent */
 
@@ -82,7 +83,10 @@ export class Link {
     if (this.#signal?.aborted) return;
     const socket = new WebSocket(socketAddress());
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = ({ reason }) => this.#drop(reason);
+    socket.onclose = ({ code, reason }) => {
+      if (code === BUSY) this.#retryMs = LAST_RETRY_MS;
+      this.#drop(reason);
+    };
     this.#socket = socket;
     this.#unansweredPings = 0;
   }

@@ -54,7 +54,7 @@ export function standingsTable(standings) {
   const rated = standings.some((row) => row.rating !== undefined);
   const columns = ["#Rank", "Team", "#Played", "#Won", "#Drawn", "#Lost", points && "#Points", rated && "#Rating"];
   const rows = standings.map((row, index) => [
-    h("span.rank", { "data-rank": index + 1 }, index + 1),
+    h("span.rank", { "data-rank": row.played > 0 && index + 1 }, index + 1),
     teamLink(row.team),
     ...[row.played, row.wins, row.draws, row.losses],
     ...(points ? [h("b", row.points ?? 0)] : []),

@@ -85,7 +85,7 @@ export const tag = (text, tone = "") => h("span.tag", { class: tone }, text);
 export const meter = (share) => h("span.meter", { "--share": Math.max(0, Math.min(1, share)) });
 
 /**
- * @param {string[]} columns a leading "#" marks a column of numbers
+ * @param {string[]} columns a leading "#" marks a column of numbers, and a last one without a name holds buttons
  * @param {Child[][]} rows @param {string} [empty] what to say in place of no rows
  */
 export function table(columns, rows, empty = "") {
@@ -98,7 +98,8 @@ export function table(columns, rows, empty = "") {
       row.map((cell, i) => h("td", align[i], cell)),
     ),
   );
-  return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  const kind = { class: columns.at(-1) === "" && "actionable" };
+  return h("div.scroll", h("table", kind, h("thead", h("tr", head)), h("tbody", body)));
 }
 
 /**

@@ -17,8 +17,8 @@ export const count = (amount, one, many = `${one}s`) => `${amount} ${amount === 
 /** @param {Wire.Cell} cell */
 export const vector = (cell) => `[${cell.map((part) => +part.toFixed(2)).join(", ")}]`;
 
-/** "house/hunter:2" is "hunter 2". @param {string} name */
-export const vesselLabel = (name) => name.replace(/^house\//, "").replace(/:(\d+)$/, " $1");
+/** "house/hunter:2" is "hunter #2". @param {string} name */
+export const vesselLabel = (name) => name.replace(/^house\//, "").replace(/:(\d+)$/, " #$1");
 
 /** @param {{mode: string, label: string | null}} match */
 export const matchTitle = ({ mode, label }) => (label ? `${label} · ${mode}` : mode);
@@ -32,12 +32,13 @@ export const ENDINGS = {
   surrender: "by surrender",
   abandoned: "abandoned",
   forfeit: "by forfeit",
+  ruling: "by the organiser’s ruling",
   aborted: "aborted by the organiser",
   failed: "stopped by a server fault",
   void: "voided by the organiser",
 };
 
-/** @param {Wire.Outcome} outcome */
+/** @param {Pick<Wire.Outcome, "winner" | "ending">} outcome of a match or a round */
 export function verdict({ winner, ending }) {
   if (["aborted", "failed", "void"].includes(ending)) return "No result";
   return winner === null ? "Draw" : `${winner} wins`;

@@ -7,6 +7,7 @@ import { lasting } from "../lib/memory.js";
 import { route } from "../lib/shell.js";
 import { ask, button, field, note, panel, tag } from "../lib/widgets.js";
 import { matchTitle, modeSummary, roomStatus } from "../lib/words.js";
+import { recall } from "../play/recall.js";
 import { requestWithKey } from "../watch/spectator.js";
 import { fleetEditor, savedFleet } from "./fleet.js";
 import { identify, identityFields } from "./identity.js";
@@ -84,7 +85,7 @@ function roomRow(session, room) {
     waiting
       ? open &&
           button("Join", join, { "aria-label": `Join ${room.creator ? `${room.creator}’s` : "the open"} ${room.mode}` })
-      : matchLink("Watch", "watch", room.id),
+      : [session.mayRejoin(room) && button("Rejoin", join), matchLink("Watch", "watch", room.id)],
   );
 }
 
@@ -114,7 +115,7 @@ function botInstructions({ needKeys }) {
 /** @param {Session} session @param {AbortSignal} signal */
 export async function lobbyView(session, signal) {
   await session.ready();
-  const [battles, rooms, seat] = [h("ul.rooms"), h("ul.rooms"), h("div.panel.row.spread.recall")];
+  const [battles, rooms] = [h("ul.rooms"), h("ul.rooms")];
   session.follow(signal, () => {
     const listed = session.lobby.rooms.filter(({ kind, state }) => kind !== "bench" && state !== "MATCH_ENDED");
     const running = listed.filter(({ state }) => state !== "MATCH_STARTING");
@@ -122,18 +123,10 @@ export async function lobbyView(session, signal) {
       .filter((room) => !running.includes(room))
       .sort((a, b) => b.players.length - a.players.length);
     const none = h("li.note", "All is quiet. Start a battle, or have the house bots fight.");
-    refresh(battles, running, () => (running.length ? running.map((room) => roomRow(session, room)) : none));
-    refresh(rooms, waiting, () => waiting.map((room) => roomRow(session, room)));
-    const mode = session.seat?.active && session.seat.match.mode;
-    refresh(
-      seat,
-      mode,
-      () =>
-        mode && [
-          h("b", `You have a seat in a ${mode} match.`),
-          h("a.button.primary", { href: "#play" }, "Return to it"),
-        ],
+    refresh(battles, [running, session.seat?.match.id], () =>
+      running.length ? running.map((room) => roomRow(session, room)) : none,
     );
+    refresh(rooms, waiting, () => waiting.map((room) => roomRow(session, room)));
   });
   const pitch = h(
     "p.pitch",
@@ -142,7 +135,7 @@ export async function lobbyView(session, signal) {
   return h(
     "div.page",
     h("header.hero", h("div", h("h1.wordmark", "Marabunta"), pitch), swarm()),
-    seat,
+    recall(session, signal),
     launcher(session),
     h("div.tiles.thirds", panel("Battles now", battles), panel("Rooms", rooms), botInstructions(session)),
   );

@@ -3,12 +3,15 @@ import { every, h, refresh, setText } from "../lib/dom.js";
 import { badge, looksOf } from "../lib/looks.js";
 import { button, field, note, panel, select, tag } from "../lib/widgets.js";
 import { count, matchTitle, modeSummary } from "../lib/words.js";
+import { showHelp } from "../play/dashboard.js";
 import { timeLeft } from "../scene/progress.js";
 import { fleetEditor } from "./fleet.js";
 
 /** @typedef {import("../play/seat.js").Seat} Seat */
 
 const MOST_EMPTY_SEATS = 6;
+/** The house bot that gives a person time to learn the controls. */
+export const GENTLE_BOT = "cadet";
 
 /** @param {Seat} seat @param {string[]} teams those that players can be put in */
 function seats({ match, you, link }, teams) {
@@ -43,12 +46,10 @@ function status({ match, progress, you }) {
 }
 
 /** @param {Seat} seat @param {HTMLSelectElement} bots */
-function creatorControls({ match, link }, bots) {
+function creatorControls(seat, bots) {
+  const { match, link } = seat;
   const addBot = () => link.request("match.addBot", { bot: bots.value });
-  const start = async () => {
-    for (let taken = match.players.length; taken < match.seats; taken++) await addBot();
-    await link.request("match.start");
-  };
+  const start = () => seat.startWithBots(() => bots.value);
   const full = match.players.length >= match.seats;
   return [
     !full && [field("House bot", bots), button("Add a bot", addBot)],
@@ -62,13 +63,14 @@ export function roomScreen(session, seat, server, signal) {
   const list = h("ol.tiles", { "aria-label": "Seats" });
   const controls = h("div.row.bottom");
   const waiting = h("p.waiting");
-  const bots = select(server.bots, server.bots.includes("hunter") ? "hunter" : undefined);
+  const bots = select(server.bots, GENTLE_BOT);
   session.follow(signal, () => {
     const { players, creator } = seat.match;
     refresh(list, [players, creator], () => seats(seat, mode?.teams ?? []));
     refresh(controls, [players.length, creator], () => [
       creator === seat.you.name && creatorControls(seat, bots),
       button("Leave", () => session.leave()),
+      button("How to fly", () => showHelp(seat.you.rules), { class: "push" }),
     ]);
   });
   every(250, signal, () => setText(waiting, status(seat)));

@@ -16,6 +16,8 @@ const CAMERA_MS = 220;
 const AUTO_SCAN_MS = 3000;
 /** The most cells that the map shows across at first, so that a large universe is not all specks. */
 const FIRST_VIEW = 90;
+/** The fewest pixels that a cell has at first, so that a finger can choose one. */
+const FIRST_CELL_PIXELS = 10;
 
 /** @param {Stage} stage @param {Helm} helm @returns {() => void} aims again at the pointer, for when the map moves under it */
 function bindPointer(stage, helm) {
@@ -94,30 +96,39 @@ function bindKeys(stage, helm) {
 /** A switch that has the fleet scan by itself, with whichever vessel can best spare the energy.
  * @param {Helm} helm @param {AbortSignal} signal */
 function autoScan(helm, signal) {
-  every(AUTO_SCAN_MS, signal, () => {
+  // On at first: a newcomer who flies blind meets an asteroid.
+  let on = lasting.get("autoScan", true);
+  let due = 0;
+  every(200, signal, () => {
     const { seat, scene } = helm;
-    if (!lasting.get("autoScan", false) || seat.match.turn) return;
+    if (!on || performance.now() < due) return;
     const worth = (/** @type {Ship} */ ship) => energyOf(scene, ship, performance.now()) * ship.radar;
     const able = seat.ships.filter((ship) => !seat.objection(ship, { type: "scan_radar" }));
-    if (able.length) helm.send({ type: "scan_radar" }, able.sort((a, b) => worth(b) - worth(a))[0]);
+    if (!able.length) return;
+    due = performance.now() + AUTO_SCAN_MS;
+    seat.command(able.sort((a, b) => worth(b) - worth(a))[0], { type: "scan_radar" });
   });
-  return checkbox("Auto-scan", lasting.get("autoScan", false), (on) => lasting.set("autoScan", on));
+  return checkbox("Auto-scan", on, (checked) => {
+    on = checked;
+    lasting.set("autoScan", on);
+  });
 }
 
-/** @param {import("./seat.js").Seat} seat @param {AbortSignal} signal */
-export function cockpit(seat, signal) {
+/** @param {import("./session.js").Session} session @param {import("./seat.js").Seat} seat @param {AbortSignal} signal */
+export function cockpit(session, seat, signal) {
+  const byTurns = Boolean(session.mode(seat.match.mode)?.turnBased);
   const helm = new Helm(seat);
   const stage = new Stage(signal, true);
   const hud = new Hud();
   const toMap = () => stage.canvas.focus({ preventScroll: true });
-  const [tools, fleet, prompt] = [toolbar(helm, toMap), fleetCards(helm, toMap), prompter(helm)];
+  const [tools, fleet, prompt] = [toolbar(helm, toMap), fleetCards(helm, toMap), prompter(helm, byTurns)];
   const warning = h("p.warning", { role: "alert" });
   const reaim = bindPointer(stage, helm);
   bindKeys(stage, helm);
 
   const camera = stage.fit(seat.match.size);
   camera.approach(helm.ship.at, 1);
-  camera.magnify(Math.max(1, Math.max(...camera.extent) / FIRST_VIEW));
+  camera.magnify(Math.max(1, Math.max(...camera.extent) / Math.min(FIRST_VIEW, innerWidth / FIRST_CELL_PIXELS)));
   stage.animate((now, elapsed) => {
     seat.radar.age(now);
     camera.approach(placeOf(helm.ship, now), 1 - Math.exp(-elapsed / CAMERA_MS));
@@ -132,11 +143,11 @@ export function cockpit(seat, signal) {
 
   const surrender = async () => {
     if (await ask("Surrender?", note("Your fleet is removed, and the match counts as lost."), "Surrender")) {
-      await seat.link.request("match.surrender");
+      await session.surrender();
     }
   };
   const links = [
-    !seat.match.turn && autoScan(helm, signal),
+    !byTurns && autoScan(helm, signal),
     button("Help", () => showHelp(seat.you.rules).then(toMap)),
     button("Surrender", surrender, { class: "danger" }),
   ];

@@ -10,9 +10,9 @@ import { costOf, isAimed, ORDERS, sample } from "./orders.js";
 /** @typedef {{element: HTMLElement, update: () => void}} Instrument */
 
 const LESSONS = {
-  scan_radar: "You see only what your radar finds. Press Scan (R).",
+  scan_radar: "You fly the vessel in the white ring, and see only what radar finds. Press Scan (R).",
   move: "Choose Move (M), then click or tap the map. W A S D fly too.",
-  fire: "Choose Torpedo (T) or Laser (L), then click a contact. Scan often: contacts grow stale.",
+  fire: "Choose Torpedo (T) or Laser (L), then click a ◇ contact inside its ring. Contacts grow stale: scan again.",
   switch: "Switch vessel with its number key, or click its card. Each has its own energy.",
 };
 
@@ -121,20 +121,21 @@ function turnActions(helm) {
         act("End turn", () => seat.endTurn(), "primary"),
       ];
     default:
-      return h("p", `Waiting for ${seat.match.turn?.player}…`);
+      return h("p", seat.match.turn ? `Waiting for ${seat.match.turn.player}…` : "Stand by…");
   }
 }
 
-/** What to do next: the turn's actions, or else the next thing that a newcomer has not tried. @param {Helm} helm @returns {Instrument} */
-export function prompter(helm) {
+/** What to do next: the turn's actions, or else the next thing that a newcomer has not tried.
+ * @param {Helm} helm @param {boolean} byTurns @returns {Instrument} */
+export function prompter(helm, byTurns) {
   const element = h("div.prompt", { role: "status" });
   const learnt = new Set(lasting.get("learnt", /** @type {string[]} */ ([])));
   const update = () => {
     const { seat, ship } = helm;
-    if (seat.match.turn) {
-      return refresh(element, [seat.phase, seat.match.turn.supplies, seat.match.turn.player, ship.label], () =>
-        turnActions(helm),
-      );
+    if (byTurns) {
+      const { turn } = seat.match;
+      element.classList.toggle("lesson", Boolean(seat.phase));
+      return refresh(element, [seat.phase, turn?.supplies, turn?.player, ship.label], () => turnActions(helm));
     }
     if ([...helm.tried].some((deed) => !learnt.has(deed))) {
       for (const deed of helm.tried) learnt.add(deed);

@@ -17,7 +17,8 @@ const RINGED = ["move", "fire_torpedo", "fire_laser", "fire_iem"];
 function rings(brush, { ship, scene, tool }, spot) {
   const { unit } = brush;
   brush.stroke(RADAR, 1.2 * unit, 0.4, () => brush.diamond(spot, ship.radar * spot.scale), [2 * unit, 6 * unit]);
-  brush.text(`Radar ${ship.radar}`, spot.x, spot.y + ship.radar * spot.scale - 14 * unit, RADAR, 0.8);
+  const halfway = (ship.radar * spot.scale) / 2;
+  brush.text(`Radar ${ship.radar}`, spot.x + halfway, spot.y + halfway, RADAR, 0.8);
   RINGED.forEach((order, index) => {
     const range = rangeOf(scene.rules, ship, order);
     const [radius, held] = [range * spot.scale, order === tool];

@@ -13,7 +13,7 @@ import { playAgainButton, statistics } from "./results.js";
 function outOfPlay(session, { match, resultPending }) {
   const over = resultPending || match.state === "MATCH_ENDED";
   const toLobby = () => (over ? redirect("") : session.leave());
-  const words = over ? "The result is being stored." : "The others play on. The result will show here.";
+  const words = over ? "The result is being stored." : "The result will show here when the match ends.";
   const actions = h("div.row.centre", playAgainButton(session, match), button("Back to the lobby", toLobby));
   return h(
     "div.page",
@@ -48,7 +48,11 @@ export async function playView(session, signal) {
     life.abort();
     life = new AbortController();
     if (kind === "out") fill(screen, outOfPlay(session, seat));
-    else fill(screen, kind === "room" ? roomScreen(session, seat, server, life.signal) : cockpit(seat, life.signal));
+    else
+      fill(
+        screen,
+        kind === "room" ? roomScreen(session, seat, server, life.signal) : cockpit(session, seat, life.signal),
+      );
   });
   return screen;
 }

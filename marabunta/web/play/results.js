@@ -9,6 +9,8 @@ import { button, note, panel, table, tag } from "../lib/widgets.js";
 import { clock, date, ENDINGS, matchTitle, verdict } from "../lib/words.js";
 import { savedFleet } from "../lobby/fleet.js";
 import { identify } from "../lobby/identity.js";
+import { GENTLE_BOT } from "../lobby/room.js";
+import { recall } from "./recall.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -21,10 +23,8 @@ async function playAgain(session, match) {
   const seats = Math.max(mode.minSeats, match.kind === "arena" ? match.players.length : match.seats);
   await session.enter("match.create", { mode: mode.name, seats, fleet: savedFleet(mode) });
   location.hash = route("play");
-  if (session.seat?.match.state !== "MATCH_STARTING") return;
-  for (let taken = session.seat.match.players.length; taken < seats; taken++)
-    await session.link.request("match.addBot");
-  await session.link.request("match.start");
+  const rivals = match.players.map(({ name }) => name).filter((name) => name.startsWith("house:"));
+  await session.seat?.startWithBots((place) => rivals[place] ?? GENTLE_BOT);
 }
 
 /** @param {Session} session @param {Wire.Match | Wire.Result} match */
@@ -56,16 +56,15 @@ function hullChart(round, teams) {
       points: [...points, [Math.max(round.ms, 1000) * 1.03, points.at(-1)?.[1] ?? 0]],
     };
   });
-  const title = `Round ${round.number}: ${round.winner ?? "level"}, ${ENDINGS[round.ending]}`;
-  return panel(title, chart("Hull", series, { label: clock, stepped: true }));
+  const title = `${verdict(round)}, ${ENDINGS[round.ending]}`;
+  return panel(`Round ${round.number}`, note(title), chart("Hull", series, { label: clock, stepped: true }));
 }
 
-/** @param {Session} session @param {string} id */
-export async function resultView(session, id) {
+/** @param {Session} session @param {string} id @param {AbortSignal} signal */
+export async function resultView(session, id, signal) {
   await session.ready();
-  const heard = session.seat?.progress.result;
   /** @type {Wire.Result} */
-  const result = heard?.id === id ? heard : await get(matchPath(id));
+  const result = await get(matchPath(id));
   const lookOf = looksOf(result.teams);
   const winner = result.winner === null ? null : lookOf(result.winner);
   const podium = result.teams
@@ -79,6 +78,7 @@ export async function resultView(session, id) {
   ];
   return h(
     "div.page",
+    recall(session, signal),
     h(
       "header.verdict",
       { "--team": winner?.colour },

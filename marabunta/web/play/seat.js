@@ -133,6 +133,16 @@ export class Seat {
     else show();
   }
 
+  /** Seat house bots until the room is full, and start. @param {(place: number) => string} botAt counted from 0 */
+  async startWithBots(botAt) {
+    const waiting = () => this.match.state === "MATCH_STARTING";
+    for (let place = 0; waiting() && this.match.players.length < this.match.seats; place++) {
+      await this.link.request("match.addBot", { bot: botAt(place) });
+    }
+    // A quick match starts by itself once it is full.
+    if (waiting()) await this.link.request("match.start");
+  }
+
   /** @param {Ship} ship @param {Wire.Cell} position */
   async deploy(ship, position) {
     const vessel = this.numberOf(ship);

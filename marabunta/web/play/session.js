@@ -10,13 +10,16 @@ import { Seat } from "./seat.js";
 const FINAL_CLOSES = ["Disconnected by another pilot", "Invalid key"];
 
 /** @param {string} name */
-export function nameFault(name) {
+function nameFault(name) {
   if (![...name].length || [...name].length > 40) return "A name has 1 to 40 characters.";
   if (/[:<>\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(name)) return "A name has no “:”, “<” or “>”.";
   return name === "admin" || name === "spectator" ? `The name “${name}” is reserved.` : "";
 }
 
-/** Fires "change" when the seat is taken, lost or sent a snapshot, and when the lobby changes. */
+/**
+ * Fires "change" when the seat is taken, lost or sent a snapshot, and when the lobby changes;
+ * and "begun" when the user's match begins.
+ */
 export class Session extends EventTarget {
   link = new Link();
   /** @type {Pick<Wire.Lobby, "modes" | "rooms">} */
@@ -77,6 +80,17 @@ export class Session extends EventTarget {
     await this.link.request(type, fields);
   }
 
+  /** Whether the user seems to have a seat there that this tab is not flying. @param {Wire.Room} room */
+  mayRejoin({ id, players }) {
+    return players.includes(this.name) && id !== this.seat?.match.id && id !== lasting.get("surrendered", "");
+  }
+
+  async surrender() {
+    const id = this.seat?.match.id;
+    await this.link.request("match.surrender");
+    lasting.set("surrendered", id);
+  }
+
   async leave() {
     await this.link.request("match.leave");
     this.#seatAt(null);
@@ -84,10 +98,11 @@ export class Session extends EventTarget {
 
   /** @param {string} name */
   async #logIn(name) {
-    const { token, match } = await this.link.request("login", {
-      name,
-      key: this.key || null,
-      token: lasting.get(`token.${name}`, null),
+    const credentials = { name, key: this.key || null, token: lasting.get(`token.${name}`, null) };
+    const { token, match } = await this.link.request("login", credentials).catch((error) => {
+      // Keys may have been turned on since the greeting. Either way, the next attempt must ask for one.
+      if (refusedAs(error, "invalid_key")) [this.needKeys, this.key] = [true, ""];
+      throw error;
     });
     this.#loggedInAs = name;
     if (token) lasting.set(`token.${name}`, token);
@@ -139,12 +154,22 @@ export class Session extends EventTarget {
         this.lobby = event;
         return this.#seatAt(this.seat);
       case "match.closed":
-        if (event.match === this.seat?.match.id) this.#seatAt(null);
-        return;
+        if (event.match !== this.seat?.match.id) return;
+        toast("Your seat is gone: the match will not be played.");
+        return this.#seatAt(null);
       case "match.stateChanged":
-        if (event.match.id !== this.seat?.match.id) return this.#seatAt(new Seat(this.link, event));
+        return this.#restate(event);
     }
     this.seat?.receive(event);
     if (event.type.startsWith("match.")) this.#seatAt(this.seat);
+  }
+
+  /** A tournament moves a seat from match to match, with no other notice than this. @param {Wire.Snapshot} snapshot */
+  #restate(snapshot) {
+    const { id, state, roundNumber } = snapshot.match;
+    if (id === this.seat?.match.id) this.seat.receive(snapshot);
+    else this.seat = new Seat(this.link, snapshot);
+    this.#seatAt(this.seat);
+    if (state === "ROUND_STARTING" && roundNumber === 1 && this.seat.active) this.dispatchEvent(new Event("begun"));
   }
 }

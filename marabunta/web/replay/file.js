@@ -26,7 +26,7 @@ async function* contents(file) {
   }
 }
 
-/** Whole lines only: a last one without its newline was cut. @param {Blob} file */
+/** @param {Blob} file */
 async function* lines(file) {
   const decoder = new TextDecoder();
   let rest = "";
@@ -37,8 +37,9 @@ async function* lines(file) {
     const parts = decoder.decode(chunk, { stream: true }).split("\n");
     parts[0] = rest + parts[0];
     rest = parts.pop() ?? "";
-    yield* parts;
+    yield* parts.filter((line) => line.trim());
   }
+  yield rest;
 }
 
 /** @param {string} line */

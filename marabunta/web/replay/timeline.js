@@ -11,7 +11,7 @@ const TURN_PACE_MS = [160, 1200];
 const TAIL_MS = 2000;
 
 /** How many of the items, which are in order, lie at or before `time`. @param {{time: number}[]} items @param {number} time */
-export function countUpTo(items, time) {
+function countUpTo(items, time) {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -1,7 +1,7 @@
 /** The bodies of the HTTP API, from marabunta/protocol/api.py. */
 declare namespace Api {
   type Server = { version: string; needKeys: boolean; councilMinute: number | null; bots: string[]; modes: string[] };
-  type Summary = Wire.Outcome & { id: string; mode: string; label: string | null; corrected: boolean };
+  type Summary = Wire.Outcome & Omit<Wire.Heading, "seats"> & { corrected: boolean };
   type Standing = Record<"played" | "wins" | "draws" | "losses", number> & {
     team: string;
     points?: number;

@@ -5,7 +5,8 @@ declare namespace Wire {
   type Phase = "DEPLOYMENT" | "REINFORCEMENT" | "OPERATIONS";
   type State = "MATCH_STARTING" | "ROUND_STARTING" | "ROUND_ONGOING" | "ROUND_ENDING" | "MATCH_ENDED";
   type MatchKind = "room" | "quick" | "arena" | "official" | "bench" | "exhibition";
-  type Ending = "elimination" | "time" | "surrender" | "abandoned" | "forfeit" | "aborted" | "failed" | "void";
+  type Ending =
+    "elimination" | "time" | "surrender" | "abandoned" | "forfeit" | "ruling" | "aborted" | "failed" | "void";
   type TurnCause = "started" | "acted" | "idle" | "offline" | "clock_spent" | "resumed";
   type Cause = "torpedo" | "laser" | "mine" | "autodestruction" | "collision" | "asteroid" | "penalty" | "surrender";
   type Kind = "vessel" | "asteroid" | "mine" | "torpedo" | "resource";

@@ -1,5 +1,6 @@
 /** The hall's screen: it shows the battle that matters most, and finds the next by itself. */
-import { every, fill, h, refresh } from "../lib/dom.js";
+import { addressField, publicHost } from "../lib/address.js";
+import { every, fill, h, refresh, setText } from "../lib/dom.js";
 import { get, refusedAs } from "../lib/http.js";
 import { Link } from "../lib/link.js";
 import { standingsTable } from "../lib/listings.js";
@@ -20,7 +21,7 @@ const LEADERS = 8;
 const interest = ({ kind, paused }) => (paused ? 0 : kind === "exhibition" ? 1 : kind === "official" ? 3 : 2);
 
 /** The battle to show. The present one stays unless another matters more. @param {Wire.Room[]} rooms @param {string} present */
-export function bestBattle(rooms, present) {
+function bestBattle(rooms, present) {
   const running = rooms.filter(({ state }) => state.startsWith("ROUND"));
   return running.sort((a, b) => interest(b) - interest(a) || +(b.id === present) - +(a.id === present))[0]?.id ?? "";
 }
@@ -37,9 +38,10 @@ async function leaders() {
 /** @param {Wire.Room[]} rooms */
 function upcoming(rooms) {
   const waiting = rooms.filter((room) => room.kind !== "bench" && room.players.length + room.awaited.length > 0);
-  const lines = waiting
-    .slice(0, LEADERS)
-    .map((room) => h("li", h("strong", room.players.join(" · ")), note(`${matchTitle(room)}: ${roomStatus(room)}`)));
+  const lines = waiting.slice(0, LEADERS).map((room) => {
+    const teams = h("strong", [...room.players, ...room.awaited].join(" · "));
+    return h("li", teams, note(`${matchTitle(room)}: ${roomStatus(room)}`));
+  });
   return lines.length > 0 && panel("Coming up", h("ul.stack", lines));
 }
 
@@ -47,7 +49,8 @@ function upcoming(rooms) {
 export async function projectorView(session, signal) {
   const [link, server] = await Promise.all([Link.lasting(signal), session.server(), session.ready()]);
   const [table, next] = [h("div"), h("div")];
-  const invitation = h("p.invitation", "Join the battle at ", h("strong", location.host));
+  const host = h("strong", publicHost());
+  const invitation = h("p.invitation", "Join the battle at ", host);
   const interlude = h("div.interlude", h("h1.wordmark", "Marabunta"), invitation, h("div.boards", table, next));
   let showing = "";
   let heldUntil = 0;
@@ -100,6 +103,7 @@ export async function projectorView(session, signal) {
   });
 
   const links = [
+    addressField(() => setText(host, publicHost())),
     checkbox("House bots fill the gaps", lasting.get("exhibitions", true), (on) => lasting.set("exhibitions", on)),
     button("Full screen", () =>
       document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
@@ -107,5 +111,11 @@ export async function projectorView(session, signal) {
     h("a.button", { href: "#" }, "Lobby"),
   ];
   const battle = new Theatre(spectator, signal).layout({ links: null });
-  return h("div.projector", interlude, battle, councilCall(server.councilMinute, signal), h("div.row.tools", links));
+  return h(
+    "div.projector",
+    interlude,
+    battle,
+    councilCall(server.councilMinute, signal),
+    h("div.row.bottom.tools", links),
+  );
 }
