@@ -1,5 +1,8 @@
 """`marabunta`. Each subcommand loads the rest of the package only when it runs, so that `--help` is quick."""
 
+import sys
+from io import TextIOWrapper
+
 import typer
 
 from marabunta.cli import backup, bot, config, keys, matches, replay, scenario, simulate, standings, tournament
@@ -19,6 +22,8 @@ for group in (keys, tournament, matches, config):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # A name may have letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except Exception as fault:

@@ -16,10 +16,11 @@ Reason = Annotated[str, typer.Option(help="Kept in the record of the change.")]
 
 @app.callback(invoke_without_command=True)
 def live_by_default(context: typer.Context, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
-    if context.invoked_subcommand:  # Options that came before it are its own.
-        context.default_map = {context.invoked_subcommand: {"json": json, "state_dir": state_dir, "url": url}}
-    else:
+    sources = [context.get_parameter_source(name) for name in context.params]
+    if not context.invoked_subcommand:
         live(json, state_dir, url)
+    elif any(source and source.name == "COMMANDLINE" for source in sources):  # Or they would be ignored in silence.
+        raise typer.BadParameter(f"put the options after '{context.invoked_subcommand}'")
 
 
 @app.command("list")

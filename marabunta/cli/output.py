@@ -7,7 +7,7 @@ from datetime import datetime
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2, ensure_ascii=False))
+    print(json.dumps(value, indent=2, ensure_ascii=sys.stdout.encoding.lower() != "utf-8"))
 
 
 def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -21,7 +21,9 @@ def create(
     teams: Annotated[Path | None, typer.Option(help="A file with one team a line.")] = None,
     mode: str = "arena",
     best_of: Annotated[int, typer.Option(min=1, max=99, help="Games between two paired teams.")] = 1,
-    no_show_seconds: Annotated[float | None, typer.Option(help="How long a game waits for a team.")] = None,
+    no_show_seconds: Annotated[
+        float | None, typer.Option(min=0.001, max=86_400, help="How long a game waits for a team.")
+    ] = None,
     json: Json = False,
     state_dir: StateDir = None,
     url: Url = None,
@@ -43,7 +45,7 @@ def create(
 
 @app.command()
 def delete(name: str, state_dir: StateDir = None, url: Url = None) -> None:
-    """Remove a tournament that has not started."""
+    """Remove a tournament that is paused or has not started. Its running games are aborted, and its results stay."""
     Remote(state_dir, url).post("admin/tournaments/delete", name=name)
     print(f"Deleted {name}")
 

@@ -1,5 +1,6 @@
 """Makes the lobby agree with a tournament: opens the games that are due, and brings their teams to them."""
 
+from collections.abc import Container
 from contextlib import suppress
 
 from marabunta.contest.series import Series
@@ -19,6 +20,16 @@ def game_mode(mode: Mode) -> Mode:
     return mode.official().changed(max_rounds=1, score_limit=1, countdown_seconds=0, intermission_seconds=0)
 
 
+def disband(lobby: Lobby, tournaments: Container[str]) -> None:
+    """End the games and benches that belong to none of these tournaments, so that their teams are free."""
+    for match in list(lobby.directory.matches.values()):
+        if match.record.label and match.record.label not in tournaments and not match.record.result:
+            if match.record.waiting:
+                _call_off(lobby, match, None)
+            else:
+                match.attempt(match.cut_short, "aborted")
+
+
 class Marshal:
     def __init__(self, lobby: Lobby, tournament: Tournament) -> None:
         self._lobby, self._directory, self._tournament = lobby, lobby.directory, tournament
@@ -32,7 +43,7 @@ class Marshal:
             if match is bench or match.id in wanted or match.record.result:
                 continue
             if match.record.waiting:
-                self._call_off(match, bench)
+                _call_off(self._lobby, match, bench)
             elif match.id not in undecided:
                 match.attempt(match.cut_short, "aborted")
         for game, series in wanted.items():
@@ -41,7 +52,7 @@ class Marshal:
             if (opened := directory.matches.get(game)) and opened.record.waiting:
                 self._fetch_teams(opened)
         for seat in [seat for seat in bench.record.seats if seat.name not in bench.record.reserved] if bench else []:
-            self._send_away(seat, None)
+            _send_away(self._lobby, seat, None)
 
     def _bench(self, mode: Mode, teams: list[str]) -> Match | None:
         tournament = self._tournament
@@ -76,21 +87,22 @@ class Marshal:
                 if origin.kind == "official" or origin.mode.name not in (ARENA, match.record.mode.name):
                     continue
                 if origin.waiting:
-                    self._send_away(seat, match)
+                    _send_away(lobby, seat, match)
                 elif seat.bot:  # Practice may outlast the no-show time. The bot will ask again.
                     lobby.usher.vacate(seat)
 
-    def _call_off(self, match: Match, bench: Match | None) -> None:
-        for seat in [seat for seat in match.record.seats if not seat.house]:
-            self._send_away(seat, bench if bench and seat.name in bench.record.reserved else None)
-        match.attempt(match.close)
 
-    def _send_away(self, seat: Seat, destination: Match | None) -> None:
-        """With nowhere else to go, a classic fleet practises in the arena, as its `start` would have had it."""
-        lobby = self._lobby
-        if destination := destination or (lobby.arena.waiting if seat.pilot_tokens else None):
-            with suppress(Refusal):
-                lobby.usher.move(seat, destination)
-                return
-        if seat in lobby.whereabouts.match_of:
-            lobby.usher.vacate(seat)
+def _call_off(lobby: Lobby, match: Match, bench: Match | None) -> None:
+    for seat in [seat for seat in match.record.seats if not seat.house]:
+        _send_away(lobby, seat, bench if bench and seat.name in bench.record.reserved else None)
+    match.attempt(match.close)
+
+
+def _send_away(lobby: Lobby, seat: Seat, destination: Match | None) -> None:
+    """With nowhere else to go, a classic fleet practises in the arena, as its `start` would have had it."""
+    if destination := destination or (lobby.arena.waiting if seat.pilot_tokens else None):
+        with suppress(Refusal):
+            lobby.usher.move(seat, destination)
+            return
+    if seat in lobby.whereabouts.match_of:
+        lobby.usher.vacate(seat)

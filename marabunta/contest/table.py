@@ -1,44 +1,77 @@
 """A tournament's standings, with their tie-breaks."""
 
-from collections import Counter
-from itertools import chain
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from marabunta.contest.series import Series
 from marabunta.contest.tournament import Tournament
 from marabunta.protocol.api import Standing
 
 
-def standings(tournament: Tournament, rounds: list[list[Series]]) -> list[Standing]:
-    """By points, then opponents' points (Swiss only), points against level teams, game difference, damage and seed."""
-    rows = {team: Standing(team, 0, 0, 0, 0) for team in tournament.teams}
-    points: dict[str, float] = dict.fromkeys(rows, 0)
-    meetings: dict[str, list[tuple[str, float]]] = {team: [] for team in rows}
-    game_difference, damage = Counter[str](), Counter[str]()
-    for series in chain.from_iterable(rounds):
-        if series.next_game:
-            continue
-        if len(series.teams) == 1:
-            points[series.teams[0]] += tournament.format != "round-robin"  # There, everyone has one bye.
-            continue
-        drawn = series.drawn
-        for team, rival in (series.teams, series.teams[::-1]):
-            row, won = rows[team], series.winner == team
-            row.played += 1
-            row.wins += won
-            row.draws += drawn
-            row.losses += not (won or drawn)
-            points[team] += won + drawn / 2
-            meetings[team].append((rival, won + drawn / 2))
-            game_difference[team] += series.wins[team] - series.wins[rival]
-            damage[team] += series.damage[team]
+class Line(Struct):
+    """What one team's decided series add up to."""
 
-    swiss = tournament.format == "swiss"
-    level = {team: (points[team], swiss * sum(points[rival] for rival, _ in meetings[team])) for team in rows}
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    byes: int = 0
+    game_difference: int = 0
+    damage: int = 0
+    met: Counter[str] = field(default_factory=Counter)
+    earned_from: dict[str, float] = {}
 
-    def merit(team: str) -> tuple[float, ...]:
-        head_to_head = sum(earned for rival, earned in meetings[team] if level[rival] == level[team])
-        return *level[team], head_to_head, game_difference[team], damage[team]
 
-    for team, row in rows.items():
-        row.points = points[team]
-    return [rows[team] for team in sorted(rows, key=merit, reverse=True)]  # A stable sort keeps the seeding.
+class Table:
+    """A running total, so that a result costs one round's work and not the whole tournament's."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self._tournament = tournament
+        self.lines = {team: Line() for team in tournament.teams}
+
+    def add(self, played: Iterable[Series]) -> None:
+        for series in played:
+            if len(series.teams) == 1:
+                self.lines[series.teams[0]].byes += 1
+            elif not series.next_game:
+                self._credit(series, *series.teams)
+                self._credit(series, *reversed(series.teams))
+
+    def plus(self, played: Iterable[Series]) -> "Table":
+        table = Table(self._tournament)
+        for team, line in self.lines.items():
+            table.lines[team] = replace(line, met=line.met.copy(), earned_from=line.earned_from.copy())
+        table.add(played)
+        return table
+
+    def standings(self) -> list[Standing]:
+        """By points, opponents' points (Swiss only), points against level teams, game difference, damage and seed."""
+        lines, format_ = self.lines, self._tournament.format
+        bye = format_ != "round-robin"  # There, everyone has one.
+        points = {team: line.wins + line.draws / 2 + line.byes * bye for team, line in lines.items()}
+        level_teams = defaultdict(list)
+        for team, line in lines.items():
+            opponents = sum(points[rival] for rival in line.met.elements()) if format_ == "swiss" else 0
+            level_teams[points[team], opponents].append(team)
+        merits = {}
+        for level, teams in level_teams.items():
+            for team in teams:
+                line = lines[team]
+                head_to_head = sum(line.earned_from.get(rival, 0) for rival in teams)
+                merits[team] = *level, head_to_head, line.game_difference, line.damage
+        ranked = sorted(lines.items(), key=lambda item: merits[item[0]], reverse=True)  # Stable: seeds keep order.
+        return [
+            Standing(team, line.met.total(), line.wins, line.draws, line.losses, points[team]) for team, line in ranked
+        ]
+
+    def _credit(self, series: Series, team: str, rival: str) -> None:
+        line, won, drawn = self.lines[team], series.winner == team, series.drawn
+        line.wins += won
+        line.draws += drawn
+        line.losses += not (won or drawn)
+        line.game_difference += series.wins[team] - series.wins[rival]
+        line.damage += series.damage[team]
+        line.met[rival] += 1
+        line.earned_from[rival] = line.earned_from.get(rival, 0) + won + drawn / 2

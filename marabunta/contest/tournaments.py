@@ -4,7 +4,7 @@ import secrets
 
 from twisted.internet.interfaces import IDelayedCall
 
-from marabunta.contest.marshal import Marshal, game_mode
+from marabunta.contest.marshal import Marshal, disband, game_mode
 from marabunta.contest.progress import Progress
 from marabunta.contest.series import Game, Series
 from marabunta.contest.tournament import Tournament
@@ -34,6 +34,7 @@ class Tournaments:
     def resume(self, tournaments: list[Tournament], results: list[Result]) -> None:
         self._games.update({result.id: Game.of(result) for result in results})
         self._all = {tournament.name: Progress(tournament, self._games) for tournament in tournaments}
+        disband(self._lobby, self._all)  # A crash may have come in the middle of a deletion.
         for name in self._all:
             self.advance(name)
 
@@ -63,9 +64,12 @@ class Tournaments:
         await self._documents.put(DOCUMENT, order.name, tournament)
 
     async def delete(self, name: str) -> None:
-        if self._find(name).tournament.state != "created":
-            raise Refusal("wrong_state", f"{name} has started, so it can only be paused")
+        """The results of its games stay."""
+        if (state := self._find(name).tournament.state) not in ("created", "paused"):
+            raise Refusal("wrong_state", f"{name} is {state}; only one that is paused or has not started can go")
         del self._all[name]
+        self._alerts.clear(_stuck(name))
+        disband(self._lobby, self._all)
         await self._documents.delete(DOCUMENT, name)
 
     async def start(self, name: str) -> None:
@@ -113,7 +117,7 @@ class Tournaments:
 
     def _arrange(self, progress: Progress, due: list[Series]) -> None:
         tournament = progress.tournament
-        stuck = f"Tournament {tournament.name} can't go on"
+        stuck = _stuck(tournament.name)
         try:
             mode = game_mode(mode_named(self._lobby.modes, tournament.mode))
         except Refusal as refusal:  # The settings have changed since it was created.
@@ -126,7 +130,7 @@ class Tournaments:
         else:
             self._alerts.clear(stuck)
         playable = [series for series in due if series not in broken and tournament.state == "running"]
-        undecided = {series.next_game for played in progress.rounds() for series in played if series.next_game}
+        undecided = {series.next_game for played in progress.open_rounds() for series in played if series.next_game}
         Marshal(self._lobby, tournament).arrange(mode, playable, progress.still_in(), undecided)
 
     async def _apply(self, tournament: Tournament) -> None:
@@ -170,6 +174,10 @@ def _check_teams(teams: list[str]) -> None:
         if teams.count(team) > 1:
             hint = f"; call the second {team}-2" if team.startswith(HOUSE_PREFIX) else ""
             raise Refusal("invalid_name", f"{team} is entered twice{hint}")
+
+
+def _stuck(name: str) -> str:
+    return f"Tournament {name} can't go on"
 
 
 def _keeps_failing(series: Series) -> bool:

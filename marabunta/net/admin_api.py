@@ -31,11 +31,8 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
             @wraps(handler)
             async def guarded(request: Any, **parts: str) -> bytes:
                 await _check_key(request, switchboard)
-                if method == "GET":
-                    value = await handler(request, **parts)
-                else:
-                    value = await _to_the_end(handler(request, **parts))
-                    log.info("The organiser did {path}", path=request.path.decode(errors="replace"))
+                work = handler(request, **parts)
+                value = await (work if method == "GET" else _to_the_end(work, request.path))
                 return b"" if request.startedWriting else answer(request, {} if value is None else value)
 
         return add
@@ -123,10 +120,16 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
         await download(request, file, "marabunta-backup.zip", "application/zip")
 
 
-def _to_the_end(change: Coroutine[Any, Any, object]) -> Deferred[object]:
+def _to_the_end(change: Coroutine[Any, Any, object], path: bytes) -> Deferred[object]:
     """Klein cancels a request whose client hangs up, which must not leave a change stored and not in force."""
+
+    async def make() -> object:
+        value = await change
+        log.info("The organiser did {path}", path=path.decode(errors="replace"))
+        return value
+
     outcome: Deferred[object] = Deferred()
-    Deferred.fromCoroutine(change).chainDeferred(outcome)
+    Deferred.fromCoroutine(make()).chainDeferred(outcome)
     return outcome
 
 

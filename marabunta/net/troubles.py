@@ -25,6 +25,7 @@ class Troubles:
             if len(self.latest) > REMEMBERED:
                 del self.latest[next(iter(self.latest))]
 
-    def closed(self, name: str | None, address: str, code: str, reason: str) -> None:
-        self.note(name, code, reason)
+    def closed(self, name: str | None, address: str, code: str, reason: str, detail: str = "") -> None:
+        """`detail` may quote a malformed message, and so a key or a token: it stays out of the log."""
+        self.note(name, code, f"{reason} ({detail})" if detail else reason)
         log.info("Turned away {name} at {address}: {reason}", name=name or "a client", address=address, reason=reason)

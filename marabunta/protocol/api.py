@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from marabunta.protocol.snapshots import Ending, RoomView, TeamResult
+from marabunta.protocol.snapshots import Ending, MatchKind, RoomView, TeamResult
 from marabunta.protocol.values import Data, Size, Word
 
 Format = Literal["round-robin", "swiss", "knockout"]
@@ -34,6 +34,7 @@ class ServerInfo(Data):
 class MatchSummary(Data):
     id: str
     mode: str
+    kind: MatchKind
     label: str | None
     ended_at: float
     ending: Ending

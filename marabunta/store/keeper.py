@@ -152,7 +152,7 @@ class Keeper:
         except StoreError as fault:
             self._alerts.sound(CHECKPOINT_ALERT, fault)
             return False
-        if checkpoint:
+        if checkpoint:  # A removal works even on a full disk.
             self._alerts.clear(CHECKPOINT_ALERT)
         return True
 

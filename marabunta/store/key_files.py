@@ -1,6 +1,7 @@
 """The files that hold keys: `keys.json`, in the original's form, and an organiser's list of names."""
 
 import json
+import re
 import secrets
 from pathlib import Path
 from typing import Annotated
@@ -15,9 +16,11 @@ VERSION = 1
 ROLES = (ADMIN, SPECTATOR)
 # No 0, 1, i, l or o: people copy keys from a printed card. Twenty of these are 99 bits.
 ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
+_NO_NAME = re.compile('|""|sep=.|```[a-z]*')
+"""A blank row, a spreadsheet's hint, or the fence round a pasted list."""
 
 
-class Entry(msgspec.Struct, omit_defaults=True):
+class Entry(msgspec.Struct):
     key: Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
     format: int = 0
     """The file's version. It stands in the admin's entry, where the original's form has room for it."""
@@ -50,13 +53,24 @@ def parse_keys(text: str, source: Path) -> dict[str, str]:
 
 
 def parse_names(text: str, source: Path, house_bots: bool = False) -> list[str]:
-    """One name a line. Blank lines, and the spaces around a name, don't count."""
+    """One name a line, as typed or as a spreadsheet saves one column. Blank lines and outer spaces don't count."""
+    lines = {number: line.replace("\u00a0", " ").strip() for number, line in enumerate(text.splitlines(), 1)}
+    lines = {number: line for number, line in lines.items() if not _NO_NAME.fullmatch(line)}
+    unquoted = [re.sub('"[^"]*"', "", line) for line in lines.values()]
+    for separator in ",;":
+        if len(lines) > 1 and all(separator in line for line in unquoted):
+            raise StoreError(
+                f"{source}: this looks like a table, with '{separator}' in every line; keep only the names"
+            )
     names = []
-    for number, line in enumerate(text.splitlines(), 1):
-        if name := line.strip():
-            if problem := name_fault(name.removeprefix(HOUSE_PREFIX * house_bots)):
-                raise StoreError(f"{source}, line {number}: {name[:50]!r}: {problem}")
-            names.append(name)
+    for number, line in lines.items():
+        quoted = re.fullmatch('"((?:[^"]|"")*)"', line)
+        name = quoted[1].replace('""', '"').strip() if quoted else line
+        if line.startswith('"') and line.count('"') % 2:
+            raise StoreError(f"{source}, line {number}: the quote is not closed; a name has one line")
+        if problem := name_fault(name.removeprefix(HOUSE_PREFIX * house_bots)):
+            raise StoreError(f"{source}, line {number}: {name[:50]!r}: {problem}")
+        names.append(name)
     return names
 
 
@@ -65,5 +79,8 @@ def read_keys(path: Path) -> dict[str, str]:
 
 
 def write_keys(path: Path, keys: dict[str, str]) -> None:
-    entries = {name: Entry(key, VERSION if name == ADMIN else 0) for name, key in keys.items()}
+    """Other fields that the organiser gave an entry stay."""
+    old = msgspec.json.decode(read_text(path), type=dict[str, dict[str, msgspec.Raw]]) if path.exists() else {}
+    entries: dict[str, dict[str, object]] = {name: {**old.get(name, {}), "key": key} for name, key in keys.items()}
+    entries[ADMIN]["format"] = VERSION
     replace_file(path, msgspec.json.format(msgspec.json.encode(entries)) + b"\n")

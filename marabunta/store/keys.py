@@ -1,5 +1,6 @@
 """The keys in force, and the organiser's changes to them."""
 
+import re
 from collections.abc import Callable
 from hmac import compare_digest
 from pathlib import Path
@@ -59,7 +60,7 @@ class KeyRing:
         """Take the teams of a `keys.json` or of a list. This server keeps its own admin and spectator keys."""
         text, source = text.removeprefix("\ufeff"), Path("the file")
         try:
-            if text.lstrip().startswith(("{", "[")):
+            if re.match(r'\s*(\{|\[\s*["{])', text):
                 given = {name: key for name, key in parse_keys(text, source).items() if name not in ROLES}
             else:
                 given = {name: self.keys.get(name) or new_key() for name in parse_names(text, source)}

@@ -14,7 +14,6 @@ from marabunta.store import placings
 from marabunta.store.database import Database, as_json
 from marabunta.store.files import StoreError
 from marabunta.store.placings import Rater, Skill
-from marabunta.store.placings import outcome_for as outcome_for
 
 LATEST = 2**62
 BATCH = 200

@@ -11,9 +11,9 @@ CREATE INDEX matches_by_label ON matches (label) WHERE label IS NOT NULL;
 
 -- Derived from matches: each player's outcome in each match that counts, and their record in the mode after it.
 CREATE TABLE placings (
+    mode TEXT NOT NULL,
     player TEXT NOT NULL,
     seq INTEGER NOT NULL REFERENCES matches,
-    mode TEXT NOT NULL,
     outcome TEXT NOT NULL CHECK (outcome IN ('win', 'draw', 'loss')),
     wins INTEGER NOT NULL,
     draws INTEGER NOT NULL,

@@ -1,0 +1,190 @@
+"""The organiser's commands, against the real daemon."""
+
+import csv
+import json
+import shlex
+import signal
+import sys
+from datetime import datetime, timedelta
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from marabunta.cli.main import main
+from tests.support.daemon import Daemon, until
+
+ODD = '=1+1 "é" & co'
+
+
+@pytest.fixture(scope="module")
+def daemon(tmp_path_factory):
+    with Daemon(tmp_path_factory.mktemp("daemon")) as running:
+        yield running
+
+
+@pytest.fixture
+def run(daemon, capsys, monkeypatch, tmp_path):
+    """`run("keys list")` gives what it printed, decoded after --json. With `fails=True`, it gives the error."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MARABUNTA_STATE_DIR", str(daemon.state_dir))
+    for variable in ("MARABUNTA_URL", "MARABUNTA_ADMIN_KEY"):
+        monkeypatch.delenv(variable, raising=False)
+
+    def command(line, fails=False):
+        monkeypatch.setattr(sys, "argv", ["marabunta", *shlex.split(line)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        out, command.errors = capsys.readouterr()
+        assert bool(ending.value.code) == fails, (ending.value.code, command.errors)
+        if fails:
+            return f"{ending.value.code} {command.errors}"
+        return json.loads(out) if "--json" in line else out
+
+    return command
+
+
+def test_keys(run, daemon, tmp_path):
+    added = run(f"keys add k1 '[red]' '{ODD}' --json")
+    assert added == {name: daemon.keys[name] for name in ("k1", "[red]", ODD)}
+    assert ["[red]", added["[red]"]] in [line.split() for line in run("keys list").splitlines()]
+    assert run("keys rotate k1 --json")["k1"] == daemon.keys["k1"] != added["k1"]
+    run("keys revoke k1")
+    (tmp_path / "teams.txt").write_text("k2\r\n\r\nk3\r\n", encoding="utf-8-sig")
+    assert list(run("keys import teams.txt --json")) == ["k2", "k3"]
+    assert {"k1", "k2"} & set(daemon.keys) == {"k2"}
+    links = run("keys link --address http://hall:8080/ --json")
+    assert links["console"] == f"http://hall:8080/admin#key={daemon.keys['admin']}"
+    assert links["projector"].endswith(daemon.keys["spectator"])
+
+
+def test_a_contest_from_the_draw_to_the_prize_and_back_from_a_backup(run, daemon, tmp_path):
+    def latest_game():
+        return run("tournament show cup --json")["rounds"][0][0]["games"][-1]["match"]
+
+    def replayed_after(game):
+        return until(lambda: (latest := latest_game()) != game and latest)
+
+    run(f"keys add '{ODD}'")
+    run("tournament create cup --format swiss --team typo --team house:drifter")
+    assert "no key yet, and can't connect: typo" in run.errors
+    run("tournament delete cup")
+    run(f"tournament create cup --format knockout --team '{ODD}' --team house:drifter")
+    run("tournament start cup")
+    assert "paused" in run("tournament pause cup")
+    run("tournament start cup")
+    first = latest_game()
+    assert "is paused" in run(f"matches pause {first}")
+    assert any(first in line and "paused" in line and ODD in line for line in run("matches").splitlines())
+    run(f"matches resume {first}")
+    assert "nobody (aborted)" in run(f"matches abort {first}")
+    second = replayed_after(first)
+    assert "house:drifter (forfeit)" in run(f"matches start {second}")
+    run(f"matches rematch {second} --reason 'a cable was loose'")
+    third = replayed_after(second)
+    run(f"matches start {third}")
+    run(f"matches correct {third} --winner '{ODD}' --reason 'the bot is disqualified'")
+
+    assert run("tournament show cup").endswith(f"Champion: {ODD}\n")
+    assert ODD in run("tournament show")
+    assert "a cable was loose" in run("matches corrections")
+    assert "ruling (corrected)" in run("matches results --limit 1")
+    table = run("standings --json")
+    assert table[0] == {"team": ODD, "played": 1, "wins": 1, "draws": 0, "losses": 0}
+    assert "Rating" in run("standings --mode arena")
+    assert [row[0] for row in csv.reader(run("standings cup --csv").splitlines())] == [
+        "team",
+        f"'{ODD}",
+        "house:drifter",
+    ]
+
+    run("matches universe 30x40 --apocalypse 60")
+    run("backup saved.zip")
+    run("backup saved.zip")
+    assert (tmp_path / "saved.zip").stat().st_mode & 0o777 == 0o600
+    run("backup saved.zip --restore --state-dir spare/state")
+    with Daemon(tmp_path / "spare") as spare:
+        assert spare.keys == daemon.keys
+        assert run("standings --json --state-dir spare/state") == table
+        assert run("matches --state-dir spare/state --json")["universe"]["size"] == [30, 40]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("keys list --state-dir nowhere", "no daemon is running on nowhere"),
+        ("matches --state-dir nowhere abort x", "put the options after 'abort'"),
+        ("keys list --url hall:8080", "give an address such as"),
+        ("keys add 'a:b'", "a name has no ':'"),
+        ("keys rotate nobody", "'nobody' has no key"),
+        ("keys revoke admin", "rotated, but not revoked"),
+        ("keys import missing.txt", "missing.txt: No such file"),
+        ("keys import latin.txt", "save it as UTF-8"),
+        ("tournament create x --format swiss --team a", "2 to 256 teams"),
+        ("tournament start nothing", "no tournament named 'nothing'"),
+        ("matches correct x --reason why", "either --winner TEAM or --draw"),
+        ("matches correct x --draw --reason why", "no finished match"),
+        ("standings --mode chess", "no mode named chess"),
+        ("standings --json --csv", "not both"),
+        ("backup latin.txt", "is not a backup, so it is left alone"),
+        ("backup .", "is not a backup"),
+        ("backup missing/b.zip", "No such file"),
+        ("backup latin.txt --restore --state-dir new", "not a whole Marabunta backup"),
+        ("config check wrong.toml", "wrong.toml: server.lisen: there is no such setting"),
+    ],
+)
+def test_a_mistake_is_explained(run, tmp_path, line, cause):
+    (tmp_path / "latin.txt").write_text("é", encoding="latin-1")
+    (tmp_path / "wrong.toml").write_text("[server]\nlisen = 1")
+    assert cause in run(line, fails=True)
+
+
+def test_config_check_shows_what_would_apply(run, tmp_path):
+    (tmp_path / "ok.toml").write_text('[modes.final]\nlike = "duel"\nround_seconds = 9')
+    assert "ok.toml is valid" in run("config check ok.toml")
+    assert run("config check ok.toml --json")["modes"]["final"]["round_seconds"] == 9
+
+
+def test_a_url_takes_its_key_from_the_environment_and_never_from_the_folder(run, daemon, monkeypatch):
+    line = f"keys list --json --url {daemon.url}/"
+    assert "$MARABUNTA_ADMIN_KEY" in run(line, fails=True)
+    monkeypatch.setenv("MARABUNTA_ADMIN_KEY", "wrong ☃")
+    assert "needs the admin key" in run(line, fails=True)
+    monkeypatch.setenv("MARABUNTA_ADMIN_KEY", f"{daemon.keys['admin']}\n")
+    assert run(line) == daemon.keys
+    assert "is not a Marabunta daemon's" in run(f"standings --url {daemon.url}/metrics?", fails=True)
+
+
+def test_sighup_takes_a_changed_file_and_keeps_the_old_keys_over_a_broken_one(run, daemon):
+    file, before = daemon.state_dir / "keys.json", daemon.keys
+    text = file.read_text()
+    file.write_text(text[:-5])
+    daemon.process.send_signal(signal.SIGHUP)
+    until(lambda: "The keys were not reloaded" in daemon.log)
+    assert "keys.json: " in run("keys list", fails=True)
+    file.write_text(text)
+    assert run("keys list --json") == before
+    assert "ALERT: The keys were not reloaded" in run("matches")
+    file.write_text(text.replace("{", '{"late": {"key": "k"},', 1))
+    daemon.process.send_signal(signal.SIGHUP)
+    until(lambda: "Reloaded the keys" in daemon.log)
+    assert run("keys list --json") == before | {"late": "k"}
+
+
+def test_a_daemon_that_listens_on_tls_only(run, tmp_path, monkeypatch):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
+    start, end = datetime.now() - timedelta(2), datetime.now() + timedelta(2)
+    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, start, end).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    (tmp_path / "certificate.pem").write_bytes(certificate.public_bytes(pem))
+    (tmp_path / "key.pem").write_bytes(
+        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )
+    with Daemon(tmp_path, listen="ssl:{port}:interface=127.0.0.1:privateKey=key.pem:certKey=certificate.pem") as secure:
+        assert run("keys list --json --state-dir state") == secure.keys
+        line = f"standings --json --url https://localhost:{secure.port}"
+        assert "$SSL_CERT_FILE" in run(line, fails=True)
+        monkeypatch.setenv("SSL_CERT_FILE", "certificate.pem")
+        assert run(line) == []
+    assert "no daemon is running" in run("standings --state-dir state", fails=True)

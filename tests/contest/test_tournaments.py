@@ -1,0 +1,191 @@
+from itertools import combinations
+
+import pytest
+
+from marabunta.protocol.api import NewTournament
+from marabunta.protocol.values import Refusal
+from tests.contest.hall import NO_SHOW, Hall, names
+from tests.support.rig import now
+
+FORMATS = ["round-robin", "swiss", "knockout"]
+GAMES = {"round-robin": {5: 10, 8: 28, 13: 78}, "swiss": {5: 6, 8: 12, 13: 24}, "knockout": {5: 4, 8: 7, 13: 12}}
+
+
+@pytest.mark.parametrize("count", [5, 8, 13])
+@pytest.mark.parametrize("format_", FORMATS)
+def test_each_format_runs_to_a_champion(hall, format_, count):
+    hall.begin(format_, names(count)[::-1])  # The best team has the worst seed.
+    view = hall.play_out()
+    assert view.champion == "t00"
+    met = [frozenset(team.name for team in game.teams) for game in hall.stored()]
+    assert len(met) == len(set(met)) == GAMES[format_][count]
+    assert [match.record.kind for match in hall.matches.values() if match.record.label] == []
+    if format_ == "round-robin":
+        assert set(met) == set(map(frozenset, combinations(names(count), 2)))
+        assert [(row.team, row.wins) for row in view.standings] == list(
+            zip(names(count), range(count)[::-1], strict=True)
+        )
+
+
+def test_house_bots_fight_a_tournament_by_themselves(tmp_path, no_fsync):
+    hall = Hall(tmp_path, "[modes.arena]\nofficial_round_seconds = 2\n")
+    hall.begin("knockout", ["house:hunter", "house:hunter-2", "house:drifter"])
+    hall.clock.advance(5)
+    assert hall.view.champion == hall.view.rounds[1][0].winner
+    assert len(hall.stored()) == 2
+
+
+def test_games_run_side_by_side_and_advancing_again_makes_no_second_game(hall):
+    hall.begin("swiss", names(8))
+    hall.come(*names(8))
+    games = hall.games
+    hall.tournaments.advance("cup")
+    now(hall.tournaments.start("cup"))
+    assert hall.games == games
+    assert [match.record.waiting for match in games.values()] == [False] * 4
+    assert sum(match.record.kind == "official" for match in hall.matches.values()) == 4
+
+
+def test_a_series_stops_once_it_cannot_be_caught_up(hall):
+    hall.begin("knockout", ["a", "b"], best_of=5)
+    losers = iter("abaa")
+    view = hall.play_out(lambda teams: next(losers))
+    assert [game.winner for game in view.rounds[0][0].games] == list("babb")
+    assert view.champion == "b"
+
+
+def test_a_no_show_forfeits_after_the_stated_time(hall):
+    hall.begin("round-robin", ["absent", "here"])
+    hall.come("here")
+    hall.clock.advance(NO_SHOW - 1)
+    assert hall.view.champion is None
+    hall.clock.advance(1)
+    assert (hall.view.champion, hall.stored()[0].ending) == ("here", "forfeit")
+
+
+@pytest.mark.parametrize(("format_", "wins"), [("round-robin", 0), ("swiss", 0), ("knockout", 1)])
+def test_when_neither_comes_both_lose_but_a_knockout_sends_the_better_seed_through(hall, format_, wins):
+    hall.begin(format_, ["b", "a"], no_show_seconds=5)
+    hall.clock.advance(5)
+    assert [(row.team, row.wins, row.draws) for row in hall.view.standings] == [("b", wins, 0), ("a", 0, 0)]
+
+
+def test_a_pause_lets_started_games_end_and_nobody_forfeits(hall):
+    hall.begin("round-robin", list("abcd"))
+    hall.come("a", "d", "b")
+    now(hall.tournaments.pause("cup"))
+    assert list(hall.games) == [("a", "d")]
+    hall.lose("d")
+    hall.clock.advance(2 * NO_SHOW)
+    assert (hall.games, len(hall.stored())) == ({}, 1)
+    now(hall.tournaments.start("cup"))
+    assert [seat.name for seat in hall.games["b", "c"].record.seats] == ["b"]
+    assert hall.play_out().champion == "a"
+
+
+@pytest.mark.parametrize("mode", ["arena", "duel"])
+@pytest.mark.parametrize("practice_seconds", [0, 11])
+def test_bots_are_fetched_from_practice(hall, mode, practice_seconds):
+    hall.come("a", *["b"] * bool(practice_seconds), mode=mode)
+    hall.clock.advance(practice_seconds)
+    hall.begin("knockout", ["a", "b"], mode=mode)
+    hall.come("a", "b", mode=mode)
+    assert not hall.games["a", "b"].record.waiting
+
+
+def test_a_person_is_not_pulled_out_of_a_battle(hall):
+    hall.come("a", "x", bot=False)
+    hall.clock.advance(6)
+    hall.begin("knockout", ["a", "b"])
+    assert hall.players["a"].seat.status == "playing"
+
+
+def test_a_team_still_in_a_paused_tournaments_game_does_not_forfeit_in_the_next(hall):
+    hall.begin("knockout", ["a", "b"], name="heat")
+    hall.come("a", "b")
+    now(hall.tournaments.pause("heat"))
+    hall.begin("knockout", ["a", "c"], no_show_seconds=1)
+    hall.come("c")
+    hall.clock.advance(3)
+    hall.lose("b")
+    assert hall.play_out().champion == "a"
+
+
+@pytest.mark.parametrize("crash", [False, True])
+@pytest.mark.parametrize("format_", FORMATS)
+def test_a_tournament_goes_on_after_every_restart(tmp_path, no_fsync, format_, crash):
+    hall = Hall(tmp_path)
+    hall.begin(format_, names(5))
+    while hall.view.state != "finished":
+        hall.come(*names(5))
+        running = {teams: match.id for teams, match in hall.games.items() if not match.record.waiting}
+        rounds = hall.view.rounds
+        if not crash:
+            hall.stop()
+        hall = Hall(tmp_path, start_time=hall.clock.seconds() + 60)
+        hall.come(*names(5))
+        assert running.items() <= {teams: match.id for teams, match in hall.games.items()}.items()
+        assert hall.view.rounds == rounds
+        hall.lose(max(min(running)))
+    assert (hall.view.champion, len(hall.stored())) == ("t00", GAMES[format_][5])
+    assert Hall(tmp_path).view == hall.view
+
+
+def test_a_tournament_whose_mode_is_gone_tells_the_organiser(tmp_path, no_fsync):
+    hall = Hall(tmp_path, '[modes.final]\nlike = "duel"\n')
+    hall.begin("knockout", ["a", "b"], mode="final")
+    assert list(Hall(tmp_path).alerts.standing) == ["Tournament cup can't go on"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"name": "cup"}, "already a tournament"),
+        ({"name": "a<b"}, "the tournament's name"),
+        ({"teams": ["a"]}, "2 to 256 teams"),
+        ({"teams": names(257)}, "2 to 256 teams"),
+        ({"teams": ["a", "a"]}, "a is entered twice"),
+        ({"teams": ["house:ace", "house:ace"]}, "call the second house:ace-2"),
+        ({"teams": ["a", "house:nobody"]}, "the house bots are"),
+        ({"teams": ["a", "admin"]}, "reserved"),
+        ({"mode": "duo"}, "can't be played by two"),
+        ({"mode": "chess"}, "the modes are"),
+    ],
+)
+def test_a_mistake_is_named_and_creates_nothing(hall, changes, cause):
+    hall.begin("swiss", ["a", "b"])
+    with pytest.raises(Refusal, match=cause):
+        now(hall.tournaments.create(NewTournament(**{"name": "x", "format": "swiss", "teams": ["a", "b"]} | changes)))
+    assert hall.tournaments.names() == ["cup"]
+
+
+def test_deleting_a_paused_tournament_frees_its_teams(hall, tmp_path):
+    hall.begin("swiss", list("abc"))
+    hall.come(*"abc")
+    with pytest.raises(Refusal, match="a plays in cup"):
+        hall.begin("swiss", ["a", "d"], name="second")
+    with pytest.raises(Refusal, match="cup is running"):
+        now(hall.tournaments.delete("cup"))
+    now(hall.tournaments.pause("cup"))
+    now(hall.tournaments.delete("cup"))
+    assert (hall.lobby.whereabouts.claims, [game.ending for game in hall.stored()]) == ({}, ["aborted"])
+    assert Hall(tmp_path).tournaments.names() == ["second"]
+
+
+def test_games_whose_tournament_was_never_stored_hold_no_team_after_a_crash(hall, tmp_path):
+    hall.begin("swiss", list("abc"))
+    hall.come(*"abc")
+    hall.stop()
+    now(hall.results._run(lambda connection: connection.execute("DELETE FROM documents")))
+    assert Hall(tmp_path).lobby.whereabouts.claims == {}
+
+
+def test_a_game_that_keeps_failing_waits_for_a_ruling(hall):
+    hall.begin("knockout", ["a", "b"])
+    for _ in range(3):
+        game = hall.games["a", "b"]
+        game.run(game.cut_short, "failed")
+        hall.clock.advance(0)
+    assert (hall.games, len(hall.alerts.standing)) == ({}, 1)
+    now(hall.referee.correct(game.id, "b", "by lot"))
+    assert (hall.view.champion, hall.alerts.standing) == ("b", {})

@@ -1,0 +1,67 @@
+from pytest_twisted import ensureDeferred
+
+from marabunta.net import gate
+from marabunta.net.gate import Gate
+
+
+async def keys(server, action, *names):
+    return await server.api("POST", f"/api/admin/keys/{action}", {"names": names})
+
+
+@ensureDeferred
+async def test_keys_take_effect_at_once_and_disturb_nobody_else(server):
+    early = await server.login("early")
+    await keys(server, "add", "ada", "bob", "cy")
+    assert await early.close_reason() == "Invalid key"
+    ada, (bob,), cy = await server.login("ada"), await server.enlist("bob"), await server.login("cy")
+    assert ada.hello["need_keys"]
+
+    await keys(server, "rotate", "ada")
+    await keys(server, "revoke", "bob")
+    assert await ada.close_reason() == await bob.close_reason() == "Invalid key"
+    await server.login("ada")
+    await cy.do("lobby.watch")
+
+    await keys(server, "revoke", "ada", "cy")
+    await server.restart()
+    assert await (await server.dial()).refusal("login", name="ada") == "invalid_key"
+    (trouble,) = (await server.api("GET", "/api/admin/overview"))["troubles"]
+    assert (trouble["name"], trouble["reason"]) == ("ada", "Invalid key")
+
+
+@ensureDeferred
+async def test_repeated_wrong_keys_are_slowed_for_that_address_and_name_alone(server):
+    await keys(server, "add", "ada", "bob")
+    slower, delays = Gate(server.clock, server.store.keys), []
+    for _ in range(9):
+        delays.append(slower.delay("guesser", "ada"))
+        assert not slower.opens("guesser", "ada", "wrong")
+    assert delays == [0, 0, 0, 0.25, 0.5, 1, 2, 4, 4]
+    assert slower.delay("guesser", "bob") == slower.delay("another", "ada") == 0
+    await server.advance(gate.MEMORY_SECONDS + 1)
+    assert slower.delay("guesser", "ada") == 0
+
+
+@ensureDeferred
+async def test_sockets_and_requests_both_wait_out_the_delay(server, monkeypatch):
+    await keys(server, "add", "ada")
+    switchboard, waits = server.service.switchboard, []
+    call_later = switchboard.reactor.callLater
+
+    def hurried(delay, *args, **options):
+        if delay == 1234:
+            waits.append(delay)
+        return call_later(0 if delay == 1234 else delay, *args, **options)
+
+    monkeypatch.setattr(gate, "FIRST_DELAY_SECONDS", 1234)
+    monkeypatch.setattr(gate, "LONGEST_DELAY_SECONDS", 1234)
+    monkeypatch.setattr(switchboard.reactor, "callLater", hurried)
+    guesser = await server.dial()
+    for _ in range(gate.FREE_MISTAKES):
+        await guesser.refusal("login", name="ada", key="wrong")
+        await server.http("GET", "/api/admin/keys", key="wrong")
+    assert waits == []
+    await server.login("ada")  # A right key waits too, or its speed would give it away.
+    assert len(waits) == 1
+    await server.api("GET", "/api/admin/keys")
+    assert len(waits) == 2
