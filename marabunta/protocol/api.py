@@ -62,14 +62,14 @@ class TeamMatch(Data):
     """In the match's mode, after it."""
 
 
-class GameView(Data):
+class GameView(Data, gc=False):
     match: str
     state: Literal["waiting", "running", "finished"]
     winner: str | None
     ending: Ending | None
 
 
-class PairingView(Data):
+class PairingView(Data, gc=False):
     teams: list[str]
     """One team alone has a bye."""
     games: list[GameView]

@@ -85,13 +85,13 @@ class KeyRing:
         edit(keys)
         if len(keys) > MAX_KEYS:
             raise Refusal("too_many_keys", f"a server holds at most {MAX_KEYS} keys")
+        if keys != found:
+            write_keys(path, keys)
         # The marker outlasts the teams, so that revoking the last key never opens the server.
         if self._setting is False:
             marker.unlink(missing_ok=True)
         elif len(keys) > len(ROLES) and not marker.exists():
             replace_file(marker, b"")
-        if keys != found:
-            write_keys(path, keys)
         return keys, self._setting or marker.exists()
 
 

@@ -55,6 +55,14 @@ def test_a_broken_file_is_neither_used_nor_overwritten(folder):
     assert (keys.opens("ada", before["ada"]), folder.keys.read_text()) == (True, "{oops")
 
 
+def test_keys_that_the_disk_refuses_change_nothing(folder):
+    keys = ring(folder)
+    (folder.root / ".keys.json.draft").symlink_to("missing/folder")
+    with pytest.raises(StoreError):
+        now(keys.add(["ada"]))
+    assert [(list(one.keys), one.needed) for one in (keys, ring(folder))] == [(["admin", "spectator"], False)] * 2
+
+
 def test_an_import_keeps_this_servers_own_keys(folder):
     keys = ring(folder)
     before = keys.keys | now(keys.add(["ada"]))
