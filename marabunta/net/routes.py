@@ -68,6 +68,8 @@ async def download(request: Any, file: IO[bytes], name: str, content_type: str) 
         request.setHeader("Content-Length", str(file.seek(0, 2)))
         file.seek(0)
         await FileSender().beginFileTransfer(file, request).addErrback(lambda _: None)  # The client hung up.
+        if request.producer and request.channel:  # FileSender lets go only of a file that it has sent whole.
+            request.unregisterProducer()
 
 
 def body(request: Any, shape: type[Body]) -> Body:

@@ -6,6 +6,9 @@ import sqlite3
 from contextlib import closing
 
 from pytest_twisted import ensureDeferred
+from twisted.internet import reactor
+from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
+from twisted.internet.protocol import Protocol
 from twisted.logger import formatEvent
 
 from tests.store.made_up import result
@@ -48,6 +51,19 @@ async def test_pruning_takes_practice_replays_and_no_result_or_official_replay(s
     await server.restart()
     paths = [practice, f"{practice}/replay", official, f"{official}/replay"]
     assert [(await server.http("GET", f"/api/matches/{path}"))[0] for path in paths] == [200, 404, 200, 200]
+
+
+@ensureDeferred
+async def test_a_client_may_hang_up_in_the_middle_of_a_download(server):
+    await server.store.results.add(result("m", "a", "b"))
+    with server.store.folder.replay("m", "arena").open("wb") as replay:
+        replay.truncate(10**8)
+    client = await connectProtocol(TCP4ClientEndpoint(reactor, "127.0.0.1", server.port), Protocol())
+    received = []
+    client.dataReceived = lambda data: received.append(data) or client.transport.abortConnection()
+    client.transport.write(b"GET /api/matches/m/replay HTTP/1.1\r\nHost: x\r\n\r\n")
+    await server.until(lambda: received and not server.service.listeners._site.channels)
+    assert received[0].startswith(b"HTTP/1.1 200")  # And the `logged` fixture finds no traceback.
 
 
 @ensureDeferred
