@@ -16,7 +16,8 @@ CONFIG = "[server]\npractice_replay_megabytes = 1\n" + "".join(
     "wait_seconds = 0.2\nabandon_seconds = 0.5\nidle_seconds = 0.2\n"
     for mode in MODES
 )
-GROWTH_MEGABYTES, GROWTH_DESCRIPTORS = 5, 0
+GROWTH_MEGABYTES, WARM_UP_MEGABYTES = 3, 12
+"""The short form never gets past the warm-up, so it catches only a gross leak of memory."""
 
 
 async def classic(daemon):
@@ -67,6 +68,6 @@ def run(short):
     figures = f"{played} fleets played; middle third to last: {memory:.1f} to {last_memory:.1f} MB, "
     figures += f"{descriptors:.0f} to {last_descriptors:.0f} descriptors"
     assert most_left == len(MODES) + 1, f"{most_left} matches were left between two waves"
-    assert last_memory - memory <= GROWTH_MEGABYTES, figures
-    assert last_descriptors - descriptors <= GROWTH_DESCRIPTORS, figures
+    assert last_memory - memory <= (WARM_UP_MEGABYTES if short else GROWTH_MEGABYTES), figures
+    assert last_descriptors <= descriptors, figures
     return figures

@@ -17,6 +17,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     """Two seconds' worth, if left out."""
     message_bytes: Annotated[int, Meta(ge=256, le=2**24)] = 16 * 2**10
     unread_bytes: Cap = 4 * 2**20
+    unread_bytes_in_all: Cap = 64 * 2**20
     connections: Cap = 10_000
     connections_per_address: Cap = 500
     handshakes: Cap = 1000
@@ -31,7 +32,8 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     matches: Cap = 2000
     matches_per_address: Cap = 50
     spectators: Cap = 500
-    """Of one match."""
+    """Of one match, as is `house_bots`."""
+    house_bots: Cap = 7
     log_lines_per_second: Cap = 20
 
     @property

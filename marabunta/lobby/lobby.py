@@ -41,7 +41,7 @@ class Lobby:
         self.arena = Arena(directory, self.house, modes, sparring)
         self.officials = Officials(directory, modes)
         self.reception = Reception(directory, modes, self.roster, self.usher, self.rooms, self.arena, self.officials)
-        self.steward = Steward(self.whereabouts, self.house)
+        self.steward = Steward(directory, self.house, limits)
         self.dock = Dock(self.whereabouts, self.roster, self.usher, self.arena, self.officials)
 
     def open(self, checkpoints: list[Checkpoint]) -> None:

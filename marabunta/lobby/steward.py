@@ -1,8 +1,9 @@
 """What a player asks of the match that they sit in."""
 
+from marabunta.lobby.directory import Directory
 from marabunta.lobby.house import House
+from marabunta.lobby.limits import Limits
 from marabunta.lobby.roster import Player
-from marabunta.lobby.whereabouts import Whereabouts
 from marabunta.match import controls
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat
@@ -16,8 +17,8 @@ CREATORS_OWN = (requests.Assign, requests.AddBot, requests.StartMatch)
 
 
 class Steward:
-    def __init__(self, whereabouts: Whereabouts, house: House) -> None:
-        self._where, self._house = whereabouts, house
+    def __init__(self, directory: Directory, house: House, limits: Limits) -> None:
+        self._where, self._strain, self._house, self._limits = directory.whereabouts, directory.strain, house, limits
 
     def serve(self, player: Player, request: SeatRequest) -> None:
         seat = player.seat
@@ -44,9 +45,12 @@ class Steward:
             case requests.Assign():
                 seating.assign(request.player, request.team)
             case requests.AddBot():
+                if sum(bool(other.house) for other in record.seats) >= self._limits.house_bots:
+                    raise Refusal("too_many_bots", f"a room has at most {self._limits.house_bots} house bots")
                 self._house.seat(match, request.bot)
             case requests.StartMatch():
                 seating.check_ready()
+                self._strain.check()
                 match.start()
             case requests.Leave():
                 seating.leave(seat)

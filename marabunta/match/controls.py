@@ -6,7 +6,7 @@ from marabunta.match.play import Play
 from marabunta.match.record import Seat
 from marabunta.match.states import check_accepted
 from marabunta.match.views import shown_energy
-from marabunta.protocol.classic import StartBattle, Status, VesselStats
+from marabunta.protocol.classic import Status, VesselStats
 from marabunta.protocol.commands import Command
 from marabunta.protocol.events import Damage
 from marabunta.protocol.requests import PlayRequest, VesselCommand
@@ -34,10 +34,10 @@ def board(match: Match, seat: Seat, number: int, pilot: INotificationSink) -> No
     if not match.seating.hp(seat, number) or seat not in match.record.seats or match.record.result:
         raise Refusal("destroyed", f"vessel {number} is gone")
     pilot.notify(VesselStats(seat.fleet[number - 1], match.seating.hp(seat, number)))
-    # While play is held, the pilot is told when it goes on, with all the others.
-    if match.record.state is MatchState.ROUND_ONGOING and not match.paused:
-        pilot.notify(StartBattle())
     match.seating.link(seat, number, pilot)
+    # While play is held, the pilot is told when it goes on.
+    if match.record.state is MatchState.ROUND_ONGOING and not match.paused:
+        match.herald.battle_is_on()
 
 
 def pilot_command(match: Match, seat: Seat, number: int, command: Command) -> None:

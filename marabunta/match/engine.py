@@ -54,7 +54,6 @@ class Match:
         self.over = False
         """Its players are free: the result is stored or pending, or the room closed without one."""
         self.stored = False
-        self.steps = 0
         self._stepping = False
         self._unsaved: Embargo | None = None
         self.audience = Audience(record)
@@ -75,7 +74,6 @@ class Match:
         if self._stepping:
             return action(*args)
         self._stepping = True
-        self.steps += 1
         try:
             self.timeline.advance()
             answer = action(*args)
@@ -290,8 +288,10 @@ class Match:
         self.herald.no_result(notices.ResultPending(self.id), "End of game: result pending")
 
     def _result_stored(self, embargo: Embargo, result: Result) -> None:
-        self.over = self.stored = self.herald.news = True
+        was_pending, self.over, self.stored, self.herald.news = self.over, True, True, True
         self.audience.lift(embargo)
+        if not was_pending:  # Else its players may be in other matches by now, and a snapshot would mislead them.
+            self.herald.snapshot()
         self.herald.result(result)
 
 

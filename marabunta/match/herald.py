@@ -3,7 +3,7 @@
 from marabunta.interfaces import INotificationSink
 from marabunta.match import scoring, views
 from marabunta.match.audience import Audience
-from marabunta.match.record import MatchRecord
+from marabunta.match.record import WHOLE_FLEET, MatchRecord
 from marabunta.match.timeline import Timeline
 from marabunta.protocol import notices
 from marabunta.protocol.classic import End, StartBattle, Won
@@ -21,6 +21,7 @@ class Herald:
         """The match as last announced, which may be a save behind the record."""
         self.news = False
         """Whether `room` has changed since the match's host last looked."""
+        self._told_to_start: dict[tuple[str, int], tuple[INotificationSink, int]] = {}
 
     def snapshot(self) -> None:
         record, audience = self._record, self._audience
@@ -59,8 +60,11 @@ class Herald:
             self._audience.deliver(sink.notify, message)
 
     def battle_is_on(self) -> None:
-        for _, sink in self._audience.pilots():
-            self._audience.deliver(sink.notify, StartBattle())
+        """Once to each pilot: a bot that starts its loop on this must not start another after a pause."""
+        for link, sink in self._audience.links.items():
+            if link[1] != WHOLE_FLEET and self._told_to_start.get(link) != (sink, self._record.round_number):
+                self._told_to_start[link] = sink, self._record.round_number
+                self._audience.deliver(sink.notify, StartBattle())
 
     def close_replay(self, result: Result) -> None:
         """The replay is stored with the result, so it learns the end before anyone else."""
@@ -70,7 +74,6 @@ class Herald:
         recorder.notify(notices.MatchEnded(result))
 
     def result(self, result: Result) -> None:
-        self.snapshot()
         self._audience.to_all(notices.MatchEnded(result))
         for name, sink in self._audience.pilots():
             won = self._record.seat(name).team == result.winner

@@ -113,7 +113,7 @@ class Connection(LeanProtocol):
             self._write(b"".join(frames))
         else:
             self._backlog += b"".join(frames)
-            if len(self._backlog) > self._limits.unread_bytes:
+            if self._is_too_far_behind(len(self._backlog)):
                 self._end(UNREAD)
                 self.dropConnection(abort=True)
                 return
@@ -121,16 +121,24 @@ class Connection(LeanProtocol):
             self.resumeProducing()
             self.sendCloseFrame(goodbye.code, goodbye.reason.encode())
 
+    def _is_too_far_behind(self, unread: int) -> bool:
+        """When many clients stall at once, each gets only its share of the memory."""
+        share = self._limits.unread_bytes_in_all // len(self._switchboard.stalled)
+        return unread > min(self._limits.unread_bytes, share)
+
     def pauseProducing(self) -> None:
         self._backlog = self._backlog or bytearray()
+        self._switchboard.stalled.add(self)
 
     def resumeProducing(self) -> None:
-        backlog, self._backlog = self._backlog, None
+        backlog = self._backlog
+        self.stopProducing()
         if backlog and self.state == self.STATE_OPEN:
             self._write(bytes(backlog))
 
     def stopProducing(self) -> None:
         self._backlog = None
+        self._switchboard.stalled.discard(self)
 
     def sendCloseFrame(self, code: int | None = None, reasonUtf8: bytes | None = None, isReply: bool = False) -> None:
         """Autobahn calls this too: for a message that is too long, a broken frame, or the client's own close."""
@@ -148,6 +156,7 @@ class Connection(LeanProtocol):
     def onClose(self, wasClean: bool, code: int | None, reason: Any) -> None:
         if self._linger and self._linger.active():
             self._linger.cancel()
+        self.stopProducing()
         self._end(None)
         self._switchboard.forget(self)
 

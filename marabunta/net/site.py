@@ -1,11 +1,14 @@
 """The HTTP server's own limits, and the hand-over of `/ws` to Autobahn."""
 
 import socket
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from autobahn.twisted.resource import WebSocketResource
+from twisted.internet.defer import DeferredLock
+from twisted.internet.task import deferLater
 from twisted.web import http, server
 from twisted.web.resource import IResource
 
@@ -33,6 +36,10 @@ class Channel(http.HTTPChannel):
     def resetTimeout(self) -> None:
         """The time allowed is for a whole request, however slowly it drips in."""
 
+    def checkPersistence(self, request: Any, version: bytes) -> bool:
+        """Pipelined requests go unanswered: one packet of them could ask for more than memory holds."""
+        return not self._buffer and bool(super().checkPersistence(request, version))
+
     def connectionLost(self, reason: Any = None) -> None:
         self.site.release(self)
         super().connectionLost(reason)
@@ -50,6 +57,16 @@ class Channel(http.HTTPChannel):
 class Request(server.Request):
     channel: Channel
     _received = 0
+
+    def process(self) -> None:
+        if self.is_upgrade:
+            super().process()
+        else:
+            self.channel.site.in_turn(super().process, self)
+
+    @property
+    def is_upgrade(self) -> bool:
+        return self.path in (b"/ws", b"/ws/") and bool(self.getHeader(b"upgrade"))
 
     def gotLength(self, length: int | None) -> None:
         self._check_size(length or 0)
@@ -80,6 +97,7 @@ class Site(server.Site):
         self.channels: dict[Channel, None] = {}
         """Oldest first."""
         self._quota = Quota("handshakes", limits.handshakes, limits.handshakes_per_address)
+        self._turns = DeferredLock()
         self._upgrade = Upgrade(switchboard)
 
     def buildProtocol(self, addr: Any) -> Channel:  # type: ignore[override]
@@ -89,7 +107,7 @@ class Site(server.Site):
         return channel
 
     def getResourceFor(self, request: Any) -> Any:
-        if request.path in (b"/ws", b"/ws/") and request.getHeader(b"upgrade"):
+        if request.is_upgrade:
             return self._upgrade
         if not unquote_to_bytes(request.path).isascii():  # No route is, and Klein takes bad UTF-8 for its own fault.
             request.postpath = [b"no such page"]
@@ -97,6 +115,15 @@ class Site(server.Site):
 
     def log(self, request: Any) -> None:
         """There is no access log: it would drown the events that matter."""
+
+    def in_turn(self, serve: Callable[[], None], request: Request) -> None:
+        """One request for each turn of the reactor, so that a crowd of them never keeps a tick waiting."""
+
+        def serve_if_still_wanted() -> None:
+            if request.channel:
+                serve()
+
+        self._turns.run(deferLater, self.reactor, 0, serve_if_still_wanted)
 
     def admit(self, channel: Channel) -> None:
         # The oldest makes room, so that clients that stall can't keep the others out.

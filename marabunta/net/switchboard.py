@@ -38,6 +38,8 @@ class Switchboard(WebSocketServerFactory):
         self.post = Post(reactor)
         self.troubles = Troubles(lobby.directory.clock, metrics)
         self.connections: dict[Connection, None] = {}
+        self.stalled: set[Connection] = set()
+        """Those whose socket is full."""
         self.quota = Quota("connections", limits.connections, limits.connections_per_address)
         self.frozen = False
         self._all_gone: Deferred[None] | None = None

@@ -156,3 +156,27 @@ async def test_late_ticks_refuse_practice_but_not_official_matches(server):
     await server.register("Ants")
     await server.advance(2)
     await ada.do("match.quick", mode="duel")
+
+
+@ensureDeferred
+async def test_house_bots(serve):
+    _, (ada,) = await (await serve("[limits]\nhouse_bots = 1")).room("blitz", "ada", start=False)
+    assert [await ada.refusal("match.addBot") for _ in range(2)] == [None, "too_many_bots"]
+
+
+@ensureDeferred
+async def test_a_packet_of_pipelined_requests_gets_one_answer(server):
+    raw = await Raw.send(server, b"GET /api/schema HTTP/1.1\r\nHost: x\r\n\r\n" * 100)
+    await raw.lost.addTimeout(10, reactor)
+    assert raw.data.count(b"HTTP/1.1 200") == 1
+
+
+@ensureDeferred
+async def test_clients_that_stall_share_one_allowance(serve):
+    server = await serve("[limits]\nunread_bytes = 1_000_000_000\nunread_bytes_in_all = 1_000_000")
+    stalled = await server.dial()
+    stalled.transport.stopReading()
+    for _ in range(990):
+        stalled.send("ping", n="x" * 16_000)
+    await server.until(lambda: not server.service.switchboard.connections)
+    assert server.service.switchboard.stalled == set()

@@ -93,3 +93,14 @@ async def test_a_fault_in_one_match_ends_that_one_alone(server, logged, monkeypa
     await server.advance(0.1)
     await ant.expect("passive_scan")
     await ada.do("match.quick", mode="duel")
+
+
+@ensureDeferred
+async def test_a_pause_repeats_start_battle_for_nobody(server):
+    (ant,), (bee,) = await server.battle()
+    (match,) = (match.id for match in server.lobby.directory.matches.values() if match.play)
+    await server.api("POST", f"/api/admin/matches/{match}/pause")
+    bee = await server.board(bee.id)
+    assert await bee.drain() == []
+    await server.api("POST", f"/api/admin/matches/{match}/resume")
+    assert (await ant.drain(), await bee.drain()) == ([], [{"type": "start_battle"}])

@@ -24,13 +24,13 @@ def until(condition, seconds=PATIENCE):
 class Daemon:
     """A restart listens on the same port."""
 
-    def __init__(self, folder, config="", args=(), prefix=(), env=None):
+    def __init__(self, folder, config="", args=(), prefix=(), env=None, listen="tcp:{port}:interface=127.0.0.1"):
         self.folder, self.state_dir, self.port = Path(folder), Path(folder) / "state", 0
         self.folder.mkdir(parents=True, exist_ok=True)
         self.config, self._log = self.folder / "marabunta.toml", self.folder / "daemon.log"
         self.config.write_text(config)
         self._args, self._prefix, self._env = args, prefix, os.environ | (env or {})
-        self.process = None
+        self._listen, self.process = listen, None
 
     def __enter__(self):
         return self.start()
@@ -40,7 +40,7 @@ class Daemon:
 
     def launch(self):
         command = [*self._prefix, BIN / "twistd", "-n", "marabunta", "--config", self.config]
-        command += ["--state-dir", self.state_dir, "--listen", f"tcp:{self.port}:interface=127.0.0.1", *self._args]
+        command += ["--state-dir", self.state_dir, "--listen", self._listen.format(port=self.port), *self._args]
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, env=self._env)
         self.pid = self.process.pid
