@@ -3,12 +3,12 @@
 from marabunta.interfaces import INotificationSink
 from marabunta.match import scoring, views
 from marabunta.match.audience import Audience
-from marabunta.match.record import WHOLE_FLEET, MatchRecord
+from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
 from marabunta.match.timeline import Timeline
 from marabunta.protocol import notices
 from marabunta.protocol.classic import End, StartBattle, Won
 from marabunta.protocol.signals import Goodbye
-from marabunta.protocol.snapshots import Result, RoomView
+from marabunta.protocol.snapshots import MatchView, Result, RoomView
 from marabunta.rules.battle import Battle
 from marabunta.rules.battlefield import NOBODY
 
@@ -24,14 +24,20 @@ class Herald:
         self._told_to_start: dict[tuple[str, int], tuple[INotificationSink, int]] = {}
 
     def snapshot(self) -> None:
-        record, audience = self._record, self._audience
         self.frame()
-        view = views.match_view(record, self._timeline)
-        for name, sink in audience.players():
-            audience.deliver(sink.notify, notices.StateChanged(view, views.own_view(record, record.seat(name))))
-        audience.to_spectators(notices.SpectateStateChanged(view))
-        audience.deliver(self._list_as, views.room_view(record, self._timeline))
-        self.news = True
+        view = views.match_view(self._record, self._timeline)
+        self._tell_players(view, self._audience.players())
+        self._audience.to_spectators(notices.SpectateStateChanged(view))
+        self._relist()
+
+    def seat_changed(self, seat: Seat) -> None:
+        """On a bench, only that seat's player is told: hundreds come and go at each round, and none of them cares."""
+        if self._record.kind != "bench":
+            self.snapshot()
+            return
+        if sink := self._audience.links.get((seat.name, WHOLE_FLEET)):
+            self._tell_players(views.match_view(self._record, self._timeline), [(seat.name, sink)])
+        self._relist()
 
     def world(self) -> None:
         if message := self._world():
@@ -84,6 +90,15 @@ class Herald:
         self._audience.to_all(notice)
         for _, sink in self._audience.pilots():
             self._audience.deliver(sink.notify, Goodbye(reason))
+
+    def _tell_players(self, view: MatchView, players: list[tuple[str, INotificationSink]]) -> None:
+        for name, sink in players:
+            you = views.own_view(self._record, self._record.seat(name))
+            self._audience.deliver(sink.notify, notices.StateChanged(view, you))
+
+    def _relist(self) -> None:
+        self._audience.deliver(self._list_as, views.room_view(self._record, self._timeline))
+        self.news = True
 
     def _list_as(self, room: RoomView) -> None:
         self.room, self.news = room, True

@@ -131,4 +131,5 @@ class MatchRecord(Struct, eq=False):
         return fleets
 
     def still_awaited(self) -> list[str]:
-        return [team for team in self.reserved if team is not None and not self.find_seat(team)]
+        seated = {seat.name for seat in self.seats}
+        return [team for team in self.reserved if team is not None and team not in seated]

@@ -60,7 +60,7 @@ class Seating:
         self._match.timeline.cancel("offline", seat.name)
         if record.creator == seat.name:
             record.creator = next((other.name for other in record.seats if not other.house), None)
-        self._match.herald.snapshot()
+        self._match.herald.seat_changed(seat)
         self._match.resume_if_all_are_back()
         return links
 
@@ -186,7 +186,7 @@ class Seating:
             return
         self.time_offline_seat(seat)
         self.watch_presence()
-        match.herald.snapshot()
+        match.herald.seat_changed(seat)
         if match.play and self._record.state is MatchState.ROUND_ONGOING:
             match.play.seat_changed(seat)
         match.resume_if_all_are_back()

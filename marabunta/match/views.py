@@ -79,7 +79,7 @@ def player_views(record: MatchRecord) -> list[PlayerView]:
             bot=seat.bot,
             connected=seat.connected,
             status=seat.status,
-            hp=sum(vessel.hp for vessel in fleets[seat.name] or _docked(record, seat)),
+            hp=sum([vessel.hp for vessel in fleets[seat.name]] or _docked_hp(record, seat)),
             stats=total_tally(seat, fleets[seat.name]),
         )
         for seat in record.seats
@@ -101,6 +101,7 @@ def own_view(record: MatchRecord, seat: Seat) -> You:
     torus, rules = Torus(record.mode.size), record.mode.rules
     centre = record.centres.get(seat.team, torus.origin)
     acted = record.turns.acted if record.turns else set()
+    fleet = [v for v in record.world.vessels if v.player == seat.name] if record.world else _docked(record, seat)
     vessels = [
         OwnVessel(
             number=vessel.number,
@@ -113,7 +114,7 @@ def own_view(record: MatchRecord, seat: Seat) -> You:
             frozen=vessel.frozen,
             acted=vessel.id in acted,
         )
-        for vessel in record.fleets()[seat.name] or _docked(record, seat)
+        for vessel in fleet
     ]
     zone = Zone(torus.origin, rules.zone_radius) if record.mode.turn_based else None
     return You(seat.name, vessels, zone, as_table(rules))
@@ -175,9 +176,13 @@ def _docked(record: MatchRecord, seat: Seat) -> list[Vessel]:
     """A fleet as it waits for the first round."""
     origin, rules = (0,) * len(record.mode.size), record.mode.rules
     vessels = [new_vessel(-1, seat.name, seat.team, n, stats, origin, rules) for n, stats in enumerate(seat.fleet, 1)]
-    for vessel in vessels:
-        vessel.hp = starting_hp(seat, vessel.number, rules)
+    for vessel, hp in zip(vessels, _docked_hp(record, seat), strict=True):
+        vessel.hp = hp
     return vessels
+
+
+def _docked_hp(record: MatchRecord, seat: Seat) -> list[int]:
+    return [starting_hp(seat, number, record.mode.rules) for number in range(1, len(seat.fleet) + 1)]
 
 
 def _whole_heading(direction: tuple[float, ...]) -> tuple[int, ...]:
