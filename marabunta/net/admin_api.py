@@ -5,13 +5,12 @@ from functools import wraps
 from typing import Any
 
 from klein import Klein
-from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 from twisted.internet.threads import deferToThread
 from twisted.logger import Logger
 
 from marabunta.contest.tournaments import Tournaments
-from marabunta.net.routes import answer, body, download
+from marabunta.net.routes import answer, body, download, to_the_end
 from marabunta.net.switchboard import Switchboard, address_of
 from marabunta.protocol import api
 from marabunta.protocol.values import ADMIN, Refusal
@@ -32,7 +31,8 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
             async def guarded(request: Any, **parts: str) -> bytes:
                 await _check_key(request, switchboard)
                 work = handler(request, **parts)
-                value = await (work if method == "GET" else _to_the_end(work, request.path))
+                # A hang-up must not leave a change stored and not in force.
+                value = await (work if method == "GET" else to_the_end(_logged(work, request.path)))
                 return b"" if request.startedWriting else answer(request, {} if value is None else value)
 
         return add
@@ -120,17 +120,10 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
         await download(request, file, "marabunta-backup.zip", "application/zip")
 
 
-def _to_the_end(change: Coroutine[Any, Any, object], path: bytes) -> Deferred[object]:
-    """Klein cancels a request whose client hangs up, which must not leave a change stored and not in force."""
-
-    async def make() -> object:
-        value = await change
-        log.info("The organiser did {path}", path=path.decode(errors="replace"))
-        return value
-
-    outcome: Deferred[object] = Deferred()
-    Deferred.fromCoroutine(make()).chainDeferred(outcome)
-    return outcome
+async def _logged(change: Coroutine[Any, Any, object], path: bytes) -> object:
+    value = await change
+    log.info("The organiser did {path}", path=path.decode(errors="replace"))
+    return value
 
 
 async def _check_key(request: Any, switchboard: Switchboard) -> None:

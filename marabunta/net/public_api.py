@@ -1,16 +1,18 @@
 """The routes that anyone may read: finished matches, standings and the server's health."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
 from klein import Klein
 from msgspec import Meta, Struct
 from prometheus_client import CONTENT_TYPE_LATEST
+from twisted.internet.defer import Deferred, DeferredLock
 
 from marabunta import __version__
 from marabunta.bots.house import HOUSE_BOTS
 from marabunta.contest.tournaments import Tournaments
 from marabunta.net.metrics import Metrics
-from marabunta.net.routes import answer, download, query, set_type
+from marabunta.net.routes import answer, download, query, set_type, to_the_end
 from marabunta.net.switchboard import Switchboard
 from marabunta.protocol.api import ServerInfo
 from marabunta.protocol.schema import json_schema
@@ -19,6 +21,7 @@ from marabunta.store.files import StoreError
 from marabunta.store.store import Store
 
 HISTORY = 500
+Answer = TypeVar("Answer")
 
 
 class Filter(Struct):
@@ -32,6 +35,26 @@ class Name(Struct):
     name: str
 
 
+class Turnstile:
+    """Lets the public at the database one read at a time, so that a result never waits behind a crowd.
+
+    Whoever hangs up leaves the queue, which the limit on connections therefore bounds.
+    """
+
+    def __init__(self) -> None:
+        self._lock = DeferredLock()
+
+    async def read(self, ask: Callable[..., Deferred[Answer]], *args: object) -> Answer:
+        async def take_turn() -> Answer:
+            try:
+                return await ask(*args)
+            finally:
+                self._lock.release()
+
+        await self._lock.acquire()
+        return await to_the_end(take_turn())
+
+
 def add_public_routes(
     app: Klein,
     switchboard: Switchboard,
@@ -40,7 +63,7 @@ def add_public_routes(
     metrics: Metrics,
     council_minute: int | None,
 ) -> None:
-    results, schema = store.results, json_schema()
+    results, read, schema = store.results, Turnstile().read, json_schema()
 
     def shared(request: Any, value: object) -> bytes:
         request.setHeader("Access-Control-Allow-Origin", "*")  # Contestants write browser apps.
@@ -67,15 +90,15 @@ def add_public_routes(
     @app.route("/api/matches", methods=["GET"])
     async def matches(request: Any) -> bytes:
         asked = query(request, Filter)
-        return shared(request, await results.recent(asked.limit, asked.before, asked.team, asked.mode))
+        return shared(request, await read(results.recent, asked.limit, asked.before, asked.team, asked.mode))
 
     @app.route("/api/matches/<match>", methods=["GET"])
     async def result(request: Any, match: str) -> bytes:
-        return shared(request, await results.get(match))
+        return shared(request, await read(results.get, match))
 
     @app.route("/api/matches/<match>/replay", methods=["GET"])
     async def replay(request: Any, match: str) -> None:
-        stored = await results.get(match)
+        stored = await read(results.get, match)
         path = store.folder.replay(stored.id, stored.kind)
         try:
             file = path.open("rb")
@@ -88,11 +111,11 @@ def add_public_routes(
 
     @app.route("/api/standings", methods=["GET"])
     async def standings(request: Any) -> bytes:
-        return shared(request, await results.standings(query(request, Filter).mode))
+        return shared(request, await read(results.standings, query(request, Filter).mode))
 
     @app.route("/api/team", methods=["GET"])
     async def team(request: Any) -> bytes:
-        return shared(request, await results.history(query(request, Name).name, HISTORY))
+        return shared(request, await read(results.history, query(request, Name).name, HISTORY))
 
     @app.route("/api/tournaments", methods=["GET"])
     def all_tournaments(request: Any) -> bytes:

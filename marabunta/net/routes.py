@@ -1,10 +1,12 @@
 """What the HTTP routes share: JSON in and out, and one form for every error."""
 
+from collections.abc import Coroutine
 from http import HTTPStatus
 from typing import IO, Any, TypeVar
 
 import msgspec
 from klein import Klein
+from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.protocols.basic import FileSender
 from twisted.python.failure import Failure
@@ -70,6 +72,13 @@ async def download(request: Any, file: IO[bytes], name: str, content_type: str) 
         await FileSender().beginFileTransfer(file, request).addErrback(lambda _: None)  # The client hung up.
         if request.producer and request.channel:  # FileSender lets go only of a file that it has sent whole.
             request.unregisterProducer()
+
+
+def to_the_end(work: Coroutine[Any, Any, Body]) -> Deferred[Body]:
+    """Klein cancels a request whose client hangs up. This part of it goes on all the same."""
+    outcome: Deferred[Body] = Deferred()
+    Deferred.fromCoroutine(work).chainDeferred(outcome)
+    return outcome
 
 
 def body(request: Any, shape: type[Body]) -> Body:

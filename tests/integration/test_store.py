@@ -7,6 +7,7 @@ from contextlib import closing
 
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
+from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol
 from twisted.logger import formatEvent
@@ -64,6 +65,20 @@ async def test_a_client_may_hang_up_in_the_middle_of_a_download(server):
     client.transport.write(b"GET /api/matches/m/replay HTTP/1.1\r\nHost: x\r\n\r\n")
     await server.until(lambda: received and not server.service.listeners._site.channels)
     assert received[0].startswith(b"HTTP/1.1 200")  # And the `logged` fixture finds no traceback.
+
+
+@ensureDeferred
+async def test_clients_that_ask_and_hang_up_put_one_read_before_a_result(server):
+    reads, channels = [], server.service.listeners._site.channels
+    server.store.results.standings = lambda mode: reads.append(Deferred()) or reads[-1]
+    for _ in range(20):
+        client = await connectProtocol(TCP4ClientEndpoint(reactor, "127.0.0.1", server.port), Protocol())
+        client.transport.write(b"GET /api/standings HTTP/1.1\r\nHost: x\r\n\r\n")
+        await server.until(lambda: any(channel.requests for channel in channels))
+        client.transport.abortConnection()
+        await server.until(lambda: not channels)
+    reads[0].callback([])
+    assert (await server.api("GET", "/api/matches"), len(reads)) == ([], 1)
 
 
 @ensureDeferred
