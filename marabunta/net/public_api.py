@@ -1,12 +1,12 @@
 """The routes that anyone may read: finished matches, standings and the server's health."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
 
 from klein import Klein
 from msgspec import Meta, Struct
 from prometheus_client import CONTENT_TYPE_LATEST
-from twisted.internet.defer import Deferred, DeferredLock
+from twisted.internet.defer import DeferredLock
 
 from marabunta import __version__
 from marabunta.bots.house import HOUSE_BOTS
@@ -44,7 +44,7 @@ class Turnstile:
     def __init__(self) -> None:
         self._lock = DeferredLock()
 
-    async def read(self, ask: Callable[..., Deferred[Answer]], *args: object) -> Answer:
+    async def read(self, ask: Callable[..., Awaitable[Answer]], *args: object) -> Answer:
         async def take_turn() -> Answer:
             try:
                 return await ask(*args)
