@@ -1,16 +1,21 @@
-"""Headless Chromium against a real daemon. A test fails if any of its pages logs an error."""
+"""Headless Chromium against a real daemon.
+
+A test fails if any of its pages logs an error, loads from elsewhere or puts a key in a query.
+"""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import Browser, expect
 
 from tests.browser.chromium import chromium
-from tests.browser.visitor import QUICK, Visitor
+from tests.browser.visitor import PATIENCE, QUICK, Visitor
 from tests.support.daemon import Daemon
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="session")
@@ -27,8 +32,16 @@ def daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Daemon]:
 
 
 @pytest.fixture
-def visit(browser: Browser, daemon: Daemon) -> Iterator[Callable[..., Visitor]]:
-    """Opens a path in an empty browser."""
+def own_daemon(tmp_path: Path) -> Iterator[Daemon]:
+    """For a test that changes the whole server, or needs it quiet."""
+    with Daemon(tmp_path, config=QUICK) as daemon:
+        yield daemon
+
+
+@pytest.fixture
+def visit(browser: Browser, request: pytest.FixtureRequest) -> Iterator[Callable[..., Visitor]]:
+    """Opens a path in an empty browser: on the test's own daemon, if it has one."""
+    daemon = request.getfixturevalue("own_daemon" if "own_daemon" in request.fixturenames else "daemon")
     visitors: list[Visitor] = []
 
     def visit(path: str = "/", **options: Any) -> Visitor:
@@ -39,6 +52,9 @@ def visit(browser: Browser, daemon: Daemon) -> Iterator[Callable[..., Visitor]]:
 
     yield visit
     errors = [error for visitor in visitors for error in visitor.errors()]
+    addresses = [address for visitor in visitors for address in visitor.addresses]
     for visitor in visitors:
         visitor.page.context.close()
     assert errors == []
+    assert {urlsplit(address).port for address in addresses} == {daemon.port}
+    assert [address for address in addresses for key in daemon.keys.values() if key in urlsplit(address).query] == []

@@ -1,10 +1,14 @@
 """Somebody at the page, and what their browser sent, received and complained of."""
 
 import json
+import time
+from collections.abc import Callable
 from typing import Any
 
 from playwright.sync_api import Locator, Page, WebSocket, expect
 
+PATIENCE = 30
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 ODD_NAME = '=1+1 "é" & co'
 # Without asteroids, no test depends on where the seed put one.
 QUICK = """
@@ -19,10 +23,17 @@ wait_seconds = 0.2
 [modes.duo]
 countdown_seconds = 0.1
 intermission_seconds = 0.1
+round_seconds = 3
+max_rounds = 1
 
 [modes.tactics]
 countdown_seconds = 0.1
 seats = 2
+wait_seconds = 0.2
+
+[modes.patient]
+like = "duel"
+wait_seconds = 600
 
 [modes.hurried]
 like = "tactics"
@@ -30,7 +41,7 @@ idle_seconds = 0.4
 
 [modes.sprint]
 like = "duel"
-round_seconds = 1
+round_seconds = 0.5
 max_rounds = 1
 score_limit = 1
 
@@ -38,6 +49,25 @@ score_limit = 1
 like = "duel"
 hit_points = [5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000]
 """
+# Painting sixty frames a second without a GPU would take most of the tests' time.
+FEWER_FRAMES = """{
+  const request = requestAnimationFrame;
+  const waiting = [];
+  const flush = time => waiting.splice(0).forEach(callback => callback(time));
+  window.requestAnimationFrame = callback => waiting.push(callback) === 1 && setTimeout(() => request(flush), 80);
+}"""
+# Where each piece of text is on the next frame of a canvas.
+LETTERING = """() => new Promise(resolve => {
+  const pen = CanvasRenderingContext2D.prototype, { fillText } = pen, places = {};
+  pen.fillText = function (text, x, y) {
+    places[text] = { x, y };
+    fillText.call(this, text, x, y);
+  };
+  requestAnimationFrame(() => {
+    pen.fillText = fillText;
+    resolve(places);
+  });
+})"""
 
 
 class Visitor:
@@ -49,7 +79,8 @@ class Visitor:
         self.expected_errors: list[str] = []
         """The browser itself logs each failed request, so a test that provokes one names it here."""
         self._errors: list[str] = []
-        page.set_default_timeout(15_000)
+        page.add_init_script(FEWER_FRAMES)
+        page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: self._errors.append(str(error)))
         page.on("console", lambda line: self._errors.append(line.text) if line.type == "error" else None)
         page.on("request", lambda request: self.addresses.append(request.url))
@@ -78,6 +109,22 @@ class Visitor:
     def sees(self, text: str) -> None:
         expect(self.page.get_by_text(text).first).to_be_visible()
 
+    def until(self, condition: Callable[[], Any]) -> Any:
+        """Playwright only passes on the browser's events while it is the one that waits."""
+        deadline = time.monotonic() + PATIENCE
+        while not (value := condition()):
+            assert time.monotonic() < deadline, f"waited {PATIENCE} s in vain"
+            self.page.wait_for_timeout(20)
+        return value
+
+    def lettering(self) -> dict[str, dict[str, float]]:
+        return self.page.evaluate(LETTERING)
+
+    def map_point(self, across: float, down: float) -> tuple[float, float]:
+        """A pixel of the map, from shares of its width and height."""
+        box = self.page.locator(".window").bounding_box()
+        return box["x"] + box["width"] * across, box["y"] + box["height"] * down
+
     def choose(self, mode: str, name: str | None = None) -> None:
         self.page.locator(f"input[name=mode][value={mode}]").check()
         if name:
@@ -91,19 +138,32 @@ class Visitor:
     def wait_for_battle(self) -> None:
         expect(self.button("Scan")).to_have_class("tool")
 
+    def watch_bots(self, mode: str) -> None:
+        self.choose(mode)
+        self.button("Watch bots fight").click()
+        expect(self.field("Scoreboard")).to_contain_text("house:")
+
     def surrender(self) -> None:
         self.button("Surrender").click()
         self.confirm("Surrender")
 
-    def last(self, kind: str) -> dict[str, Any]:
-        return next(message for message in reversed(self.received) if message["type"] == kind)
+    def heard(self, kind: str) -> list[dict[str, Any]]:
+        return [message for message in self.received if message["type"] == kind]
+
+    def asked(self, kind: str) -> list[dict[str, Any]]:
+        return [message for message in self.sent if message["type"] == kind]
 
     @property
     def match(self) -> dict[str, Any]:
-        return self.last("match.stateChanged")["match"]
+        return self.heard("match.stateChanged")[-1]["match"]
 
-    def commands(self) -> list[dict[str, Any]]:
-        return [message["command"] for message in self.sent if message["type"] == "vessel.command"]
+    def commands(self, kind: str) -> list[dict[str, Any]]:
+        return [message for message in self.asked("vessel.command") if message["command"]["type"] == kind]
 
-    def events(self) -> list[dict[str, Any]]:
-        return [event for message in self.received if message["type"] == "vessel.events" for event in message["events"]]
+    def events(self, kind: str) -> list[dict[str, Any]]:
+        return [event for batch in self.heard("vessel.events") for event in batch["events"] if event["type"] == kind]
+
+    def flown(self) -> list[dict[str, Any]]:
+        """The moves of this player's vessels that the server made."""
+        own = {vessel["name"] for vessel in self.heard("match.stateChanged")[-1]["you"]["vessels"]}
+        return [event for event in self.events("passive_scan") if event.get("vessel") in own]

@@ -2,7 +2,7 @@
 import { h, refresh } from "../lib/dom.js";
 import { get } from "../lib/http.js";
 import { poll } from "../lib/shell.js";
-import { button, field, form, note, panel, select } from "../lib/widgets.js";
+import { ask, button, field, form, note, panel, select } from "../lib/widgets.js";
 import { tournamentSummary } from "../standings/tournament.js";
 import { admin, namesIn, REFRESH_MS } from "./client.js";
 import { teamKeys } from "./keys.js";
@@ -62,10 +62,16 @@ export async function tournamentsView(_, signal) {
     const { name, state } = tournament;
     const [label, verb] = NEXT[state] ?? [];
     const act = () => admin.post(`tournaments/${verb}`, { name }).then(load);
+    const remove = async () => {
+      const sure = await ask(`Delete ${name}?`, note("Its games stop, and its teams are freed."), "Delete");
+      if (sure) await admin.post("tournaments/delete", { name }).then(load);
+    };
+    const idle = state === "created" || state === "paused";
     return h(
       "li.room",
       tournamentSummary(tournament),
       label && button(label, act, { "aria-label": `${label} ${name}` }),
+      idle && button("Delete", remove, { "aria-label": `Delete ${name}`, class: "danger" }),
     );
   }
   await poll(REFRESH_MS, signal, load);

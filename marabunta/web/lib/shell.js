@@ -47,6 +47,7 @@ export function serve(views, keyName) {
   async function show() {
     if (keyName) takeKey(keyName);
     life.abort();
+    for (const box of document.querySelectorAll("dialog")) box.close();
     life = new AbortController();
     const { signal } = life;
     const [name, argument] = [...new URLSearchParams(location.hash.slice(1))][0] ?? ["", ""];

@@ -7,20 +7,14 @@ import { lasting } from "../lib/memory.js";
 import { route } from "../lib/shell.js";
 import { ask, button, field, note, panel, tag } from "../lib/widgets.js";
 import { matchTitle, modeSummary, roomStatus } from "../lib/words.js";
-import { recall } from "../play/recall.js";
 import { requestWithKey } from "../watch/spectator.js";
+import { enter } from "./enter.js";
 import { fleetEditor, savedFleet } from "./fleet.js";
-import { identify, identityFields } from "./identity.js";
+import { identityFields } from "./identity.js";
+import { recall } from "./recall.js";
 import { swarm } from "./swarm.js";
 
 /** @typedef {import("../play/session.js").Session} Session */
-
-/** @param {Session} session @param {string} type @param {Wire.Mode | undefined} mode @param {object} fields */
-async function enter(session, type, mode, fields) {
-  if (!(await identify(session))) return;
-  await session.enter(type, { ...fields, fleet: mode && savedFleet(mode) });
-  location.hash = route("play");
-}
 
 /** @param {Session} session @param {Wire.Mode} mode */
 async function createRoom(session, mode) {

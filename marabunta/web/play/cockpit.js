@@ -7,10 +7,11 @@ import { lasting } from "../lib/memory.js";
 import { ask, button, checkbox, note } from "../lib/widgets.js";
 import { energyOf, placeOf } from "../scene/scene.js";
 import { along, wrap } from "../scene/torus.js";
-import { fleetCards, prompter, showHelp, toolbar } from "./dashboard.js";
+import { fleetCards, showHelp, toolbar } from "./dashboard.js";
 import { Helm } from "./helm.js";
 import { ORDERS } from "./orders.js";
 import { drawOverlay } from "./overlay.js";
+import { coach, turnPrompt } from "./prompts.js";
 
 const CAMERA_MS = 220;
 const AUTO_SCAN_MS = 3000;
@@ -121,7 +122,11 @@ export function cockpit(session, seat, signal) {
   const stage = new Stage(signal, true);
   const hud = new Hud();
   const toMap = () => stage.canvas.focus({ preventScroll: true });
-  const [tools, fleet, prompt] = [toolbar(helm, toMap), fleetCards(helm, toMap), prompter(helm, byTurns)];
+  const [tools, fleet, prompt] = [
+    toolbar(helm, toMap),
+    fleetCards(helm, toMap),
+    byTurns ? turnPrompt(helm) : coach(helm),
+  ];
   const warning = h("p.warning", { role: "alert" });
   const reaim = bindPointer(stage, helm);
   bindKeys(stage, helm);

@@ -1,20 +1,11 @@
-/** The cockpit's panels: the tools, the fleet, the turn's actions and the coach. */
-import { h, refresh, setText, setVariable } from "../lib/dom.js";
-import { lasting } from "../lib/memory.js";
+/** The cockpit's panels: the tools, the fleet and the help. */
+import { h, setText, setVariable } from "../lib/dom.js";
 import { ask, button, meter, note, table } from "../lib/widgets.js";
-import { count } from "../lib/words.js";
 import { energyOf } from "../scene/scene.js";
 import { costOf, isAimed, ORDERS, sample } from "./orders.js";
 
 /** @typedef {import("./helm.js").Helm} Helm */
 /** @typedef {{element: HTMLElement, update: () => void}} Instrument */
-
-const LESSONS = {
-  scan_radar: "You fly the vessel in the white ring, and see only what radar finds. Press Scan (R).",
-  move: "Choose Move (M), then click or tap the map. W A S D fly too.",
-  fire: "Choose Torpedo (T) or Laser (L), then click a ◇ contact inside its ring. Contacts grow stale: scan again.",
-  switch: "Switch vessel with its number key, or click its card. Each has its own energy.",
-};
 
 /** @param {Helm} helm @param {() => void} done gives the keyboard back to the map @returns {Instrument} */
 export function toolbar(helm, done) {
@@ -90,67 +81,6 @@ export function fleetCards(helm, done) {
     ),
     update,
   };
-}
-
-/** @param {Helm} helm @returns {Child} */
-function turnActions(helm) {
-  const { seat } = helm;
-  const { rules } = helm.scene;
-  const supplies = seat.match.turn?.supplies ?? 0;
-  /** @param {string} label @param {() => unknown} action */
-  const act = (label, action, kind = "") => button(label, () => helm.try(action), { class: kind });
-  const keepFormation = async () => {
-    for (const ship of seat.ships.filter((each) => !seat.hasActed(each))) await seat.deploy(ship, ship.at);
-  };
-  switch (seat.phase) {
-    case "DEPLOYMENT":
-      return [
-        h("p", `Deploy vessel ${helm.ship.label}: click inside the ring.`),
-        act("Keep this formation", keepFormation, "primary"),
-      ];
-    case "REINFORCEMENT":
-      return [
-        h("p", `${count(supplies, "supply", "supplies")} to place. Give vessel ${helm.ship.label}:`),
-        act(`+${rules.supply_energy} energy`, () => seat.reinforce(helm.ship, "energy", 1)),
-        act(`+${rules.supply_hull} hull`, () => seat.reinforce(helm.ship, "hull", 1)),
-        act("All as energy", () => seat.reinforce(helm.ship, "energy", supplies), "primary"),
-      ];
-    case "OPERATIONS":
-      return [
-        h("p", "Scan, attack once with each vessel, and plan moves."),
-        act("End turn", () => seat.endTurn(), "primary"),
-      ];
-    default:
-      return h("p", seat.match.turn ? `Waiting for ${seat.match.turn.player}…` : "Stand by…");
-  }
-}
-
-/** What to do next: the turn's actions, or else the next thing that a newcomer has not tried.
- * @param {Helm} helm @param {boolean} byTurns @returns {Instrument} */
-export function prompter(helm, byTurns) {
-  const element = h("div.prompt", { role: "status" });
-  const learnt = new Set(lasting.get("learnt", /** @type {string[]} */ ([])));
-  const update = () => {
-    const { seat, ship } = helm;
-    if (byTurns) {
-      const { turn } = seat.match;
-      element.classList.toggle("lesson", Boolean(seat.phase));
-      return refresh(element, [seat.phase, turn?.supplies, turn?.player, ship.label], () => turnActions(helm));
-    }
-    if ([...helm.tried].some((deed) => !learnt.has(deed))) {
-      for (const deed of helm.tried) learnt.add(deed);
-      lasting.set("learnt", [...learnt]);
-    }
-    const lesson = Object.entries(LESSONS).find(
-      ([deed]) => !learnt.has(deed) && (deed !== "switch" || seat.ships.length > 1),
-    );
-    const text = ship.hp
-      ? (lesson?.[1] ?? ORDERS[helm.tool].about(helm.scene.rules))
-      : "Your fleet is lost for this round.";
-    element.classList.toggle("lesson", Boolean(lesson));
-    refresh(element, text, () => h("p", text));
-  };
-  return { element, update };
 }
 
 /** @param {Wire.Rules} rules */

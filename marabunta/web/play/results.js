@@ -4,13 +4,11 @@ import { h } from "../lib/dom.js";
 import { get, matchPath } from "../lib/http.js";
 import { matchLink, teamLink } from "../lib/listings.js";
 import { badge, emblem, looksOf } from "../lib/looks.js";
-import { route } from "../lib/shell.js";
 import { button, note, panel, table, tag } from "../lib/widgets.js";
 import { clock, date, ENDINGS, matchTitle, verdict } from "../lib/words.js";
-import { savedFleet } from "../lobby/fleet.js";
-import { identify } from "../lobby/identity.js";
+import { enter } from "../lobby/enter.js";
+import { recall } from "../lobby/recall.js";
 import { GENTLE_BOT } from "../lobby/room.js";
-import { recall } from "./recall.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -18,11 +16,9 @@ import { recall } from "./recall.js";
 async function playAgain(session, match) {
   const mode = session.mode(match.mode);
   if (!mode) throw new Error(`This server no longer has the mode “${match.mode}”.`);
-  if (!(await identify(session))) return;
   // An arena takes whoever comes, so its size is who came.
   const seats = Math.max(mode.minSeats, match.kind === "arena" ? match.players.length : match.seats);
-  await session.enter("match.create", { mode: mode.name, seats, fleet: savedFleet(mode) });
-  location.hash = route("play");
+  if (!(await enter(session, "match.create", mode, { mode: mode.name, seats }))) return;
   const rivals = match.players.map(({ name }) => name).filter((name) => name.startsWith("house:"));
   await session.seat?.startWithBots((place) => rivals[place] ?? GENTLE_BOT);
 }

@@ -1,0 +1,57 @@
+"""What holds for all the views."""
+
+from typing import get_args
+
+from marabunta.protocol.feed import Cause
+from marabunta.protocol.snapshots import Ending
+from tests.browser.visitor import PHONE
+
+UNLABELLED = """() => [...document.querySelectorAll("a, button, input, select, textarea, canvas:not([aria-hidden])")]
+  .filter(control => !control.ariaLabel && !control.labels?.length)
+  .filter(control => !(control.matches("a, button") && control.textContent))
+  .map(control => control.outerHTML)"""
+
+
+def test_each_view_fits_a_phone_and_labels_its_controls(visit, daemon):
+    visitor = visit(f"/admin#key={daemon.keys['admin']}", **PHONE)
+
+    def check(landmark):
+        visitor.sees(landmark)
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 390, landmark
+        assert visitor.page.evaluate(UNLABELLED) == [], landmark
+
+    check("Last refused or closed")
+    for path, landmark in {
+        "/admin#keys": "Add teams",
+        "/admin#cards": "Print",
+        "/admin#tournaments": "New tournament",
+        "/admin#results": "Rulings",
+        "/admin#settings": "Universe",
+        "/standings": "All modes",
+        "/guide": "fire_torpedo",
+        "/#replays": "Past matches",
+        "/#": "Connect a bot",
+    }.items():
+        visitor.page.goto(path)
+        check(landmark)
+    visitor.choose("patient", "W" * 40)
+    visitor.button("Play now").click()
+    check("Your fleet")
+    visitor.button("Fill with bots and start").click()
+    check("Auto-scan")
+    visitor.surrender()
+    check("Watch the replay")
+    visitor.link("Watch the replay").click()
+    check("Follow the action")
+
+
+def test_the_page_runs_no_script_but_its_own(visit):
+    visitor = visit()
+    visitor.expected_errors.append("Content Security Policy")
+    visitor.page.evaluate("document.head.append(Object.assign(document.createElement('script'), {text: 'ran = 1'}))")
+    assert visitor.page.evaluate("typeof ran") == "undefined"
+
+
+def test_the_page_has_words_for_every_ending_and_cause(visit):
+    words = visit("/guide").page.evaluate("import('/static/lib/words.js').then(all => [all.ENDINGS, all.CAUSES])")
+    assert [set(each) for each in words] == [set(get_args(Ending)), set(get_args(Cause))]

@@ -1,0 +1,161 @@
+"""The lobby, the room, the cockpit and the result."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.visitor import ODD_NAME, PHONE
+
+
+def test_a_newcomer_plays_flies_fires_surrenders_and_plays_again(visit):
+    ada = visit()
+    ada.button("Play now").click()
+    ada.wait_for_battle()
+    first = ada.match
+    ada.sees("Press Scan")
+    ada.page.keyboard.press("r")
+    ada.sees("click or tap the map")
+    ada.page.mouse.click(*ada.map_point(0.5, 0.3))
+    ada.until(ada.flown)
+    ada.sees("Choose Torpedo")
+    ada.button("Torpedo").click()
+    ada.page.mouse.click(*ada.map_point(0.2, 0.2))
+    ada.sees("Switch vessel")
+
+    ada.surrender()
+    ada.sees("house:cadet wins")
+    assert ada.heard("match.ended")[0]["result"]["players"][0]["stats"]["shots"] == 1
+    expect(ada.page.get_by_role("img", name=re.compile("^Hull: "))).to_be_visible()
+    ada.button("Play again").click()
+    ada.wait_for_battle()
+    assert ada.match["id"] != first["id"]
+    assert (ada.match["mode"], ada.match["teams"]) == ("duel", first["teams"])
+    assert ada.heard("refused") == []
+
+
+def test_two_browsers_and_two_bots_play_a_duo(visit):
+    host, guest = visit(), visit()
+    host.choose("duo", ODD_NAME)
+    host.button("Create a room").click()
+    guest.choose("duo", "Grace")
+    guest.button(f"Join {ODD_NAME}’s duo").click()
+    host.field("Team of Grace").select_option("red")
+    host.button("Add a bot").click()
+    expect(guest.field("Seats")).to_contain_text("house:cadet")
+    expect(guest.button("Add a bot")).to_have_count(0)
+    host.button("Fill with bots and start").click()
+
+    for player in (host, guest):
+        player.link("Watch the replay").wait_for()
+        result = player.heard("match.ended")[0]["result"]
+        sides = {entrant["name"]: entrant["team"] for entrant in result["players"]}
+        assert sides == {ODD_NAME: "red", "Grace": "red", "house:cadet": "blue", "house:cadet-2": "blue"}
+        assert player.heard("round.started")
+        expect(player.page.get_by_role("table")).to_contain_text(ODD_NAME)
+
+
+def test_the_cockpit_sends_no_command_that_would_earn_a_penalty(visit):
+    ada = visit()
+    ada.play("long", "Spendthrift")
+    ada.page.mouse.click(*ada.map_point(0.99, 0.01))
+    ada.until(lambda: ada.commands("move"))
+    ada.page.keyboard.press("l")
+    for _ in range(6):
+        ada.page.keyboard.press("Enter")
+    ada.sees("Not enough energy")
+    ada.page.keyboard.press("2")
+    ada.page.keyboard.press("n")
+
+    (mine,) = ada.until(lambda: ada.commands("drop_mine"))
+    ada.until(lambda: any(batch.get("lastRef", 0) >= mine["ref"] for batch in ada.heard("vessel.events")))
+    assert mine["vessel"] == 2
+    assert 1 <= len(ada.commands("fire_laser")) < 6
+    assert ada.events("low_energy") == ada.events("move_aborded") == []
+
+
+def test_a_finger_flies_on_a_phone(visit):
+    ada = visit(**PHONE)
+    ada.play("long", "Thumb")
+    ada.button("Vessel 2").tap()
+    ada.page.touchscreen.tap(*ada.map_point(0.5, 0.1))
+    assert ada.until(ada.flown)[0]["vessel"] == "Thumb:2"
+    expect(ada.button("Scan")).to_be_in_viewport(ratio=1)
+
+
+def test_a_seat_outlasts_a_reload_and_goes_to_a_new_tab_without_a_fight(visit):
+    ada = visit()
+    ada.play("long", "Restless")
+    match = ada.match["id"]
+    ada.page.reload()
+    ada.wait_for_battle()
+    assert ada.match["id"] == match
+
+    tab = ada.page.context.new_page()
+    tab.goto("/")
+    tab.get_by_role("button", name="Rejoin").click()
+    ada.sees("Disconnected by another pilot")
+    ada.button("Rejoin").wait_for()
+    ada.until(lambda: len(ada.asked("lobby.watch")) == 3)
+    expect(ada.page.locator(".connection")).to_be_hidden()
+    expect(tab.get_by_role("button", name="Scan")).to_have_class("tool")
+    assert len(ada.asked("login")) == 2
+
+
+def test_the_fleet_editor_keeps_to_the_budget_and_its_fleet_flies(visit):
+    ada = visit()
+    ada.choose("patient", "Shipwright")
+    ada.button("Play now").click()
+    ada.sees("25 of 25 points")
+    expect(ada.button("Raise hull of vessel 1")).to_be_disabled()
+    ada.button("Remove vessel 2").click()
+    ada.sees("20 of 25 points")
+    ada.button("Raise hull of vessel 1").click()
+    ada.sees("next: 81 hit points")
+    ada.button("Fill with bots and start").click()
+    ada.wait_for_battle()
+    expect(ada.page.locator(".vessel .hp")).to_have_text(["61", "41", "41", "41"])
+    assert ada.heard("refused") == []
+
+
+def test_a_name_that_cannot_be_used_is_explained(visit):
+    ada = visit()
+    ada.choose("patient", "<b>bold</b>")
+    ada.button("Play now").click()
+    ada.sees("A name has no")
+    assert ada.asked("login") == []
+
+
+def test_a_tactics_turn_is_played(visit):
+    ada = visit()
+    ada.choose("tactics", "Tactician")
+    ada.button("Play now").click()
+    ada.button("Keep this formation").click()
+    ada.button("+15 energy").click()
+    ada.sees("4 supplies to place")
+    ada.button("All as energy").click()
+    turn = ada.field("Turn")
+    expect(turn.locator("[aria-current]")).to_have_text("operations")
+    expect(turn.locator(".timer bdi")).to_contain_text(["Tactician", "Idle timer"])
+    expect(turn).to_contain_text("house:cadet")
+    expect(ada.field("Auto-scan")).to_have_count(0)
+
+    ada.page.mouse.click(*ada.map_point(0.5, 0.3))
+    ada.sees("will move")
+    ada.button("Torpedo").click()
+    ada.page.mouse.click(*ada.map_point(0.2, 0.2))
+    ada.sees("The idle timer restarted: Tactician attacked")
+    ada.page.keyboard.press("Enter")
+    ada.sees("This vessel has attacked this turn")
+    ada.button("End turn").click()
+    ada.button("All as energy").wait_for()
+    assert [move["vessel"] for move in ada.asked("turn.end")[0]["moves"]] == [1]
+    assert len(ada.commands("fire_torpedo")) == 1
+    assert ada.flown()
+    assert ada.heard("refused") == []
+
+
+def test_tactics_says_why_a_turn_passed(visit):
+    ada = visit()
+    ada.choose("hurried", "Dreamer")
+    ada.button("Play now").click()
+    ada.sees("Dreamer let the idle timer run out")
