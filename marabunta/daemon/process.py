@@ -21,7 +21,7 @@ from marabunta.daemon.service import Marabunta
 from marabunta.daemon.settings import Settings
 from marabunta.daemon.steady_clock import SteadyClock
 from marabunta.lobby.limits import Limits
-from marabunta.net.tuning import pace_polls
+from marabunta.net.tuning import pace_polls, skip_log_contexts
 from marabunta.protocol.values import Refusal
 from marabunta.store.files import StoreError
 
@@ -42,6 +42,7 @@ class Process(MultiService):
         self.server = Marabunta(reactor, settings)
         self.server.setServiceParent(self)
         self.server.ready.addCallbacks(self._ready, self._cannot_start)
+        skip_log_contexts()
         pace_polls(reactor, lambda: len(self.server.switchboard.connections))
         self._pulse = LoopingCall(self._beat)
 

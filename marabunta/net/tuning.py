@@ -9,10 +9,29 @@ from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerProtocol
 from twisted.internet import tcp
+from twisted.python import log
 
 POLL_GAP_SECONDS = 0.002
 CROWD = 48
 """Sockets. With fewer, messages are too far apart to be gathered, and waiting would only add delay."""
+
+
+class Unmasker:
+    """For short frames, one integer XOR is several times quicker than setting up Autobahn's native masker."""
+
+    __slots__ = ("_done", "_mask")
+
+    def __init__(self, mask: bytes) -> None:
+        self._mask, self._done = mask, 0
+
+    def pointer(self) -> int:
+        return self._done
+
+    def process(self, data: bytes) -> bytes:
+        length, skip = len(data), self._done % 4
+        self._done += length
+        key = (self._mask * (length // 4 + 2))[skip : skip + length]
+        return (int.from_bytes(data) ^ int.from_bytes(key)).to_bytes(length)
 
 
 class LeanProtocol(WebSocketServerProtocol):
@@ -23,15 +42,23 @@ class LeanProtocol(WebSocketServerProtocol):
 
     @classmethod
     def built_for(cls, factory: Any, *args: Any) -> Any:
-        protocol = cls(*args)
+        protocol: Any = cls(*args)
         protocol.factory = factory
         for option in WebSocketServerProtocol.CONFIG_ATTRS:
             setattr(protocol, option, getattr(factory, option))
+        protocol.applyMask = False
+        protocol.utf8validateIncoming = False  # The JSON decoder does it.
         return protocol
 
     def parse(self, data: bytes) -> None:
         self.data += data
         self.consumeData()
+
+    def onFrameBegin(self) -> None:
+        frame: Any = self.current_frame
+        if frame.mask:
+            self.current_frame_masker: Any = Unmasker(frame.mask)
+        super().onFrameBegin()
 
     def onMessageEnd(self) -> None:
         if not self.failedByMe:
@@ -55,6 +82,11 @@ def eager_writer(transport: Any) -> Callable[[bytes], None]:
             write(data)
 
     return write_eagerly
+
+
+def skip_log_contexts() -> None:
+    """The reactor builds a prefix for its old log around every read. Our log lines have no use for it."""
+    log.callWithLogger = lambda source, call, *args: call(*args)
 
 
 def pace_polls(reactor: Any, sockets: Callable[[], int]) -> None:

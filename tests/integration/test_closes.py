@@ -15,7 +15,16 @@ def start(team="Ants", vessels=FLEET, **fields):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "hello", '{"type":"ping"', '{"type":"ping","n":NaN}', '{"type":7} x', '"\\ud800"x']
+    "text",
+    [
+        "",
+        "hello",
+        b'{"type":"ping","n":"\xff"}',
+        '{"type":"ping"',
+        '{"type":"ping","n":NaN}',
+        '{"type":7} x',
+        '"\\ud800"x',
+    ],
 )
 @ensureDeferred
 async def test_invalid_json(server, text):
@@ -210,3 +219,13 @@ async def test_the_organiser_sees_why_a_team_was_closed(server):
     await ant.lost
     (trouble,) = (await server.api("GET", "/api/admin/overview"))["troubles"]
     assert (trouble["name"], trouble["reason"]) == ("Ants", "Invalid message ($.direction: a move takes whole numbers)")
+
+
+@ensureDeferred
+async def test_a_message_in_fragments_with_a_control_frame_between(server):
+    client = await server.dial()
+    client.ws.send_text(b'{"type":"pi', fin=False)
+    client.ws.send_ping(b"still there?")
+    client.ws.send_continuation(b'ng","n":7}', fin=True)
+    client.flush()
+    assert await client.next() == {"type": "pong", "n": 7}

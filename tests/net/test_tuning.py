@@ -2,6 +2,8 @@ import socket
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from twisted.internet import tcp
 from twisted.internet.protocol import Protocol
 from twisted.internet.testing import MemoryReactor, StringTransport
@@ -52,3 +54,10 @@ def test_the_pause_between_polls_makes_no_timer_late(monkeypatch, sockets, timeo
     tuning.pace_polls(reactor, lambda: sockets)
     reactor.doIteration(timeout)
     assert (sum(pauses), polls) == (slept, [pytest.approx(polled)])
+
+
+@given(st.binary(min_size=4, max_size=4), st.lists(st.binary(max_size=9)))
+def test_a_frame_is_unmasked_however_it_is_cut(mask, pieces):
+    unmasker, whole = tuning.Unmasker(mask), b"".join(pieces)
+    assert b"".join(map(unmasker.process, pieces)) == bytes(byte ^ mask[n % 4] for n, byte in enumerate(whole))
+    assert unmasker.pointer() == len(whole)
