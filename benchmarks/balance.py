@@ -25,10 +25,10 @@ class Share(NamedTuple):
     def holds(self) -> bool:
         return self.least <= self.part / self.whole <= self.most
 
-    def __str__(self) -> str:
-        target = f"{self.least:.0%} to {self.most:.0%}"
-        verdict = "ok" if self.holds else "MISSED"
-        return f"{self.what:<52}{self.part / self.whole:>7.1%} of {self.whole:<6}{target:<13}{verdict}"
+    @property
+    def figure(self) -> str:
+        verdict = "within" if self.holds else "OUTSIDE"
+        return f"{self.part / self.whole:.1%} of {self.whole} games, {verdict} {self.least:.0%} to {self.most:.0%}"
 
 
 def shares(executor: Executor, seed: int) -> Iterator[Share]:
@@ -49,6 +49,12 @@ def shares(executor: Executor, seed: int) -> Iterator[Share]:
         yield Share(f"tactics, {bot} v {bot}: ended by elimination", report.games - report.timeouts, report.games, 0.5)
 
 
+def run() -> Iterator[tuple[str, str]]:
+    with ProcessPoolExecutor() as executor:
+        for share in shares(executor, seed=0):
+            yield share.what, share.figure
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, help="by default, one a core")
@@ -57,7 +63,7 @@ def main() -> None:
     missed = False
     with ProcessPoolExecutor(options.jobs) as executor:
         for share in shares(executor, options.seed):
-            print(share, flush=True)
+            print(f"{share.what:<52}{share.figure}", flush=True)
             missed |= not share.holds
     sys.exit(missed)
 

@@ -49,8 +49,7 @@ class TurnCommander(Commander):
             return
         # After a refusal the kit's own choices finish the phase, so that a bot's mistake can't stall the match.
         if turn.phase is Phase.DEPLOYMENT:
-            if vessel := next((vessel for vessel in self.living if not vessel.has_attacked), None):
-                self._deploy(vessel)
+            self._deploy()
         elif turn.phase is Phase.REINFORCEMENT:
             placements = [] if self._refused else self.bot.on_reinforce(turn.supplies)
             for placement in placements or spread(self.living, turn.supplies, self.rules):
@@ -86,11 +85,13 @@ class TurnCommander(Commander):
         if turn.player == self.name:
             self.chart.now += TURN_SECONDS
 
-    def _deploy(self, vessel: Vessel) -> None:
+    def _deploy(self) -> None:
         if self._refused and self._deploying:
             vessel, position = self._deploying, self._deploying.position
+        elif waiting := [vessel for vessel in self.living if not vessel.has_attacked]:
+            vessel, position = waiting[0], self.bot.on_deploy(waiting[0], self.rules.zone_radius)
         else:
-            position = self.bot.on_deploy(vessel, self.rules.zone_radius)
+            return
         self._deploying, self._refused, vessel.has_attacked = vessel, False, True
         self._request(Deploy(vessel.number, tuple(map(int, position))))
 

@@ -1,6 +1,7 @@
 """Modes are settings: the built-in ones, and how `[modes.NAME]` tables change them or add others."""
 
 import math
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -63,6 +64,9 @@ class Mode(Struct, frozen=True, forbid_unknown_fields=True):
             raise InvalidMessage("$.teams: needs two or more different, valid names")
         if self.teams and self.seats % len(self.teams):
             raise InvalidMessage(f"$.seats: must be a multiple of the number of teams ({len(self.teams)})")
+        if self.name == ARENA and (self.turn_based or self.teams):
+            key = "turn_based" if self.turn_based else "teams"
+            raise InvalidMessage(f"$.{key}: classic bots need an arena in real time, with a team for each player")
         vessels = self.max_seats * self.rules.fleet_vessels
         if self.fair_map and (min(self.size) < self.max_seats or math.prod(self.size) < 4 * vessels):
             raise InvalidMessage(
@@ -137,6 +141,10 @@ def _inherited(name: str, tables: dict[str, dict[str, Any]], heirs: tuple[str, .
     """A mode's settings and rule overrides in one table, over those of the mode that it is like."""
     table = dict(tables.get(name, {}))
     like, overrides = table.pop("like", None), table.pop("rules", {})
+    if not re.fullmatch(r"[\w-]{1,40}", name):
+        raise InvalidMessage(f"$.modes.{name[:50]!r}: a mode's name has 1 to 40 letters, digits, '_' or '-'")
+    if "name" in table:
+        raise InvalidMessage(f"$.modes.{name}.name: there is no such setting; a mode is named by its table")
     if not isinstance(overrides, dict):
         raise InvalidMessage(f"$.modes.{name}.rules: must be a table")
     if like is None and name in _BUILT_IN:

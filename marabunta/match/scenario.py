@@ -122,6 +122,8 @@ def play(scenario: Scenario) -> Iterator[Heard]:
                 raise InvalidMessage(f"$.commands: at tick {tick}, {refusal}") from None
         yield from (Heard(scenario.name, tick, name, event) for name, event in heard)
         heard.clear()
+        if match.record.result and match.record.result.ending == "failed":
+            raise RuntimeError(f"the engine met a fault at tick {tick}")
         if match.over:
             return
 
@@ -174,6 +176,8 @@ def _world(scenario: Scenario) -> WorldState:
         at = cell(placed.at, f"vessels[{index}].at")
         if at in taken:
             raise InvalidMessage(f"$.vessels[{index}].at: an asteroid or another vessel is on that cell")
+        if (placed.energy or 0) > rules.max_energy:
+            raise InvalidMessage(f"$.vessels[{index}].energy: a vessel holds {rules.max_energy:g} at most")
         taken.add(at)
         numbers[placed.team] += 1
         vessel = new_vessel(index, placed.team, placed.team, numbers[placed.team], placed.stats, at, rules)

@@ -39,12 +39,11 @@ def sample_hull(record: MatchRecord, now: int) -> None:
 
 def close_round(record: MatchRecord, ending: Ending, now: int) -> RoundResult:
     """Score the round, once. One that was cut short scores for nobody."""
+    record.absent = _absent(record)
     merits = _round_merits(record, ending)
-    best = [team for team, merit in merits.items() if merit == max(merits.values())]
-    if ending not in ("elimination", "time", "surrender"):
-        best = []
-    elif ending != "time" and not merits[best[0]][0]:
-        best = [team for team in best if not _surrendered(record, team)]
+    rivals = contenders(record) if ending in ("elimination", "time", "surrender") else []
+    top = max((merits[team] for team in rivals), default=None)
+    best = [team for team in rivals if merits[team] == top]
     if len(best) == 1 or record.mode.tie == "all":
         for team in best:
             record.scores[team] = record.scores.get(team, 0) + 1
@@ -118,19 +117,26 @@ def _round_merits(record: MatchRecord, ending: Ending) -> dict[str, Merit]:
         fleets[vessel.team].append(vessel)
     merits: dict[str, Merit] = {}
     for team, vessels in fleets.items():
+        # In a match of several rounds, a brief drop doesn't cost the round.
+        present = record.mode.max_rounds > 1 or _present(record, team, ending)
         if hp := sum(vessel.hp for vessel in vessels):
-            # In a match of several rounds, a brief drop doesn't cost the round.
-            present = record.mode.max_rounds > 1 or _present(record, team, ending)
             dealt = sum(vessel.tally.damage_dealt for vessel in vessels)
-            merits[team] = (True, present, dealt, hp / sum(vessel.max_hp for vessel in vessels))
+            merits[team] = (present, True, dealt, hp / sum(vessel.max_hp for vessel in vessels))
         else:
-            merits[team] = (False, record.world.fallen.get(team, -1))
+            merits[team] = (present, False, record.world.fallen.get(team, -1))
     return merits
 
 
 def _present(record: MatchRecord, team: str, ending: Ending) -> bool:
     """Absence counts against a team only when the match ends by time or is abandoned."""
-    return ending not in ("time", "abandoned") or any(seat.connected for seat in record.members(team))
+    if ending == "abandoned":
+        return team not in _absent(record)
+    return ending != "time" or team not in record.absent  # Whoever saw time run out may go before the result.
+
+
+def _absent(record: MatchRecord) -> list[str]:
+    present = {seat.team for seat in record.seats if seat.connected}
+    return [team for team in record.teams if team not in present]
 
 
 def _surrendered(record: MatchRecord, team: str) -> bool:

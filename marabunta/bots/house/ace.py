@@ -147,12 +147,11 @@ class Ace(Drifter):
             return
         shootable = [enemy for enemy in enemies if enemy.seen_at == self.now and vessel.shot_is_clear(enemy)]
         if shootable and not vessel.has_attacked:
-            target = max(shootable, key=lambda enemy: self._fired[enemy.position] % SALVO)
+            fired = self._fired
+            target = max(shootable, key=lambda enemy: (fired[enemy.position] < SALVO, fired[enemy.position]))
             self._fired[target.position] += vessel.fire_torpedo(vessel.aim(target))
-        elif not enemies:
-            self.wander(vessel)
-        elif not shootable:
+        elif not shootable and not self._approach.keeps_formation(vessel):
             nearest = min(enemies, key=vessel.distance)
             stop_at = self.random.uniform(0.3, 0.9) * vessel.ranges["torpedo"]
-            if not self._approach.close_in(vessel, nearest, stop_at):
+            if not vessel.move_toward(nearest, stop_at):
                 self.wander(vessel)

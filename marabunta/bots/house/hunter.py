@@ -18,7 +18,7 @@ class Hunter(Drifter):
 
     def on_start(self) -> None:
         super().on_start()
-        self.approach = Approach(self)
+        self._approach = Approach(self)
         self._loaded_at = 0.0
         for vessel in self.vessels:
             self.rest(vessel, self.pace)
@@ -29,6 +29,8 @@ class Hunter(Drifter):
         target = vessel.nearest_enemy()
         if self.now - (target.seen_at if target else vessel.scanned_at) > self.pace and vessel.since_scan > 0.3:
             vessel.scan()
+            return
+        if not (target and vessel.in_range(target)) and self._approach.keeps_formation(vessel):
             return
         if target:
             self.engage(vessel, target)
@@ -49,5 +51,5 @@ class Hunter(Drifter):
         if near and vessel.shot_is_clear(target):
             if self.loaded and vessel.fire_torpedo(vessel.aim(target)):
                 self.reload()
-        elif not self.approach.close_in(vessel, target, stop_at=self.random.uniform(3, self.firing_distance - 2)):
+        elif not vessel.move_toward(target, stop_at=self.random.uniform(3, self.firing_distance - 2)):
             self.wander(vessel)

@@ -23,7 +23,7 @@ class Sapper(Hunter):
         elif vessel.distance(target) <= self.rules.blast_radius - 1 and self._alone(vessel, vessel.position):
             if self.loaded:
                 self._lay_trap(vessel)
-        elif not self._freeze(vessel, target) and not self.approach.close_in(vessel, target, stop_at=2):
+        elif not self._freeze(vessel, target) and not vessel.move_toward(target, stop_at=2):
             super().engage(vessel, target)
 
     def _freeze(self, vessel: Vessel, target: Contact) -> bool:

@@ -1,0 +1,69 @@
+import pytest
+
+from marabunta.store.replays import Recorder, ReplayFile
+from tests.cli.game_commands import marabunta  # noqa: F401
+from tests.match.playfield import STURDY, Playfield
+
+EAST = {"direction": [1, 0]}
+STORY = [
+    "A universe of 60×60, with 0 asteroids",
+    "Round 1 begins",
+    "    3.1 s  bob:1 is frozen by ada:1's IEM",
+    "    4.1 s  bob:1 is refused scan_radar: acting while frozen",
+    "    4.1 s  bob:1 takes 1 from a penalty (60 hp left)",
+    "    4.2 s  bob:1 takes 60 from ada:1's torpedo (0 hp left)",
+    "    4.2 s  bob:1 is destroyed by ada:1's torpedo",
+    "    5.1 s  cy:1 self-destructs",
+    "Round 1 goes to ada",
+    "ada wins the match (elimination)",
+]
+
+
+@pytest.fixture
+def replay(marabunta, tmp_path):  # noqa: F811
+    """`replay.halfway` is the file's length after the first second of play."""
+    game = Playfield("blitz", ("ada", "bob", "cy"), fleet=[STURDY], begun=False, torpedo_damage=99)
+    game.match.audience.recorder = recorder = Recorder(game.record)
+    for player, x in (("ada", 0), ("bob", 3), ("cy", 30)):
+        game.place(player, 1, (x, 0))
+    game.match.herald.world()
+    file = ReplayFile(tmp_path / "battle.jsonl.gz")
+
+    def run(*args):
+        return marabunta("replay", file.path, *args)
+
+    game.wait(3)
+    game.command("ada", 1, "fire_iem", **EAST)
+    game.wait(1)
+    file.append(recorder.take())
+    run.path, run.halfway = file.path, file.path.stat().st_size
+    game.command("bob", 1, "scan_radar")
+    game.wait(0.1)
+    game.command("ada", 1, "fire_torpedo", **EAST)
+    game.wait(0.9)
+    game.command("cy", 1, "autodestruction")
+    game.wait(4)
+    file.append(recorder.take(), last=True)
+    return run
+
+
+def test_the_story_of_a_battle(replay):
+    assert replay().out.splitlines() == STORY
+
+
+def test_why_did_my_vessel_die(replay):
+    last = STORY[6] + '; its last command was {"type":"scan_radar"}'
+    assert replay("--team", "bob").out.splitlines() == [*STORY[:6], last, *STORY[8:]]
+
+
+def test_a_file_cut_short_is_told_up_to_the_cut(replay):
+    replay.path.write_bytes(replay.path.read_bytes()[: replay.halfway + 9])
+    assert replay().out.splitlines() == [*STORY[:3], "The replay ends here, before the end of the match"]
+
+
+def test_mistakes(replay):
+    assert "the teams of this match are ada, bob, cy" in replay("--team", "Bob").error
+    replay.path.write_text("a shopping list\n")
+    assert "this is not a Marabunta replay" in replay().error
+    replay.path.unlink()
+    assert "No such file" in replay().error

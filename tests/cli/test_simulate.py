@@ -1,0 +1,93 @@
+import json
+import os
+
+import pytest
+
+from tests.cli.game_commands import marabunta  # noqa: F401
+
+FAULTY = """
+import random
+from marabunta.bots.house import Ace
+
+class Faulty(Ace):
+    def on_start(self):
+        super().on_start()
+        print("thinking aloud")
+        if random.random() < 0.5:
+            raise LookupError("no plan")
+"""
+
+
+@pytest.fixture
+def simulate(marabunta):  # noqa: F811
+    return lambda *args: marabunta("simulate", *args)
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    (path := tmp_path / "faulty.py").write_text(FAULTY)
+    return path
+
+
+def figures(done):
+    assert done.error is None
+    report = json.loads(done.out)
+    assert report.pop("wall_seconds") > 0
+    return report
+
+
+def test_the_table(simulate):
+    lines = simulate("hunter", "ace", "--games", 4, "--jobs", 1, "--size", "20x20x20").out.splitlines()
+    assert [line.split() for line in lines[1:3]] == [
+        ["hunter", "0", "0.0%", "0.0%", "to", "49.0%"],
+        ["ace", "4", "100.0%", "51.0%", "to", "100.0%"],
+    ]
+    assert lines[3].startswith("4 games, 0 drawn, 0 at the time limit")
+
+
+def test_the_same_seed_gives_the_same_report_for_any_jobs_and_one_traceback(simulate, faulty):
+    alone, shared = (simulate(faulty, "hunter", "--games", 8, "--seed", 3, "--jobs", jobs, "--json") for jobs in (1, 3))
+    report = figures(alone)
+    assert figures(shared) == report
+    assert (report["games"], report["draws"], report["wins"][1]) == (8, 0, report["faults"][0])
+    assert 1 < report["faults"][0] < 8
+    assert shared.err.count('raise LookupError("no plan")') == 1
+
+
+def test_a_dask_cluster_plays_the_same_games(simulate, faulty):
+    from distributed import LocalCluster
+
+    args = faulty, "hunter", "--games", 6, "--json"
+    local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
+        remote = simulate(*args, "--dask", cluster.scheduler_address)
+    remote.out = remote.out.replace("thinking aloud\n", "")  # The worker shares this test's terminal.
+    assert figures(remote) == figures(simulate(*args, "--jobs", 1))
+
+
+def test_a_mode_from_a_servers_settings(simulate, tmp_path):
+    (config := tmp_path / "server.toml").write_text('[modes.nap]\nlike = "duel"\nmax_rounds = 2\nround_seconds = 1')
+    done = simulate("drifter", "drifter", "--games", 1, "--mode", "nap", "--config", config, "--json")
+    assert figures(done).items() >= {"draws": 1, "timeouts": 1, "game_seconds": 14}.items()
+
+
+@pytest.mark.parametrize(
+    ("args", "fault"),
+    [
+        (["hunter"], "arena takes 2 to 128 bots"),
+        (["hunter", "huntress"], "huntress is neither a file nor a house bot"),
+        (["ace", "ace", "--mode", "chess"], "the modes are arena, duel"),
+        (["ace", "ace", "--size", "50"], "2 to 4 axes"),
+        (["ace", "ace", "--size", "3x3"], "4 to 10000 cells"),
+        (["ace", "ace", "--size", "5x5", "--mode", "duel"], "--size 5x5: a fair map"),
+        (["ace", "ace", "--replays", f"{os.devnull}/games"], "can't write replays"),
+    ],
+)
+def test_a_mistake_gets_its_cause(simulate, args, fault):
+    assert fault in simulate(*args).error
+
+
+def test_a_bot_that_kills_its_process(simulate, tmp_path):
+    source = "import os\nfrom marabunta.bots import Bot\nclass Crash(Bot):\n def on_start(self): os._exit(1)"
+    (path := tmp_path / "crash.py").write_text(source)
+    assert "a process died" in simulate(path, "ace", "--jobs", 2).error
