@@ -8,11 +8,11 @@ import { enter } from "./enter.js";
 export function recall(session, signal) {
   const banner = h("div.panel.row.spread.recall");
   session.follow(signal, () => {
-    const held = session.seat?.active && session.seat.match;
+    const held = session.seat?.active ? session.seat.match : undefined;
     const awaiting = session.lobby.rooms.find(
       ({ state, awaited }) => state === "MATCH_STARTING" && awaited.includes(session.name),
     );
-    refresh(banner, [held && held.id, awaiting && matchTitle(awaiting)], () => {
+    refresh(banner, [held?.id, awaiting && matchTitle(awaiting)], () => {
       if (held)
         return [
           h("b", `You have a seat: ${matchTitle(held)}.`),

@@ -2,7 +2,7 @@
 import { UNKNOWN } from "../draw/things.js";
 import { AXES } from "../lib/words.js";
 import { placeOf } from "../scene/scene.js";
-import { along, length, offset } from "../scene/torus.js";
+import { along, clamp, length, offset } from "../scene/torus.js";
 import { costOf, ORDERS, rangeOf } from "./orders.js";
 
 /** @typedef {import("../draw/brush.js").Brush} Brush */
@@ -70,6 +70,27 @@ function hiddenOffsets(brush, { ship, scene }) {
   }
 }
 
+/** A vessel that lies outside a zoomed map is pointed at from its rim. @param {Brush} brush @param {Helm} helm */
+function bearings(brush, { scene }) {
+  const { camera, unit } = brush;
+  const { frame } = camera;
+  const inset = 8 * unit;
+  for (const { at, look } of scene.contacts.filter(({ what }) => what === "vessel")) {
+    const spot = camera.project(at);
+    const x = clamp(spot.x, frame.x + inset, frame.x + frame.width - inset);
+    const y = clamp(spot.y, frame.y + inset, frame.y + frame.height - inset);
+    if (Math.hypot(spot.x - x, spot.y - y) < 2 * inset) continue;
+    const angle = Math.atan2(spot.y - y, spot.x - x);
+    const barb = (/** @type {number} */ turn) => ({
+      x: x - Math.cos(angle + turn) * inset * 1.5,
+      y: y - Math.sin(angle + turn) * inset * 1.5,
+    });
+    brush.stroke(look?.colour ?? UNKNOWN, 3 * unit, 0.9, () => {
+      for (const turn of [-0.7, 0.7]) brush.segment({ x, y }, barb(turn));
+    });
+  }
+}
+
 /** @param {Brush} brush @param {Helm} helm */
 export function drawOverlay(brush, helm) {
   const { camera, unit } = brush;
@@ -93,5 +114,6 @@ export function drawOverlay(brush, helm) {
   }
   brush.stroke("#ffffff", 1.5 * unit, 0.55, () => brush.circle(spot, brush.bodySize(spot) * 1.05));
   hiddenOffsets(brush, helm);
+  bearings(brush, helm);
   sight(brush, helm);
 }

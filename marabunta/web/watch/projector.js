@@ -7,6 +7,7 @@ import { standingsTable } from "../lib/listings.js";
 import { lasting } from "../lib/memory.js";
 import { button, checkbox, note, panel, reasonOf, toast } from "../lib/widgets.js";
 import { matchTitle, roomStatus } from "../lib/words.js";
+import { swarm } from "../lobby/swarm.js";
 import { councilCall } from "./council.js";
 import { requestWithKey, Spectator } from "./spectator.js";
 import { Theatre } from "./theatre.js";
@@ -51,7 +52,13 @@ export async function projectorView(session, signal) {
   const [table, next] = [h("div"), h("div")];
   const host = h("strong", publicHost());
   const invitation = h("p.invitation", "Join the battle at ", host);
-  const interlude = h("div.interlude", h("h1.wordmark", "Marabunta"), invitation, h("div.boards", table, next));
+  const interlude = h(
+    "div.interlude",
+    swarm(),
+    h("h1.wordmark", "Marabunta"),
+    invitation,
+    h("div.boards", table, next),
+  );
   let showing = "";
   let heldUntil = 0;
   let idleSince = performance.now();
