@@ -9,9 +9,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+import msgspec
+
 from marabunta.bots.bot import Bot
 from marabunta.bots.house import HOUSE_BOTS
+from marabunta.protocol.codec import describe
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
+from marabunta.rules.numbers import Stat
 
 
 class Entrant(NamedTuple):
@@ -54,5 +58,14 @@ def bot_class(entrant: Entrant) -> type[Bot]:
         raise Refusal("broken_bot", f"{entrant.path}{line}: {type(fault).__name__}: {fault}") from fault
     for value in reversed(vars(module).values()):
         if isinstance(value, type) and issubclass(value, Bot) and value.__module__ == module.__name__:
+            _check_fleet(value, entrant.path)
             return value
     raise Refusal("unknown_bot", f"{entrant.path} defines no subclass of marabunta.bots.Bot")
+
+
+def _check_fleet(bot: type[Bot], path: str) -> None:
+    try:
+        msgspec.convert(bot.fleet, list[tuple[Stat, Stat, Stat, Stat]])
+    except msgspec.ValidationError as error:
+        form = "fleet is a list of (H, A, S, R), each from 0 to 9"
+        raise Refusal("invalid_fleet", f"{path}: {form}, but fleet{describe(error)[1:]}") from None

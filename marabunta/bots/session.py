@@ -9,8 +9,9 @@ import msgspec
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.captain import Captain
+from marabunta.match.modes import ARENA
 from marabunta.protocol import notices, requests
-from marabunta.protocol.snapshots import MatchState, MatchView, Result
+from marabunta.protocol.snapshots import MatchState, MatchView, Result, RoomView
 from marabunta.protocol.values import Refusal
 from marabunta.rules.numbers import Rules
 
@@ -32,6 +33,8 @@ class Session:
         self.on_free: Callable[[Result | None], None] = lambda result: None
         """Called when the player has no match to play: after a login without a seat, and when a match is over."""
         self._rules: dict[str, Rules] = {}
+        self._rooms: list[RoomView] = []
+        self._name = ""
         self._refs = map("errand-{}".format, count())
         self._errand: tuple[str, Errand] | None = None
         self._result: Result | None = None
@@ -66,6 +69,7 @@ class Session:
                 self._run(errand, message)
             case notices.LobbyChanged():
                 self._rules = {mode.name: msgspec.convert(mode.rules, Rules) for mode in message.modes}
+                self._rooms = message.rooms
             case notices.StateChanged():
                 self.match = message.match
                 status = next(player.status for player in message.match.players if player.name == message.you.name)
@@ -105,13 +109,17 @@ class Session:
         return self._bot_class.fleet_for(self._rules[mode]) if mode in self._rules else None
 
     def _login(self, name: str, key: str | None) -> Errand:
-        self.seated = False
+        self._name, self.seated = name, False
         yield requests.WatchLobby(once=True)
         answer = yield requests.Login(name, key, self.token, bot=True)
         self.token = answer.token
 
     def _quick_match(self, mode: str) -> Errand:
-        yield requests.QuickMatch(mode, self._fleet(mode))
+        played = mode
+        if mode == ARENA:  # It leads to the team's official match if there is one, whose mode may allow less.
+            yield requests.WatchLobby(once=True)
+            played = next((room.mode for room in self._rooms if self._name in room.awaited), mode)
+        yield requests.QuickMatch(mode, self._fleet(played))
 
     def _play_again(self, last: MatchView) -> Errand:
         self.give_up()

@@ -92,12 +92,15 @@ class Vessel:
 
     def move_toward(self, target: Target, stop_at: float = 0) -> bool:
         """Move as far as is safe toward the target, stopping `stop_at` cells short, and round what is in the way."""
+        if self._chart.age(self.position) == math.inf:
+            return False
         direction = self.aim(target)
-        length = min(math.hypot(*direction) - stop_at, self.move_range - 0.5 * self._torus.axes)
+        distance = math.hypot(*direction)
+        length = min(distance - stop_at, self.move_range - 0.5 * self._torus.axes)
         while length >= 1:
             straight = way_after(steps_in(length, direction), direction)
             for way in (straight, *_beside(straight)):
-                if any(way) and self.path_is_clear(way):
+                if math.dist(way, direction) < distance and self.path_is_clear(way):
                     return self.move(way)
             length /= 2
         return False

@@ -57,7 +57,9 @@ def simulate(
     # What bots print must not mix with the report.
     with redirect_stdout(sys.stderr):
         for entered in entrants:
-            bot_class(entered)
+            kind = bot_class(entered)
+            if entered.path and kind.fleet and (fleet := list(kind.fleet_for(played.rules))) != list(kind.fleet):
+                print(f"In {played.name}, with {played.rules.fleet_points} points, {entered.name}'s fleet is {fleet}")
         with _executor(min(jobs or os.cpu_count() or 1, games), dask) as executor, bar:
             task = bar.add_task("Playing", total=games)
 

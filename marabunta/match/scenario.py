@@ -20,11 +20,10 @@ from marabunta.protocol.snapshots import MatchState
 from marabunta.protocol.values import Cell, InvalidMessage, Refusal, Size, check_name
 from marabunta.rules.battle import prepare
 from marabunta.rules.fleet import new_vessel
-from marabunta.rules.numbers import Amount, Rules
+from marabunta.rules.numbers import Amount, Rules, Stat
 from marabunta.world.things import Mine, Resource, Vessel, WorldState
 from marabunta.world.torus import Torus
 
-Stat = Annotated[int, Meta(ge=0, le=9)]
 Tick = Annotated[int, Meta(ge=0, le=100_000)]
 
 

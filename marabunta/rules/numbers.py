@@ -23,6 +23,7 @@ Amount = Annotated[float, Meta(ge=0, le=1_000_000)]
 Whole = Annotated[int, Meta(ge=0, le=1_000_000)]
 Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
 Reach = Annotated[int, Meta(ge=1, le=10_000)]
+Stat = Annotated[int, Meta(ge=0, le=9)]
 StatTable = Annotated[tuple[Reach, ...], Meta(min_length=10, max_length=10)]
 
 HULL, ATTACK, SPEED, RADAR = range(4)

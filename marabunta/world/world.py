@@ -99,7 +99,7 @@ class World:
         return [
             vessel
             for vessel in self._vessels.around(cell)
-            if vessel.radar > sum(map(getitem, gaps, map(sub, vessel.at, cell)), 0)
+            if sum(map(getitem, gaps, map(sub, vessel.at, cell))) < vessel.radar  # type: ignore[arg-type]
         ]
 
     def vessels_in_blast(self, cell: Cell) -> list[Vessel]:

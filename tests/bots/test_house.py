@@ -81,6 +81,11 @@ def test_the_pecking_order(strong, weak, mode):
     assert report.wins[0] >= 7
 
 
+def test_the_ace_finds_its_way_across_a_large_universe():
+    report = simulate([entrant("ace"), entrant("hunter")], 1, mode=MODES["arena"].changed(size=(200, 200)))
+    assert (report.wins, report.timeouts) == ([1, 0], 0)
+
+
 def test_in_a_duo_allies_do_not_fight_each_other(tmp_path):
     _, changes = watch(tmp_path, ["hunter", "drifter"], MODES["duo"].changed(max_rounds=1))
     hit = Counter(bot.partition(".")[0] for _, bot, change in changes if isinstance(change, feed.Damaged))

@@ -136,6 +136,15 @@ def test_move_toward_goes_round_an_asteroid():
     assert (game.one.hp, game.one.distance((12, 0)) < 4) == (61, True)
 
 
+def test_move_toward_gives_up_at_the_edge_of_the_chart():
+    game = Bridge()
+    game.scan()
+    for _ in range(20):
+        moved = game.one.move_toward((35, 0))
+        game.tick()
+    assert (moved, game.one.position) == (False, (41, 0))
+
+
 def test_events_come_after_the_state_accounts_for_them():
     game = Bridge()
     game.hit("bob", "ada", 5)

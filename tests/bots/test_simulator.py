@@ -115,6 +115,7 @@ def test_a_file_saved_on_windows_loads_its_last_bot_and_its_neighbour(tmp_path):
     ("source", "fault"),
     [
         (b"from marabunta.bots import Bot", "defines no subclass"),
+        (b"from marabunta.bots import Bot\nclass Mine(Bot): fleet = (1, 2, 3, 4)", r"but fleet\[0\]: Expected `array`"),
         (b"\nclass Mine(", r"SyntaxError.*line 2"),
         (b"\n\nimport no_such_module", "line 3: ModuleNotFoundError"),
         ("x = 1".encode("utf-16"), "mine.py"),

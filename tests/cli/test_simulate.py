@@ -6,14 +6,13 @@ import pytest
 from tests.cli.game_commands import marabunta  # noqa: F401
 
 FAULTY = """
-import random
 from marabunta.bots.house import Ace
 
 class Faulty(Ace):
     def on_start(self):
         super().on_start()
         print("thinking aloud")
-        if random.random() < 0.5:
+        if self.random.random() < 0.5:
             raise LookupError("no plan")
 """
 
@@ -91,3 +90,10 @@ def test_a_bot_that_kills_its_process(simulate, tmp_path):
     source = "import os\nfrom marabunta.bots import Bot\nclass Crash(Bot):\n def on_start(self): os._exit(1)"
     (path := tmp_path / "crash.py").write_text(source)
     assert "a process died" in simulate(path, "ace", "--jobs", 2).error
+
+
+def test_a_fleet_that_is_cut_down_to_the_budget_is_pointed_out(simulate, tmp_path):
+    (path := tmp_path / "big.py").write_text(
+        "from marabunta.bots import Bot\nclass Big(Bot): fleet = [(9, 9, 0, 0)] * 2"
+    )
+    assert simulate(path, "ace", "--games", 1).err == "In arena, with 25 points, big's fleet is [(9, 9, 0, 0)]\n"

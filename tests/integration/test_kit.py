@@ -7,6 +7,7 @@ import pytest
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
 
 from marabunta.bots import Bot, Session
 from marabunta.bots.house import Drifter
@@ -63,7 +64,7 @@ async def play_until(server, condition):
         if condition():
             return
         await server.advance(0.01)
-        await server.until(iter([False, True]).__next__)
+        await deferLater(reactor, 0.005)  # The bot thinks in real time.
     raise TimeoutError
 
 
@@ -136,7 +137,7 @@ async def test_a_name_that_is_taken_gets_a_number_or_is_waited_for(server):
 @pytest.mark.parametrize(("keys", "status"), [(False, "surrendered"), (True, "playing")])
 @ensureDeferred
 async def test_a_fault_in_the_bot_is_raised_and_its_next_run_can_have_the_name(serve, keys, status):
-    server = await serve(AT_ONCE)
+    server = await serve(AT_ONCE.replace("intermission_seconds = 0", "intermission_seconds = 999"))
     key = (await server.api("POST", "/api/admin/keys/add", {"names": ["ants"]}))["ants"] if keys else None
     player, faults = remote(server, Broken, key=key), []
     player.done.addErrback(faults.append)
@@ -152,3 +153,19 @@ async def test_a_wrong_key_is_final(serve):
     server = await serve("[server]\nneed_keys = true")
     with pytest.raises(Refusal, match="needs the key of ants"):
         await remote(server, key="guess").done
+
+
+@ensureDeferred
+async def test_a_bot_that_waits_in_the_arena_plays_its_tournament_game_with_a_fleet_that_fits(serve):
+    class Large(Quitter):
+        fleet = [(5, 0, 0, 0)] * 5
+
+    server = await serve("[modes.blitz]\ncountdown_seconds = 0\nintermission_seconds = 0")
+    player = remote(server, Large, mode="arena", matches=1)
+    await server.until(lambda: player.session.seated)
+    order = {"name": "cup", "format": "round-robin", "mode": "blitz", "teams": ["ants", "house:drifter"]}
+    await server.api("POST", "/api/admin/tournaments/create", order)
+    await server.api("POST", "/api/admin/tournaments/start", {"name": "cup"})
+    await play_until(server, lambda: player.results or player.done.called)
+    (result,) = await player.done
+    assert (result.label, [len(one.fleet) for one in result.players if one.name == "ants"]) == ("cup", [3])

@@ -72,7 +72,11 @@ class Ace(Drifter):
         if vessel.distance(target) > POINT_BLANK or not vessel.shot_is_clear(target):
             if stale > 1 and self._look(target.position):
                 return
-            if not (vessel.move_toward(target, stop_at=1.5) or self._look(target.position)):
+            if vessel.move_toward(target, stop_at=1.5):
+                return
+            if vessel.since_scan > 1 and self.chart.age(target.position) > 1:
+                vessel.scan()  # In a large universe, what stops it is the edge of the chart.
+            elif not self._look(target.position):
                 self._dodge(vessel, target)
         elif stale > FRESH_SECONDS or self._fired[target.position] >= SALVO:
             if not self._look(target.position) and vessel in self._hit:
