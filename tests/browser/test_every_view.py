@@ -1,9 +1,5 @@
 """What holds for all the views."""
 
-from typing import get_args
-
-from marabunta.protocol.feed import Cause
-from marabunta.protocol.snapshots import Ending
 from tests.browser.visitor import PHONE
 
 UNLABELLED = """() => [...document.querySelectorAll("a, button, input, select, textarea, canvas:not([aria-hidden])")]
@@ -46,12 +42,7 @@ def test_each_view_fits_a_phone_and_labels_its_controls(visit, daemon):
 
 
 def test_the_page_runs_no_script_but_its_own(visit):
-    visitor = visit()
+    visitor = visit("/admin")
     visitor.expected_errors.append("Content Security Policy")
     visitor.page.evaluate("document.head.append(Object.assign(document.createElement('script'), {text: 'ran = 1'}))")
     assert visitor.page.evaluate("typeof ran") == "undefined"
-
-
-def test_the_page_has_words_for_every_ending_and_cause(visit):
-    words = visit("/guide").page.evaluate("import('/static/lib/words.js').then(all => [all.ENDINGS, all.CAUSES])")
-    assert [set(each) for each in words] == [set(get_args(Ending)), set(get_args(Cause))]

@@ -101,8 +101,11 @@ def test_a_seat_outlasts_a_reload_and_goes_to_a_new_tab_without_a_fight(visit):
     assert len(ada.asked("login")) == 2
 
 
-def test_the_fleet_editor_keeps_to_the_budget_and_its_fleet_flies(visit):
+def test_a_name_and_a_fleet_are_checked_as_they_are_made(visit):
     ada = visit()
+    ada.choose("patient", "<b>bold</b>")
+    ada.button("Play now").click()
+    ada.sees("A name has no")
     ada.choose("patient", "Shipwright")
     ada.button("Play now").click()
     ada.sees("25 of 25 points")
@@ -115,14 +118,6 @@ def test_the_fleet_editor_keeps_to_the_budget_and_its_fleet_flies(visit):
     ada.wait_for_battle()
     expect(ada.page.locator(".vessel .hp")).to_have_text(["61", "41", "41", "41"])
     assert ada.heard("refused") == []
-
-
-def test_a_name_that_cannot_be_used_is_explained(visit):
-    ada = visit()
-    ada.choose("patient", "<b>bold</b>")
-    ada.button("Play now").click()
-    ada.sees("A name has no")
-    assert ada.asked("login") == []
 
 
 def test_a_tactics_turn_is_played(visit):

@@ -23,7 +23,7 @@ wait_seconds = 0.2
 [modes.duo]
 countdown_seconds = 0.1
 intermission_seconds = 0.1
-round_seconds = 3
+round_seconds = 1
 max_rounds = 1
 
 [modes.tactics]
@@ -39,12 +39,6 @@ wait_seconds = 600
 like = "tactics"
 idle_seconds = 0.4
 
-[modes.sprint]
-like = "duel"
-round_seconds = 0.5
-max_rounds = 1
-score_limit = 1
-
 [modes.long]
 like = "duel"
 hit_points = [5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000]
@@ -54,7 +48,7 @@ FEWER_FRAMES = """{
   const request = requestAnimationFrame;
   const waiting = [];
   const flush = time => waiting.splice(0).forEach(callback => callback(time));
-  window.requestAnimationFrame = callback => waiting.push(callback) === 1 && setTimeout(() => request(flush), 80);
+  window.requestAnimationFrame = callback => waiting.push(callback) === 1 && setTimeout(() => request(flush), 100);
 }"""
 # Where each piece of text is on the next frame of a canvas.
 LETTERING = """() => new Promise(resolve => {

@@ -63,7 +63,13 @@ function turnClocks(progress, now) {
   if (!turn || state !== "ROUND_ONGOING") return null;
   const left = (/** @type {number} */ ms) => clock(timeLeft(progress, ms, progress.turnAt, now));
   const clocks = Object.entries(turn.clocksMs).map(([name, ms]) => [name, name === turn.player ? left(ms) : clock(ms)]);
-  return { player: turn.player, phase: turn.phase, clocks, idle: left(turn.idleLeftMs), why: progress.turnNote };
+  return {
+    player: turn.player,
+    phase: turn.phase,
+    clocks,
+    idle: left(turn.idleLeftMs),
+    why: [...progress.turnNotes.values()],
+  };
 }
 
 /** @param {NonNullable<ReturnType<typeof turnClocks>>} turn */
@@ -77,7 +83,7 @@ function turnPanel({ player, phase, clocks, idle, why }) {
     ),
     clocks.map(([name, time]) => line(name, time, name === player && "active")),
     line("Idle timer", idle, "idle"),
-    why && note(why),
+    why.map(note),
   ];
 }
 

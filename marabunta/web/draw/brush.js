@@ -104,13 +104,14 @@ export class Brush {
     this.pen.font = `600 ${Math.round(size * this.unit)}px system-ui, "Liberation Sans", sans-serif`;
   }
 
-  /** Centred, with a shadow that keeps it legible over a beam.
+  /** Centred, with a dark edge that keeps it legible over a beam or a hull.
    * @param {string} text @param {number} x @param {number} y @param {string} colour */
   text(text, x, y, colour, alpha = 1) {
     const { pen } = this;
     pen.globalAlpha = alpha;
-    pen.fillStyle = "#03050f";
-    pen.fillText(text, x + 1, y + 1);
+    pen.strokeStyle = "#03050f";
+    pen.lineWidth = 2.5 * this.unit;
+    pen.strokeText(text, x, y);
     pen.fillStyle = colour;
     pen.fillText(text, x, y);
   }

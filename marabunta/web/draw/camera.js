@@ -4,6 +4,7 @@ import { along, clamp, wrap } from "../scene/torus.js";
 export const FLAT = -1;
 /** How far the eye is from the centre, in diagonals of the universe. */
 const EYE = 1.5;
+const OFF_PLANE = 0.14;
 /** Perspective enlarges the nearest corner, which must stay in the picture. */
 const DEEP_FIT = 0.94;
 
@@ -17,12 +18,13 @@ export class Camera {
   #turn = [1, 0, 1, 0];
   #diagonal = 1;
 
-  /** @param {Wire.Cell} size @param {boolean} flat */
-  constructor(size, flat) {
+  /** @param {Wire.Cell} size @param {boolean} sliced whether to stay flat, on the plane through the centre */
+  constructor(size, sliced) {
     this.size = size;
+    this.sliced = sliced;
     this.centre = size.map((n) => (n - 1) / 2);
     /** The universe's axes that run across, down and into the screen. */
-    this.axes = [0, 1, flat || size.length < 3 ? FLAT : 2];
+    this.axes = [0, 1, sliced || size.length < 3 ? FLAT : 2];
   }
 
   get flat() {
@@ -87,6 +89,14 @@ export class Camera {
   /** @param {Wire.Cell} at */
   project(at) {
     return this.place(this.#part(at, 0), this.#part(at, 1), this.#part(at, 2));
+  }
+
+  /** How plainly to draw scenery: what lies off a sliced view's plane is only hinted at. @param {Wire.Cell} at */
+  presence(at) {
+    if (!this.sliced || this.size.length < 3) return 1;
+    const near = (/** @type {number} */ n, /** @type {number} */ axis) =>
+      this.axes.includes(axis) || Math.abs(wrap(at[axis] - this.centre[axis], n)) < 0.5;
+    return this.size.every(near) ? 1 : OFF_PLANE;
   }
 
   /** The angle on screen of a direction taken from a cell. @param {Wire.Cell} at @param {Wire.Cell} direction */

@@ -62,7 +62,7 @@ export function render(brush, scene, width, height) {
   const { pen, camera } = brush;
   pen.clearRect(0, 0, width, height);
   pen.textAlign = "center";
-  pen.lineCap = "round";
+  pen.lineCap = pen.lineJoin = "round";
   camera.prepare();
   // In a crowd the neighbours would multiply the work and only add to the clutter.
   if (camera.flat && scene.ships.length <= 40 && scene.asteroids.length <= 500)

@@ -4,15 +4,16 @@ import { noise, penOf, TAU } from "./sprites.js";
 
 const LATTICE = Float32Array.from({ length: 4096 }, (_, index) => noise(index));
 
+/** @param {number} from @param {number} to @param {number} share */
+const ease = (from, to, share) => from + (to - from) * share * share * (3 - 2 * share);
+
 /** Smooth noise in [0, 1). @param {number} x @param {number} y */
 function smooth(x, y) {
-  const [column, row] = [Math.floor(x), Math.floor(y)];
-  const ease = (/** @type {number} */ t) => t * t * (3 - 2 * t);
-  const across = ease(x - column);
-  /** @param {number} line */
-  const blend = (line) =>
-    LATTICE[(line * 67 + column) & 4095] * (1 - across) + LATTICE[(line * 67 + column + 1) & 4095] * across;
-  return blend(row) + (blend(row + 1) - blend(row)) * ease(y - row);
+  const corner = Math.floor(y) * 67 + Math.floor(x);
+  const across = x - Math.floor(x);
+  const above = ease(LATTICE[corner & 4095], LATTICE[(corner + 1) & 4095], across);
+  const below = ease(LATTICE[(corner + 67) & 4095], LATTICE[(corner + 68) & 4095], across);
+  return ease(above, below, y - Math.floor(y));
 }
 
 /** @param {number} x @param {number} y */

@@ -72,7 +72,8 @@ export function drawAsteroids(brush, asteroids, visible) {
     for (const at of asteroids) {
       const spot = camera.project(at);
       const seed = Math.abs(at[0] * 3 + at[1] * 5);
-      if (visible(spot)) brush.stamp(rock(seed), spot, Math.max(2, spot.scale * radius), spot.light * alpha);
+      if (visible(spot))
+        brush.stamp(rock(seed), spot, Math.max(2, spot.scale * radius), spot.light * alpha * camera.presence(at));
     }
     return;
   }
@@ -80,6 +81,7 @@ export function drawAsteroids(brush, asteroids, visible) {
   const shades = DUST.map(() => []);
   for (const at of asteroids) {
     const spot = camera.project(at);
+    spot.light *= camera.presence(at);
     if (visible(spot)) shades[Math.ceil(spot.light * DUST.length) - 1].push(spot);
   }
   pen.globalAlpha = 0.7;

@@ -124,7 +124,7 @@ export function drawContacts(brush, scene) {
     const age = Math.max(0, now - contact.seenAt);
     const fresh = clamp(1 - age / CONTACT_FADE_MS[contact.what], 0, 1);
     const colour = contact.look?.colour ?? UNKNOWN;
-    if (contact.what === "resource") brush.stamp(crystal(false), spot, size * 1.1);
+    if (contact.what === "resource") brush.stamp(crystal(false), spot, size * 1.1, camera.presence(contact.at));
     else if (contact.what === "mine") brush.stamp(mine(colour, true), spot, size * 0.9);
     else if (contact.what === "torpedo") brush.stamp(glow(colour), spot, size, fresh);
     else {

@@ -1,9 +1,8 @@
 /** The public state of a match, followed the same way by players, spectators and replays. */
 import { clock } from "../lib/words.js";
 
-/** @param {Wire.Turn | null} before @param {Wire.TurnCause} cause @param {Wire.Turn} turn */
-function explain(before, cause, turn) {
-  const who = before?.player ?? turn.player;
+/** @param {string} who @param {Wire.Turn | null} before @param {Wire.TurnCause} cause @param {Wire.Turn} turn */
+function explain(who, before, cause, turn) {
   const lost = (before?.clocksMs[who] ?? 0) - turn.clocksMs[who];
   switch (cause) {
     case "idle":
@@ -29,7 +28,7 @@ const raise = (peaks, players) =>
 /** @param {Wire.Match} match @param {number} now @returns {Progress} */
 export function startProgress(match, now) {
   const peaks = raise({}, match.players);
-  const turns = { turnAt: now, turnNote: "", lastTurn: match.turn };
+  const turns = { turnAt: now, turnNotes: new Map(), lastTurn: match.turn };
   return { match, matchAt: now, ...turns, roundWinner: undefined, result: null, peaks };
 }
 
@@ -53,10 +52,13 @@ export function advance(progress, notice, now) {
       return { ...progress, match: { ...match, players: notice.players }, peaks: raise(peaks, notice.players) };
     case "turn.changed": {
       const { turn, cause } = notice;
-      const said = explain(progress.lastTurn, cause, turn);
-      // Bots play their turns in an instant, so an explanation stays until there is another or somebody acts.
-      const turnNote = said || (cause === "acted" ? "" : progress.turnNote);
-      return { ...progress, match: { ...match, turn }, turnAt: now, lastTurn: turn, turnNote };
+      const who = progress.lastTurn?.player ?? turn.player;
+      const said = explain(who, progress.lastTurn, cause, turn);
+      // Bots play their turns in an instant, so an explanation stays until its own player acts.
+      const turnNotes = new Map(progress.turnNotes);
+      if (said) turnNotes.set(who, said);
+      else if (cause === "acted") turnNotes.delete(who);
+      return { ...progress, match: { ...match, turn }, turnAt: now, lastTurn: turn, turnNotes };
     }
     case "round.ended":
       return { ...progress, roundWinner: notice.winner };

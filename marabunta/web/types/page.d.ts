@@ -66,8 +66,8 @@ interface Progress {
   match: Wire.Match;
   matchAt: number;
   turnAt: number;
-  /** Why the clocks last jumped, in words. */
-  turnNote: string;
+  /** Why each player's clock last jumped, in words. */
+  turnNotes: Map<string, string>;
   /** The turn that the next change is explained against. */
   lastTurn: Wire.Turn | null;
   roundWinner: string | null | undefined;
