@@ -80,16 +80,26 @@ class Marshal:
         for team in match.record.still_awaited():
             if team.startswith(HOUSE_PREFIX):
                 match.attempt(lobby.house.seat, match, None, team)
-            elif (seat := lobby.whereabouts.claims.get(team)) and not (
-                seat.pilot_tokens and match.record.mode.turn_based
-            ):
-                origin = lobby.whereabouts.match_of[seat].record
-                if origin.kind == "official" or origin.mode.name not in (ARENA, match.record.mode.name):
-                    continue
-                if origin.waiting:
-                    _send_away(lobby, seat, match)
-                elif seat.bot:  # Practice may outlast the no-show time. The bot will ask again.
-                    lobby.usher.vacate(seat)
+            elif seat := lobby.whereabouts.claims.get(team):
+                _fetch(lobby, seat, match)
+
+
+def _fetch(lobby: Lobby, seat: Seat, game: Match) -> None:
+    """Practice may outlast the no-show time, so a bot is called away from it. It will ask again."""
+    origin, mode = lobby.whereabouts.match_of[seat], game.record.mode
+    record = origin.record
+    if (
+        record.kind == "official"
+        or record.mode.name not in (ARENA, mode.name)
+        or (seat.pilot_tokens and mode.turn_based)
+    ):
+        return
+    if record.waiting:
+        _send_away(lobby, seat, game)
+    elif all(other.bot for other in record.seats) and not lobby.usher.is_spent(seat):
+        origin.attempt(origin.cut_short, "aborted")  # So that it costs nobody a loss.
+    elif seat.bot:
+        lobby.usher.vacate(seat)
 
 
 def _call_off(lobby: Lobby, match: Match, bench: Match | None) -> None:

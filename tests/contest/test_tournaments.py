@@ -91,6 +91,7 @@ def test_bots_are_fetched_from_practice(hall, mode, practice_seconds):
     hall.begin("knockout", ["a", "b"], mode=mode)
     hall.come("a", "b", mode=mode)
     assert not hall.games["a", "b"].record.waiting
+    assert [result.ending for result in hall.stored()] == ["aborted"] * bool(practice_seconds)
 
 
 def test_a_person_is_not_pulled_out_of_a_battle(hall):
