@@ -152,7 +152,9 @@ def _inherited(name: str, tables: dict[str, dict[str, Any]], heirs: tuple[str, .
     elif isinstance(like, str) and like in _BUILT_IN | tables and like not in (name, *heirs):
         parent = _inherited(like, tables, (name, *heirs))
     else:
-        raise InvalidMessage(f'$.modes.{name}.like: must name another mode, such as like = "duel", without a circle')
+        others = ", ".join(other for other in _BUILT_IN | tables if other not in (name, *heirs))
+        found = "is missing" if like is None else f"is {like!r}"
+        raise InvalidMessage(f"$.modes.{name}.like: must name another mode ({others}), and {found}")
     if isinstance(seats := table.get("seats"), int):  # Asking for a number of seats is enough to allow it.
         table.setdefault("min_seats", min(seats, parent.get("min_seats", 2)))
         table.setdefault("max_seats", max(seats, parent.get("max_seats", 2)))
