@@ -7,7 +7,6 @@ from marabunta.protocol.feed import Cause
 from marabunta.protocol.snapshots import Ending
 from marabunta.world.torus import steps_in, way_after
 
-BARE_PAGE = "/static/icon.svg"
 LINES = "cases => import('/static/scene/torus.js').then(({ line }) => cases.map(each => line(...each)))"
 
 
@@ -17,9 +16,9 @@ def test_the_page_draws_the_same_lines_as_the_server(visit):
     ways = ([chance.randint(-12, 12) for _ in range(chance.randint(2, 4))] for _ in range(300))
     cases = [[way, chance.randint(1, 30)] for way in ways if any(way)]
     lines = [[list(way_after(step + 1, way)) for step in range(steps_in(reach, way))] for way, reach in cases]
-    assert visit(BARE_PAGE).page.evaluate(LINES, cases) == lines
+    assert visit("/admin").page.evaluate(LINES, cases) == lines
 
 
 def test_the_page_has_words_for_every_ending_and_cause(visit):
-    words = visit(BARE_PAGE).page.evaluate("import('/static/lib/words.js').then(all => [all.ENDINGS, all.CAUSES])")
+    words = visit("/admin").page.evaluate("import('/static/lib/words.js').then(all => [all.ENDINGS, all.CAUSES])")
     assert [set(each) for each in words] == [set(get_args(Ending)), set(get_args(Cause))]

@@ -43,6 +43,9 @@ def test_two_browsers_and_two_bots_play_a_duo(visit):
     host.button("Add a bot").click()
     expect(guest.field("Seats")).to_contain_text("house:cadet")
     expect(guest.button("Add a bot")).to_have_count(0)
+    guest.link("Lobby").click()  # The start must fetch them back.
+    guest.sees("You have a seat")
+    expect(host.field("Seats")).to_contain_text("house:cadet")
     host.button("Fill with bots and start").click()
 
     for player in (host, guest):

@@ -88,7 +88,7 @@ def test_a_vessel_glides_across_the_edge_and_the_map_pans_and_zooms(visit):
 
 def test_a_universe_of_four_axes_orbits_and_shows_the_chosen_ones(visit):
     pair = [vessel("Ant", 1, (5, 5, 5, 2)), vessel("Bee", 1, (5, 9, 9, 8))]
-    fan = paused(visit, replay_lines((20,) * 4, [(1, 2, 3, 4)], pair, []))
+    fan = paused(visit, replay_lines((20,) * 4, [(1, 2, 3, 4)], pair, [SpectateFrame(60_000, [])]))
 
     def apart():
         names = fan.lettering()

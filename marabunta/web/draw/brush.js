@@ -3,6 +3,9 @@ import { clamp } from "../scene/torus.js";
 import { TAU } from "./sprites.js";
 
 export class Brush {
+  /** Whether text gets a dark edge, which keeps it legible over a beam or a hull but is slow to draw. */
+  edged = true;
+
   /** @param {CanvasRenderingContext2D} pen @param {import("./camera.js").Camera} camera @param {number} now */
   constructor(pen, camera, now) {
     this.pen = pen;
@@ -104,14 +107,16 @@ export class Brush {
     this.pen.font = `600 ${Math.round(size * this.unit)}px system-ui, "Liberation Sans", sans-serif`;
   }
 
-  /** Centred, with a dark edge that keeps it legible over a beam or a hull.
+  /** Centred.
    * @param {string} text @param {number} x @param {number} y @param {string} colour */
   text(text, x, y, colour, alpha = 1) {
     const { pen } = this;
     pen.globalAlpha = alpha;
-    pen.strokeStyle = "#03050f";
-    pen.lineWidth = 2.5 * this.unit;
-    pen.strokeText(text, x, y);
+    if (this.edged) {
+      pen.strokeStyle = "#03050f";
+      pen.lineWidth = 2.5 * this.unit;
+      pen.strokeText(text, x, y);
+    }
     pen.fillStyle = colour;
     pen.fillText(text, x, y);
   }

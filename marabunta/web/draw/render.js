@@ -1,7 +1,7 @@
 /** One frame of a scene, for watching, replaying and flying alike. */
 import { drawEffects } from "./effects.js";
 import { drawAsteroids, drawBounds } from "./space.js";
-import { drawContacts, drawLabels, drawScenery, drawShips, drawStreaks } from "./things.js";
+import { crowded, drawContacts, drawLabels, drawScenery, drawShips, drawStreaks } from "./things.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
 
@@ -63,10 +63,10 @@ export function render(brush, scene, width, height) {
   pen.clearRect(0, 0, width, height);
   pen.textAlign = "center";
   pen.lineCap = pen.lineJoin = "round";
+  brush.edged = !crowded(scene);
   camera.prepare();
   // In a crowd the neighbours would multiply the work and only add to the clutter.
-  if (camera.flat && scene.ships.length <= 40 && scene.asteroids.length <= 500)
-    drawNeighbours(brush, scene, width, height);
+  if (camera.flat && !crowded(scene) && scene.asteroids.length <= 500) drawNeighbours(brush, scene, width, height);
   drawBounds(brush);
   drawCopy(brush, scene, onCanvas(width, height));
   drawLabels(brush, scene);

@@ -11,8 +11,11 @@ const ENERGY = "#e8edff";
 const HIT_MS = 350;
 const CONTACT_FADE_MS = { vessel: 12_000, torpedo: 1200, mine: Infinity, resource: Infinity, asteroid: Infinity };
 
+/** Whether there are too many vessels for trails, engines and fine lettering. @param {Scene} scene */
+export const crowded = (scene) => scene.ships.length > 40;
+
 /** A destroyed vessel stays until the shot that destroyed it is seen to land. @param {Ship} ship @param {number} now */
-export const afloat = (ship, now) => ship.hp > 0 || now < ship.hitAt;
+const afloat = (ship, now) => ship.hp > 0 || now < ship.hitAt;
 
 /** @param {Brush} brush @param {Scene} scene */
 export function drawScenery(brush, scene) {
@@ -33,7 +36,7 @@ export function drawScenery(brush, scene) {
 export function drawStreaks(brush, scene) {
   const { camera, now, unit } = brush;
   // A crowd's trails would bury it.
-  const kept = scene.ships.length > 40 ? -1 : 0;
+  const kept = crowded(scene) ? -1 : 0;
   for (const { wakes, look } of scene.ships) {
     for (const { from, way, start } of wakes.slice(kept)) {
       const fresh = 1 - (now - start) / WAKE_MS;
@@ -73,7 +76,7 @@ export function drawShips(brush, scene) {
     const angle = camera.angle(at, ship.heading);
     const light = 0.65 + 0.35 * spot.light;
     if (!camera.flat) drawPlumbLine(brush, at, ship.look.colour);
-    if (!ship.frozen && placed.length <= 40) {
+    if (!ship.frozen && !crowded(scene)) {
       const thrust = 0.55 + 0.07 * Math.sin(now / 60 + spot.x) + clamp(1 - (now - ship.movedAt) / 500, 0, 1) * 0.7;
       const engine = { x: spot.x - Math.cos(angle) * size * 0.85, y: spot.y - Math.sin(angle) * size * 0.85 };
       brush.stamp(glow(ship.look.colour), engine, size * thrust, light);
@@ -90,7 +93,7 @@ export function drawLabels(brush, scene) {
   const { camera, pen, now, unit } = brush;
   /** @type {{x: number, y: number, half: number}[]} */
   const taken = [];
-  const letter = scene.ships.length > 40 ? 9 : 12;
+  const letter = crowded(scene) ? 9 : 12;
   brush.font(letter);
   for (const ship of scene.ships) {
     if (!afloat(ship, now)) continue;
