@@ -49,7 +49,7 @@ def test_two_browsers_and_two_bots_play_a_duo(visit):
     host.button("Fill with bots and start").click()
 
     for player in (host, guest):
-        player.link("Watch the replay").wait_for()
+        player.sees("Watch the replay")
         result = player.heard("match.ended")[0]["result"]
         sides = {entrant["name"]: entrant["team"] for entrant in result["players"]}
         assert sides == {ODD_NAME: "red", "Grace": "red", "house:cadet": "blue", "house:cadet-2": "blue"}
@@ -68,6 +68,7 @@ def test_the_cockpit_sends_no_command_that_would_earn_a_penalty(visit):
     ada.sees("Not enough energy")
     ada.page.keyboard.press("2")
     ada.page.keyboard.press("n")
+    ada.page.keyboard.press("r")  # A scan is always answered, which shows that the server has seen all the rest.
 
     (mine,) = ada.until(lambda: ada.commands("drop_mine"))
     ada.until(lambda: any(batch.get("lastRef", 0) >= mine["ref"] for batch in ada.heard("vessel.events")))
@@ -145,7 +146,7 @@ def test_a_tactics_turn_is_played(visit):
     ada.page.keyboard.press("Enter")
     ada.sees("This vessel has attacked this turn")
     ada.button("End turn").click()
-    ada.button("All as energy").wait_for()
+    ada.sees("All as energy")
     assert [move["vessel"] for move in ada.asked("turn.end")[0]["moves"]] == [1]
     assert len(ada.commands("fire_torpedo")) == 1
     assert ada.flown()

@@ -60,7 +60,7 @@ def test_a_replay_is_scrubbed_stepped_and_questioned(visit):
     fan.sees("0:20.0 / 0:42")
     fan.page.keyboard.press(".")
     fan.sees("0:40.0 / 0:42")
-    scrub(fan, 20_000)
+    scrub(fan, 10_000)  # At normal speed, the rest would outlast the test's patience.
     fan.field("Speed").select_option("16")
     fan.button("Play").click()
     fan.sees("0:42.0 / 0:42")

@@ -101,14 +101,14 @@ class Visitor:
         self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
 
     def sees(self, text: str) -> None:
-        expect(self.page.get_by_text(text).first).to_be_visible()
+        self.until(self.page.get_by_text(text).first.is_visible, text)
 
-    def until(self, condition: Callable[[], Any]) -> Any:
-        """Playwright only passes on the browser's events while it is the one that waits."""
+    def until(self, condition: Callable[[], Any], what: str = "it") -> Any:
+        """Looks more often than `expect`, so it neither lingers nor misses what shows briefly."""
         deadline = time.monotonic() + PATIENCE
         while not (value := condition()):
-            assert time.monotonic() < deadline, f"waited {PATIENCE} s in vain"
-            self.page.wait_for_timeout(20)
+            assert time.monotonic() < deadline, f"waited {PATIENCE} s for {what}"
+            self.page.wait_for_timeout(40)  # Unlike a sleep, it lets the browser's events through.
         return value
 
     def lettering(self) -> dict[str, dict[str, float]]:
@@ -130,7 +130,7 @@ class Visitor:
         self.wait_for_battle()
 
     def wait_for_battle(self) -> None:
-        expect(self.button("Scan")).to_have_class("tool")
+        self.until(self.page.locator("[aria-label=Scan]:not(.unready)").is_visible, "the battle")
 
     def watch_bots(self, mode: str) -> None:
         self.choose(mode)

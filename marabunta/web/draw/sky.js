@@ -26,6 +26,7 @@ function cloud(x, y) {
 /** @param {number} width @param {number} height */
 function nebula(width, height) {
   const image = new ImageData(width, height);
+  const { data } = image;
   for (let pixel = 0; pixel < width * height; pixel++) {
     const x = (pixel % width) / width;
     const y = pixel / width / height;
@@ -34,10 +35,10 @@ function nebula(width, height) {
     // Two banks in opposite corners leave the middle dark for the battle.
     const violet = gas * Math.exp(-((x - 0.1) ** 2 * 6 + (y - 0.9) ** 2 * 3));
     const teal = gas * Math.exp(-((x - 0.92) ** 2 * 6 + (y - 0.12) ** 2 * 3));
-    image.data.set(
-      [5 + violet * 105 + teal * 10, 7 + violet * 30 + teal * 78, 18 + violet * 125 + teal * 120, 255],
-      pixel * 4,
-    );
+    data[pixel * 4] = 5 + violet * 105 + teal * 10;
+    data[pixel * 4 + 1] = 7 + violet * 30 + teal * 78;
+    data[pixel * 4 + 2] = 18 + violet * 125 + teal * 120;
+    data[pixel * 4 + 3] = 255;
   }
   const canvas = h("canvas", { width, height });
   penOf(canvas).putImageData(image, 0, 0);
