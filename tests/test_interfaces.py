@@ -1,3 +1,4 @@
+from twisted.python.components import proxyForInterface
 from zope.interface.verify import verifyObject
 
 from marabunta.interfaces import INotificationSink, IRules, IWorld
@@ -14,3 +15,11 @@ def test_the_seams_hold(tmp_path):
     sinks = [match.audience.recorder, Observer(match, Ear(), 1), Outbox(Post(rig.clock), None, "")]
     for sink in [*sinks, *match.audience.links.values(), *match.play.battle.pilots]:
         assert verifyObject(INotificationSink, sink)
+
+
+def test_the_rules_need_nothing_of_a_world_but_its_interface(tmp_path):
+    rig = Rig(tmp_path, "[modes.duel]\nmax_rounds = 1")
+    match = rig.lobby.rooms.exhibition(rig.lobby.modes["duel"], "")
+    match.play.battle.world = proxyForInterface(IWorld)(match.play.world)
+    rig.clock.advance(200)
+    assert match.record.result.ending in ("elimination", "time")

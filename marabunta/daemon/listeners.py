@@ -11,11 +11,15 @@ from twisted.internet.error import CannotListenError
 from twisted.python.failure import Failure
 
 from marabunta.net.site import Site
-from marabunta.store.files import StoreError, replace_file
+from marabunta.store.files import replace_file
 from marabunta.store.folder import StateFolder
 
 BACKLOG = 4096
 """Twisted's 50 would turn bots away when a whole hall reconnects."""
+
+
+class CannotListen(Exception):
+    """The text names the endpoint and the cause."""
 
 
 class Listeners(Service):
@@ -46,7 +50,7 @@ def _bind(reactor: Any, endpoint: str, site: Site) -> Any:
     (port,) = outcome
     if isinstance(port, Failure):
         cause = port.value.socketError if isinstance(port.value, CannotListenError) else port.value
-        raise StoreError(f"can't listen on {endpoint}: {getattr(cause, 'strerror', None) or cause}")
+        raise CannotListen(f"can't listen on {endpoint}: {getattr(cause, 'strerror', None) or cause}")
     port.stopReading()
     port.socket.listen(BACKLOG)
     return port

@@ -39,6 +39,7 @@ def makeService(options: Options) -> IService:
     # twistd loads every plugin's options to show its help, so the rest of the server is loaded only now.
     from twisted.internet import reactor
 
+    from marabunta.daemon.listeners import CannotListen
     from marabunta.daemon.process import Process
     from marabunta.daemon.settings import load_settings
     from marabunta.store.files import StoreError
@@ -50,5 +51,5 @@ def makeService(options: Options) -> IService:
         server.state_dir = options["state-dir"] or server.state_dir
         server.sparring |= bool(options["sparring"])
         return Process(reactor, settings)
-    except StoreError as fault:
+    except (StoreError, CannotListen) as fault:
         sys.exit(f"marabunta: {fault}")

@@ -64,7 +64,7 @@ class Game(Service):
 
 
 class Marabunta(MultiService):
-    """Building it claims the state folder and binds the ports. What stops that is a `StoreError`."""
+    """Building it claims the state folder and binds the ports. It may raise `StoreError` or `CannotListen`."""
 
     def __init__(self, reactor: Any, settings: Settings, clock: IReactorTime | None = None) -> None:
         super().__init__()

@@ -1,11 +1,14 @@
 """The arena's queue: one match is always waiting, and it starts by itself once two teams are in."""
 
-from marabunta.lobby.directory import Directory, count_down_to_start
+from marabunta.lobby.directory import Directory
+from marabunta.lobby.hosts import count_down_to_start
 from marabunta.lobby.house import House
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
+from marabunta.match.record import MatchRecord
 from marabunta.protocol.api import Universe
 from marabunta.protocol.values import Refusal
+from marabunta.rules.fleet import trimmed_fleet
 from marabunta.rules.numbers import to_ms
 
 
@@ -37,12 +40,18 @@ class Arena:
             apocalypse_seconds=universe.apocalypse_seconds,
             apocalypse_interval_seconds=universe.apocalypse_interval_seconds,
         )
-        if match := self._waiting:
-            if sum(len(seat.fleet) for seat in match.record.seats) > mode.rules.room_for_vessels(mode.size):
-                raise Refusal("full", "the fleets that wait in the arena do not fit in that universe")
-            match.record.mode = mode
-            match.attempt(match.herald.snapshot)
+        if self._waiting and not _suits(mode, self._waiting.record):
+            raise Refusal("full", "the fleets that wait in the arena do not fit in that universe")
         self._modes[ARENA] = mode
+        if self._waiting:
+            self._waiting.attempt(self._take_current_mode, self._waiting)
+
+    def _take_current_mode(self, match: Match) -> None:
+        """An arena from a checkpoint may have other settings, which it keeps only while its fleets need them."""
+        mode, record = self._modes[ARENA], match.record
+        if record.waiting and record.mode is not mode and _suits(mode, record):
+            record.mode, record.capacity = mode, mode.max_seats
+            match.herald.snapshot()
 
     def _note(self, match: Match) -> None:
         if match.record.kind == "arena" and match.record.waiting:
@@ -57,6 +66,7 @@ class Arena:
             for seat in list(record.seats):
                 match.seating.withdraw(seat)
             self._house.dismiss(match)
+        self._take_current_mode(match)
         if "start" in rang and len(record.seats) > 1:
             match.start()
             return
@@ -65,3 +75,9 @@ class Arena:
         alone = self._sparring and len(record.seats) == 1
         match.timeline.ensure("sparring", to_ms(record.mode.sparring_seconds), alone)
         count_down_to_start(match, record.mode.wait_seconds, len(record.seats) > 1)
+
+
+def _suits(mode: Mode, record: MatchRecord) -> bool:
+    fleets = [seat.fleet for seat in record.seats]
+    fits = len(fleets) <= mode.max_seats and sum(map(len, fleets)) <= mode.rules.room_for_vessels(mode.size)
+    return fits and all(trimmed_fleet(fleet, mode.rules) == fleet for fleet in fleets)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from twisted.internet.interfaces import IReactorTime
 
+from marabunta.lobby.hosts import HOST_TIMERS, Host
 from marabunta.lobby.limits import Limits, Quota
 from marabunta.lobby.strain import Strain
 from marabunta.lobby.whereabouts import Whereabouts
@@ -14,13 +15,6 @@ from marabunta.match.record import MatchRecord
 from marabunta.protocol.snapshots import MatchKind
 from marabunta.protocol.values import Refusal
 from marabunta.store.keeper import Keeper
-
-HOST_TIMERS = ("start", "sparring", "forfeit", "creator")
-Host = Callable[[Match, set[str]], None]
-"""Looks after a match that has not started, given which of `HOST_TIMERS` just rang. It is called after each change.
-
-A timer only asks for that call. So a match never starts in the middle of a step that is about to seat someone.
-"""
 
 
 class Directory:
@@ -77,6 +71,9 @@ class Directory:
 
     def shut(self) -> None:
         """For a shutdown: matches stay as they are, and none opens or starts."""
+        for match in self.matches.values():
+            if match.record.waiting:
+                match.timeline.stop()  # Or a timer could ring with no host to hear it, and be lost.
         self.hosts.clear()
         self.listeners.clear()
 
@@ -110,10 +107,3 @@ class Directory:
         self._keeper.touch(match)
         for listener in self.listeners:
             listener(match)
-
-
-def count_down_to_start(match: Match, seconds: float, wanted: bool) -> None:
-    """Keep the start timer running while it is wanted, and show the players when that changes."""
-    if wanted != (match.timeline.left("start") is not None):
-        match.timeline.ensure("start", round(seconds * 1000), wanted)
-        match.herald.snapshot()

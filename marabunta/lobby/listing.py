@@ -17,7 +17,7 @@ ROOMS_SENT_PER_SECOND = 20_000
 
 class Listing:
     def __init__(self, directory: Directory, modes: dict[str, Mode]) -> None:
-        self._clock, self._modes = directory.clock, modes
+        self._clock, self._modes, self._live = directory.clock, modes, directory.matches
         self.rooms: dict[str, RoomView] = {}
         self.watchers: dict[INotificationSink, LobbyChanged | None] = {}
         """With the list that each was last sent."""
@@ -49,7 +49,7 @@ class Listing:
             self._timer = None
 
     def _note(self, match: Match) -> None:
-        room = None if match.over else match.herald.room
+        room = self._live[match.id].herald.room if match.id in self._live else None
         if room != self.rooms.get(match.id):
             if room:
                 self.rooms[match.id] = room

@@ -1,6 +1,7 @@
 """Official matches, which are reserved for named teams, and the benches where teams wait between two of them."""
 
-from marabunta.lobby.directory import Directory, count_down_to_start
+from marabunta.lobby.directory import Directory
+from marabunta.lobby.hosts import count_down_to_start
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat

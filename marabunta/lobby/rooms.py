@@ -3,7 +3,8 @@
 from itertools import cycle
 
 from marabunta.lobby import quick
-from marabunta.lobby.directory import Directory, count_down_to_start
+from marabunta.lobby.directory import Directory
+from marabunta.lobby.hosts import count_down_to_start
 from marabunta.lobby.house import House
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
@@ -57,7 +58,7 @@ class Rooms:
 
     def _note(self, match: Match) -> None:
         record = match.record
-        if record.waiting and record.kind in ("room", "quick"):
+        if record.waiting and record.kind in ("room", "quick") and not record.paused:
             self._waiting[match] = _as_room(record)
         else:
             self._waiting.pop(match, None)

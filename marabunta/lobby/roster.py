@@ -44,8 +44,12 @@ class Roster:
 
     def login(self, request: Login, caller: Caller) -> Player:
         older, seat = self.online.get(request.name), self._where.claims.get(request.name)
-        if older and older.sink is caller.sink:
-            return older
+        player = older if older and older.sink is caller.sink else self._admit(request, caller, older, seat)
+        if seat and seat.status == "playing" and not seat.pilot_tokens:
+            self._return_to(seat, player)
+        return player
+
+    def _admit(self, request: Login, caller: Caller, older: Player | None, seat: Seat | None) -> Player:
         holder = older or seat
         if holder and not caller.has_key and not same_secret(request.token, holder.token):
             raise Refusal("name_taken", f"{request.name} is in use; log in with its token, or choose another name")
@@ -57,8 +61,6 @@ class Roster:
         token = (holder and holder.token) or new_token()
         player = self.online[request.name] = Player(request.name, token, request.bot, caller.sink, caller.address)
         self._quota.add(caller.address)
-        if seat and seat.status == "playing" and not seat.pilot_tokens:
-            self._return_to(seat, player)
         return player
 
     def logout(self, player: Player) -> None:

@@ -55,7 +55,8 @@ class Usher:
     def settle_double_seats(self) -> None:
         """A crash can come after a player's new seat was saved, and before the loss of the old one was."""
         for seat in list(self._where.match_of):
-            if seat.status != "surrendered" and self._where.claims.get(seat.name) is not seat:
+            outbid = self._where.claims.get(seat.name) is not seat
+            if outbid and seat.status != "surrendered" and seat in self._where.match_of:
                 self.vacate(seat)
 
     def _swap(self, match: Match, seat: Seat, links: Links) -> None:

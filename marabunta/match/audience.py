@@ -11,7 +11,7 @@ from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
 from marabunta.match.views import shown_energy
 from marabunta.protocol.notices import VesselEvents
 from marabunta.protocol.requests import Ref
-from marabunta.protocol.signals import Scanned, Signal
+from marabunta.protocol.signals import Lost, Scanned, Signal
 from marabunta.rules.battle import Battle
 from marabunta.rules.battlefield import NOBODY
 from marabunta.world.things import Vessel
@@ -52,25 +52,47 @@ class Audience:
         self.spectators: dict[INotificationSink, None] = {}
         self.recorder: INotificationSink = NOBODY
         self.batches: dict[int, Batch] = {}
+        self.beaten_pilots: list[INotificationSink] = []
+        """Classic pilots who are owed `end`. For them it is the result, so it waits for a save."""
+        self._piloted: dict[tuple[str, int], Vessel] = {}
         self._due: dict[Batch, None] = {}
         self._embargoes: deque[Embargo] = deque()
         self._battle: Battle | None = None
 
     def wire(self, battle: Battle) -> None:
         """Give each vessel of a new battle its sink."""
-        self._battle, self.batches = battle, {}
+        self._battle, self.batches, self._piloted = battle, {}, {}
         for name, vessels in self._record.fleets().items():
             seat = self._record.seat(name)
             for vessel in vessels:
                 if seat.pilot_tokens:
-                    battle.pilots[vessel.id] = self.links.get((name, vessel.number), NOBODY)
+                    self._piloted[name, vessel.number] = vessel
+                    self.set_pilot(name, vessel.number, self.links.get((name, vessel.number)))
                 else:
                     battle.pilots[vessel.id] = self.batches[vessel.id] = Batch(seat, vessel, self._due)
 
+    def set_pilot(self, name: str, number: int, pilot: INotificationSink | None) -> None:
+        """Give a vessel, or a whole fleet, to a connection or to none."""
+        if pilot:
+            self.links[name, number] = pilot
+        else:
+            self.links.pop((name, number), None)
+        if vessel := self._piloted.get((name, number)):
+            assert self._battle
+            self._battle.pilots[vessel.id] = pilot or NOBODY
+
     def send_batches(self) -> None:
-        if not (self._due and self._battle):
+        if not (battle := self._battle):
             return
-        offset, centres = self._battle.world.torus.offset, self._record.centres
+        while battle.beaten:
+            vessel = battle.beaten.pop(0)
+            if vessel.id in self.batches:
+                battle.tell(vessel, Lost(last=True))
+            elif battle.pilots[vessel.id] is not NOBODY:
+                self.beaten_pilots.append(battle.pilots[vessel.id])
+        if not self._due:
+            return
+        offset, centres = battle.world.torus.offset, self._record.centres
         for batch in self._due:
             seat, vessel = batch.seat, batch.vessel
             if sink := self.links.get((seat.name, WHOLE_FLEET)):

@@ -17,8 +17,9 @@ from marabunta.match.seating import Seating
 from marabunta.match.setup import new_world
 from marabunta.match.states import Trigger
 from marabunta.match.tactics import Tactics
-from marabunta.match.timeline import Timeline
+from marabunta.match.timeline import Hold, Timeline
 from marabunta.protocol import notices
+from marabunta.protocol.signals import Lost
 from marabunta.protocol.snapshots import Ending, MatchState, Result
 from marabunta.protocol.values import InvalidMessage, Refusal
 from marabunta.rules.numbers import to_ms
@@ -67,15 +68,16 @@ class Match:
 
     @property
     def paused(self) -> bool:
+        """By the organiser, which is `record.paused`, or after a restart."""
         return self.record.paused or "restart" in self.timeline.holds
 
     def run(self, action: Callable[..., Answer], *args: Any) -> Answer:
-        """One step: fire what is due, act, then pass on the news. Every change to a match goes through here."""
+        """One step: fire what is due, act, then pass on the news. All play and seating goes through here."""
         if self._stepping:
             return action(*args)
         self._stepping = True
         try:
-            self.timeline.advance()
+            self._catch_up()
             answer = action(*args)
             self.audience.send_batches()
             return answer
@@ -88,6 +90,8 @@ class Match:
         finally:
             self._stepping = False
             self.timeline.set_alarm()
+            if self.audience.beaten_pilots:
+                self._tell_the_beaten()
             if self._unsaved:
                 self._save()
             if self.herald.news:
@@ -199,11 +203,17 @@ class Match:
             self.audience.to_all(notices.MatchResumed(self.id))
             self._go_on("restart")
 
-    def _go_on(self, reason: str) -> None:
+    def _go_on(self, reason: Hold) -> None:
         self.timeline.release(reason)
         self.herald.snapshot()
         if self.play and self.record.state is MatchState.ROUND_ONGOING and not self.paused:
             self.play.announce(resumed=True)
+
+    def _catch_up(self) -> None:
+        try:
+            self.timeline.advance()
+        except Refusal as refusal:  # No client asked for what a timer does.
+            raise RuntimeError("a deadline was refused") from refusal
 
     def _fire(self, trigger: Trigger) -> None:
         self.record.state = states.after(self.record.state, trigger)
@@ -268,6 +278,13 @@ class Match:
         if self.record.state is not MatchState.MATCH_ENDED or not (self.record.result or self.over):
             self.record.state, self.herald.battle = MatchState.MATCH_ENDED, None
             self._end("failed")
+
+    def _tell_the_beaten(self) -> None:
+        """After a save, which the other teams need not wait for."""
+        pilots, self.audience.beaten_pilots = self.audience.beaten_pilots, []
+        saved = self.news_told() if self._unsaved else self._saver.checkpoint(self)
+        for pilot in pilots:
+            saved.addCallback(lambda _, sink: sink.notify(Lost(last=True)), pilot)
 
     def _save(self) -> None:
         embargo, self._unsaved = self._unsaved, None

@@ -20,7 +20,7 @@ class Herald:
         self.room = views.room_view(record, timeline)
         """The match as last announced, which may be a save behind the record."""
         self.news = False
-        """Whether `room` has changed since the match's host last looked."""
+        """Whether the match's host has something to look at when this step ends."""
         self._told_to_start: dict[tuple[str, int], tuple[INotificationSink, int]] = {}
 
     def snapshot(self) -> None:
@@ -64,6 +64,9 @@ class Herald:
         self._audience.deliver(sink.notify, notices.SpectateStateChanged(view))
         if message := self._world():
             self._audience.deliver(sink.notify, message)
+
+    def dismiss_spectator(self, sink: INotificationSink) -> None:
+        self._audience.spectators.pop(sink, None)
 
     def battle_is_on(self) -> None:
         """Once to each pilot: a bot that starts its loop on this must not start another after a pause."""

@@ -59,11 +59,11 @@ def contenders(record: MatchRecord) -> list[str]:
 
 
 def limit_reached(record: MatchRecord) -> bool:
-    return (
-        record.round_number >= record.mode.max_rounds
-        or max(record.scores.values(), default=0) >= record.mode.score_limit
-        or len(contenders(record)) < 2
-    )
+    return record.round_number >= record.mode.max_rounds or _score_reached(record) or len(contenders(record)) < 2
+
+
+def _score_reached(record: MatchRecord) -> bool:
+    return max(record.scores.values(), default=0) >= record.mode.score_limit
 
 
 def final_result(record: MatchRecord, ending: Ending, ended_at: float) -> Result:
@@ -103,7 +103,9 @@ def _ranks(record: MatchRecord, ending: Ending) -> dict[str, int]:
     if record.mode.max_rounds == 1:
         merits = _round_merits(record, ending)
     else:
-        merits = {team: (_present(record, team, ending), record.scores.get(team, 0)) for team in record.teams}
+        # A match that reached its score limit did not end by time, even if its last round did.
+        cause = "elimination" if ending == "time" and _score_reached(record) else ending
+        merits = {team: (_present(record, team, cause), record.scores.get(team, 0)) for team in record.teams}
     merits = {team: (not _surrendered(record, team), *merit) for team, merit in merits.items()}
     ranks = {team: 1 + sum(other > merit for other in merits.values()) for team, merit in merits.items()}
     return ranks | dict.fromkeys(record.still_awaited(), len(ranks) + 1)

@@ -9,13 +9,13 @@ from marabunta.match.setup import starting_hp
 from marabunta.protocol.signals import Goodbye, Lost
 from marabunta.protocol.snapshots import MatchState
 from marabunta.protocol.values import Refusal, Stats
-from marabunta.rules.battlefield import NOBODY
 from marabunta.rules.numbers import to_ms
 
 if TYPE_CHECKING:
     from marabunta.match.engine import Match
 
 REPLACED = Goodbye("Disconnected by another pilot")
+RETURNS_PER_SECOND, RETURN_BURST = 4, 40
 Links = dict[int, INotificationSink]
 """A seat's connections, by vessel number or `WHOLE_FLEET`."""
 
@@ -25,6 +25,7 @@ class Seating:
 
     def __init__(self, match: "Match") -> None:
         self._match, self._record, self._links = match, match.record, match.audience.links
+        self._returns_paid_until: dict[Seat, float] = {}
         match.timeline.handlers.update(
             offline=lambda name: self.withdraw(self._record.seat(name)),
             abandon=lambda _: match.cut_short("abandoned"),
@@ -55,6 +56,8 @@ class Seating:
     def unseat(self, seat: Seat) -> Links:
         """Free a seat in the lobby, and give its connections, still open."""
         record = self._record
+        if seat not in record.seats:
+            raise Refusal("unknown_player", f"{seat.name} no longer has a seat")
         links = {number: self._links.pop((seat.name, number)) for number in sorted(seat.links)}
         record.seats.remove(seat)
         self._match.timeline.cancel("offline", seat.name)
@@ -72,15 +75,16 @@ class Seating:
 
     def link(self, seat: Seat, number: int, sink: INotificationSink) -> None:
         """Give a vessel, or a whole fleet, to a connection. It has one owner: an older one is closed."""
+        if self._match.play and (number == WHOLE_FLEET or not seat.connected):
+            self._pace_returns(seat)
         old = self._links.get((seat.name, number))
         if old and old is not sink:
             old.notify(REPLACED)
-        self._links[seat.name, number] = sink
+        self._match.audience.set_pilot(seat.name, number, sink)
         was_connected = seat.connected
         seat.status = "playing"
         seat.links.add(number)
         seat.awaited.discard(number)
-        self._wire(seat, number, sink)
         if number == WHOLE_FLEET or not was_connected:
             self._changed(seat)
         else:
@@ -100,11 +104,10 @@ class Seating:
         """A connection is gone. If another has taken over meanwhile, that changes nothing."""
         if self._links.get((name, number)) is not sink:
             return
-        del self._links[name, number]
+        self._match.audience.set_pilot(name, number, None)
         seat = self._record.seat(name)
         was_connected = seat.connected
         seat.links.discard(number)
-        self._wire(seat, number, NOBODY)
         if was_connected and not seat.connected:
             self._changed(seat)
 
@@ -176,9 +179,13 @@ class Seating:
             grace = to_ms(self._record.mode.abandon_seconds)
             self._match.timeline.ensure("offline", grace, not seat.connected, seat.name)
 
-    def _wire(self, seat: Seat, number: int, sink: INotificationSink) -> None:
-        if (play := self._match.play) and number != WHOLE_FLEET:
-            play.battle.pilots[play.fleets[seat.name][number - 1].id] = sink
+    def _pace_returns(self, seat: Seat) -> None:
+        """Each return sends a snapshot to every rival and into the replay, so a loop of them is refused."""
+        now = self._match.clock.seconds()
+        paid_until = max(self._returns_paid_until.get(seat, now), now) + 1 / RETURNS_PER_SECOND
+        if paid_until > now + RETURN_BURST / RETURNS_PER_SECOND:
+            raise Refusal("too_many_returns", f"a seat is taken back {RETURNS_PER_SECOND} times a second at most")
+        self._returns_paid_until[seat] = paid_until
 
     def _changed(self, seat: Seat) -> None:
         match = self._match

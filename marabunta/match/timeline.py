@@ -8,7 +8,7 @@ import heapq
 import math
 from collections.abc import Callable
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import LoopingCall
@@ -16,6 +16,7 @@ from twisted.internet.task import LoopingCall
 from marabunta.match.record import Schedule
 
 Subject = int | str
+Hold = Literal["saving", "organiser", "restart", "stopped"]
 MAX_CATCH_UP = 5
 """Ticks. After a longer stall, match time slips: nobody could have played a rush of ticks."""
 
@@ -27,7 +28,7 @@ class Timeline:
         self.now = saved.now
         self.handlers: dict[str, Callable[[Any], None]] = {}
         """By kind of deadline. Each is given the deadline's subject."""
-        self.holds: set[str] = set()
+        self.holds: set[Hold] = set()
         self.on_lateness: Callable[[float], None] | None = None
         """Told how many seconds late each tick is."""
         self._clock, self._wake, self._after_each = clock, wake, after_each
@@ -78,11 +79,11 @@ class Timeline:
         self._tick_ms, self._tick = period_ms, tick
         self._restart_ticks()
 
-    def hold(self, reason: str) -> None:
+    def hold(self, reason: Hold) -> None:
         self.holds.add(reason)
         self._restart_ticks()
 
-    def release(self, reason: str) -> None:
+    def release(self, reason: Hold) -> None:
         self.holds.discard(reason)
         self._restart_ticks()
 

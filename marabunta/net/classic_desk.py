@@ -70,7 +70,7 @@ class ClassicDesk:
         if self._observing:
             (match, observer), self._observing = self._observing, None
             observer.stop()
-            match.audience.spectators.pop(observer, None)
+            match.herald.dismiss_spectator(observer)
 
     def end(self) -> None:
         if self.seat and (match := self._match_of.get(self.seat)):
@@ -101,6 +101,8 @@ class ClassicDesk:
             match = self._match_of[seat]
             match.run(controls.board, match, seat, number, self._outbox)
         except Refusal as refusal:
+            if refusal.code == "too_many_returns":
+                raise _busy(refusal) from None
             raise Dismissal("Invalid connect", refusal.message) from None
         self.seat, self._number, self._vessel_id = seat, number, vessel_id
 

@@ -39,6 +39,7 @@ class Connection(LeanProtocol):
         """None stands for a binary frame."""
         self._held = self._behind = self._ended = False
         self._allowance, self._allowed_at = float(self._limits.burst), monotonic()
+        self._held_at = 0.0
         self._ignorable = 0
         """After a flood, how much more is thrown away unparsed. Closing on unread input could lose the reason."""
         self._backlog: bytearray | None = None
@@ -62,9 +63,10 @@ class Connection(LeanProtocol):
 
     def onFrameBegin(self) -> None:
         """Fragments and control frames count too."""
-        now, limits = monotonic(), self._limits
-        self._allowance = min(self._allowance + (now - self._allowed_at) * limits.messages_per_second, limits.burst) - 1
-        self._allowed_at = now
+        now, allowance, burst = monotonic(), self._allowance, self._limits.burst
+        if allowance < burst:
+            allowance = min(allowance + (now - self._allowed_at) * self._limits.messages_per_second, burst)
+        self._allowance, self._allowed_at = allowance - 1, now
         if self._allowance < 0:
             self._ignorable, self._unparsed = IGNORED_BYTES, b""
             self.outbox.notify(FLOOD)
@@ -75,9 +77,13 @@ class Connection(LeanProtocol):
 
     def hold(self) -> None:
         """Handle no more messages until `release`, so that answers keep the order of their requests."""
-        self._held = True
+        self._held, self._held_at = True, monotonic()
 
     def release(self, first: Callable[[], None] | None = None) -> None:
+        # What piled up meanwhile was sent at the client's own pace, and is no burst.
+        waited = monotonic() - self._held_at
+        self._allowance += waited * self._limits.messages_per_second
+        self._allowed_at += waited
         self._held = False
         if first:
             first()
@@ -101,8 +107,10 @@ class Connection(LeanProtocol):
             if monotonic() > deadline and not self._held:
                 self.hold()
                 self._reactor.callLater(0, self.release)
-        # While there is work left, the rest waits in the client's socket rather than in our memory.
-        if (behind := bool(inbox or self._unparsed)) != self._behind and self.state != self.STATE_CLOSED:
+        if self.state == self.STATE_CLOSED:
+            self._end_when_done()
+        elif (behind := bool(inbox or self._unparsed)) != self._behind:
+            # While there is work left, the rest waits in the client's socket rather than in our memory.
             self._behind = behind
             (self.transport.pauseProducing if behind else self.transport.resumeProducing)()
 
@@ -157,12 +165,17 @@ class Connection(LeanProtocol):
         if self._linger and self._linger.active():
             self._linger.cancel()
         self.stopProducing()
-        self._end(None)
+        self._end_when_done()
         self._switchboard.forget(self)
 
     def _stop_lingering(self) -> None:
         self.dropConnection()
         self._linger = self._reactor.callLater(4 * LINGER_SECONDS, self.transport.abortConnection)
+
+    def _end_when_done(self) -> None:
+        """What a client sent before it hung up still counts."""
+        if not self._held:
+            self._end(None)
 
     def _end(self, goodbye: Goodbye | None) -> None:
         if not self._ended:

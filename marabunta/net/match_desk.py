@@ -26,7 +26,11 @@ class MatchDesk:
 
     def serve(self, request: requests.Request) -> None:
         # A request waits for news that its sender is owed, so that it never acts on a state that they can't know.
-        self._session.after_news_of(self.match, self._serve, request)
+        after_news_of = self._session.after_news_of
+        if isinstance(request, requests.Spectate | requests.StopSpectating):
+            after_news_of(self._watching, self._serve, request)
+        else:
+            after_news_of(self.match, self._serve, request)
 
     def stop_watching(self) -> None:
         self._lobby.listing.watchers.pop(self._outbox, None)
@@ -102,5 +106,5 @@ class MatchDesk:
 
     def _stop_spectating(self) -> None:
         if self._watching:
-            self._watching.audience.spectators.pop(self._outbox, None)
+            self._watching.herald.dismiss_spectator(self._outbox)
             self._watching = None

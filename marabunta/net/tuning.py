@@ -1,6 +1,7 @@
 """Short cuts through Twisted and Autobahn. In small battles, the transport is most of the cost.
 
-All that leans on their inner workings is here. Autobahn still does the handshake, the parsing and the closing.
+All that leans on their inner workings for speed is here.
+Autobahn still does the handshake, the parsing and the closing.
 """
 
 import time

@@ -48,6 +48,8 @@ class Battlefield:
         """By vessel id."""
         self.changes: list[feed.Change] = []
         """For spectators. Whoever runs the battle empties it."""
+        self.beaten: list[Vessel] = []
+        """The last vessel of each team that has just fallen. The match tells its pilot, once that is saved."""
         self.hulls_changed = False
 
     def tell(self, vessel: Vessel, event: object) -> None:
@@ -87,7 +89,10 @@ class Battlefield:
             wreck = Resource(world.new_id(), vessel.at, vessel.max_hp, wreck=True)
             world.add_resource(wreck)
             self.changes.append(feed.ResourceAdded(feed.ResourceView(wreck.id, wreck.at, wreck=True)))
-        self.tell(vessel, Lost(last=vessel.team not in world.fleet_sizes))
+        if vessel.team in world.fleet_sizes:
+            self.tell(vessel, Lost(last=False))
+        else:
+            self.beaten.append(vessel)
 
     def blast(self, cell: Cell, cause: feed.Cause, by: int) -> None:
         self._chain(deque(self._sweep(cell, cause, by)))

@@ -1,7 +1,13 @@
 """What needs the organiser now. Each alert is logged when it begins and when it clears, however often it recurs."""
 
 from twisted.logger import Logger
+from twisted.python.failure import Failure
 
+from marabunta.protocol.values import Refusal
+from marabunta.store.files import StoreError
+
+Expected = StoreError | Refusal
+"""Any other exception is a bug, and is logged with its traceback."""
 log = Logger()
 
 
@@ -10,7 +16,9 @@ class Alerts:
         self.standing: dict[str, str] = {}
 
     def sound(self, subject: str, trouble: object) -> None:
-        if subject not in self.standing:
+        if subject not in self.standing and isinstance(trouble, Exception) and not isinstance(trouble, Expected):
+            log.failure("{subject}", Failure(trouble), subject=subject)
+        elif subject not in self.standing:
             log.error("{subject}: {trouble}", subject=subject, trouble=trouble)
         self.standing[subject] = f"{subject}: {trouble}"
 

@@ -91,7 +91,8 @@ class Keeper:
     def touch(self, match: Match) -> None:
         """The match has changed: save it soon."""
         ledger = self._ledgers.get(match.id)
-        if not ledger or match.record.result or self._stopping:
+        # A tournament may have opened another game with the id of one that it closed.
+        if not ledger or ledger.match is not match or match.record.result or self._stopping:
             return
         if match.over:  # It closed without a result.
             ledger.cancel_timer()
@@ -149,7 +150,7 @@ class Keeper:
     async def _write(self, ledger: Ledger, lines: bytes, checkpoint: bytes | None, last: bool = False) -> bool:
         try:
             await self._disk.run(ledger.write, lines, checkpoint, last)
-        except StoreError as fault:
+        except Exception as fault:  # Whatever it is, the match must not wait for ever.
             self._alerts.sound(CHECKPOINT_ALERT, fault)
             return False
         if checkpoint:  # A removal works even on a full disk.
@@ -168,7 +169,7 @@ class Keeper:
             if not stored.called:
                 try:
                     await self._results.add(result)
-                except StoreError as fault:
+                except Exception as fault:
                     if alert not in self._alerts.standing:
                         delayed()
                     self._alerts.sound(alert, fault)

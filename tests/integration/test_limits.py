@@ -180,3 +180,12 @@ async def test_clients_that_stall_share_one_allowance(serve):
         stalled.send("ping", n="x" * 16_000)
     await server.until(lambda: not server.service.switchboard.connections)
     assert server.service.switchboard.stalled == set()
+
+
+@ensureDeferred
+async def test_leaving_and_returning_in_a_loop(server):
+    match, (ada, _) = await server.room("duel", "ada", "bob")
+    codes = [(await ada.ask("match.leave"), await ada.refusal("match.join", match=match))[1] for _ in range(41)]
+    assert codes == [None] * 40 + ["too_many_returns"]
+    await server.advance(0.25)
+    await ada.do("match.join", match=match)

@@ -44,7 +44,7 @@ def test_an_official_match_always_ends():
     [
         ({"new": {}}, r"modes\.new\.like"),
         ({"new": {"like": "nothing"}}, r"modes\.new\.like"),
-        ({"a": {"like": "b"}, "b": {"like": "a"}}, "without a circle"),
+        ({"a": {"like": "b"}, "b": {"like": "a"}}, "must name another mode"),
         ({"duel": {"rounds": 3}}, r"modes\.duel.*unknown field `rounds`"),
         ({"duel": {"name": "brawl"}}, r"modes\.duel\.name"),
         ({"duel": {"tie": "both"}}, r"modes\.duel\.tie"),
