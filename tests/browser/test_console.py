@@ -41,7 +41,7 @@ def test_keys_are_made_printed_and_revoked(visit, own_daemon):
     boss.button("Add").click()
     boss.button("Revoke the key of Bees").wait_for()
     assert "key=" not in boss.page.url
-    for encoding, shown in [("cp1252", "is not UTF-8"), ("utf-16", "Guêpes")]:
+    for encoding, shown in [("cp1252", "is not UTF-8"), ("utf-8-sig", "Guêpes")]:
         listed = {"name": "teams.txt", "mimeType": "text/plain", "buffer": "Guêpes\r\n".encode(encoding)}
         boss.field("A keys.json, or a list of names").set_input_files(listed)
         boss.sees(shown)

@@ -20,10 +20,8 @@ export async function teamKeys() {
 
 /** A name in the wrong encoding would get a key that its team can't use, so nothing is guessed. @param {File} file */
 async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()] ?? "utf-8";
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
   } catch {
     throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8 and import it again.`);
   }
