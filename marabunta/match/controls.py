@@ -15,6 +15,8 @@ from marabunta.protocol.snapshots import MatchState
 from marabunta.protocol.values import Refusal
 from marabunta.rules.battle import prepare
 
+ONGOING = MatchState.ROUND_ONGOING  # Looking a member up on its enum would cost each command a call.
+
 
 def play(match: Match, seat: Seat, request: PlayRequest) -> None:
     """A request of the match protocol, from a connection or a house bot."""
@@ -36,7 +38,7 @@ def board(match: Match, seat: Seat, number: int, pilot: INotificationSink) -> No
     pilot.notify(VesselStats(seat.fleet[number - 1], match.seating.hp(seat, number)))
     match.seating.link(seat, number, pilot)
     # While play is held, the pilot is told when it goes on.
-    if match.record.state is MatchState.ROUND_ONGOING and not match.paused:
+    if match.record.state is ONGOING and not match.paused:
         match.herald.battle_is_on()
 
 
@@ -47,7 +49,7 @@ def pilot_command(match: Match, seat: Seat, number: int, command: Command) -> No
     if not match.play:
         _penalise_in_dock(match, seat, number)
     elif (vessel := match.play.fleets[seat.name][number - 1]).hp and not match.paused:
-        if record.state is MatchState.ROUND_ONGOING:
+        if record.state is ONGOING:
             match.play.command(vessel, command)
         elif record.state is MatchState.ROUND_STARTING:
             match.play.battle.damage(vessel, record.mode.rules.penalty_damage, "penalty")

@@ -101,7 +101,7 @@ class Timeline:
         """Fire all that is due. A deadline that falls on a tick fires before that tick."""
         seconds, heap = self._clock.seconds(), self._heap
         while not self.holds:
-            target = round((seconds - self._origin) * 1000)
+            target = int((seconds - self._origin) * 1000 + 0.5)
             late = target - self._next_tick
             if late > 0 and late > MAX_CATCH_UP * self._tick_ms:
                 self._origin += (late // self._tick_ms) * self._tick_ms / 1000

@@ -1,6 +1,5 @@
 """One WebSocket: it keeps a client to its share of time, messages and memory, and closes with the true reason."""
 
-from collections import deque
 from collections.abc import Callable
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -15,7 +14,6 @@ from marabunta.protocol.signals import Goodbye
 if TYPE_CHECKING:
     from marabunta.net.switchboard import Switchboard
 
-SLICE_BYTES = 1024
 SHARE_SECONDS = 0.001
 """A client with more work than this waits for the reactor's next turn, after the ticks and the other clients."""
 LINGER_SECONDS = 1
@@ -29,16 +27,22 @@ UNREAD = Goodbye("Too much output unread", 1006)
 
 @implementer(IPushProducer)
 class Connection(LeanProtocol):
+    # Autobahn gives each instance a large dictionary. What every message needs is quicker to reach outside it.
+    __slots__ = (
+        *("_allowance", "_allowed_at", "_backlog", "_behind", "_burst", "_held", "_ignorable", "_inbox", "_rate"),
+        *("_switchboard", "_write", "outbox", "session"),
+    )
+
     def __init__(self, switchboard: "Switchboard", address: str) -> None:
         super().__init__()
         self._switchboard, self._reactor, self._limits = switchboard, switchboard.reactor, switchboard.limits
         self.outbox = Outbox(switchboard.post, self, address)
         self.session = switchboard.new_session(self)
-        self._unparsed = b""
-        self._inbox: deque[bytes | None] = deque()
+        self._inbox: list[bytes | None] = []
         """None stands for a binary frame."""
         self._held = self._behind = self._ended = False
-        self._allowance, self._allowed_at = float(self._limits.burst), monotonic()
+        self._rate, self._burst = self._limits.messages_per_second, self._limits.burst
+        self._allowance, self._allowed_at = float(self._burst), monotonic()
         self._held_at = 0.0
         self._ignorable = 0
         """After a flood, how much more is thrown away unparsed. Closing on unread input could lose the reason."""
@@ -57,18 +61,17 @@ class Connection(LeanProtocol):
             if self._ignorable <= 0:
                 self.transport.abortConnection()
             return
-        self._unparsed += data
-        if not self._behind:
-            self._work()
+        self.parse(data)
+        self._work()
 
     def onFrameBegin(self) -> None:
         """Fragments and control frames count too."""
-        now, allowance, burst = monotonic(), self._allowance, self._limits.burst
+        now, allowance, burst = monotonic(), self._allowance, self._burst
         if allowance < burst:
-            allowance = min(allowance + (now - self._allowed_at) * self._limits.messages_per_second, burst)
+            allowance = min(allowance + (now - self._allowed_at) * self._rate, burst)
         self._allowance, self._allowed_at = allowance - 1, now
         if self._allowance < 0:
-            self._ignorable, self._unparsed = IGNORED_BYTES, b""
+            self._ignorable = IGNORED_BYTES
             self.outbox.notify(FLOOD)
         super().onFrameBegin()
 
@@ -82,7 +85,7 @@ class Connection(LeanProtocol):
     def release(self, first: Callable[[], None] | None = None) -> None:
         # What piled up meanwhile was sent at the client's own pace, and is no burst.
         waited = monotonic() - self._held_at
-        self._allowance += waited * self._limits.messages_per_second
+        self._allowance += waited * self._rate
         self._allowed_at += waited
         self._held = False
         if first:
@@ -90,26 +93,22 @@ class Connection(LeanProtocol):
         self._work()
 
     def _work(self) -> None:
-        inbox, outbox, deadline = self._inbox, self.outbox, monotonic() + SHARE_SECONDS
-        while not self._held:
-            if not inbox and self._unparsed:
-                data, self._unparsed = self._unparsed[:SLICE_BYTES], self._unparsed[SLICE_BYTES:]
-                self.parse(data)
+        inbox, outbox = self._inbox, self.outbox
+        deadline = monotonic() + SHARE_SECONDS if len(inbox) > 1 else 0
+        while inbox and not self._held:
+            text = inbox.pop(0)
             if outbox.goodbye or self._switchboard.frozen:
                 inbox.clear()
-            elif inbox:
-                if (text := inbox.popleft()) is None:
-                    outbox.notify(BINARY)
-                else:
-                    self.session.receive(text)
-            if not (inbox or self._unparsed):
-                break
-            if monotonic() > deadline and not self._held:
+            elif text is None:
+                outbox.notify(BINARY)
+            else:
+                self.session.receive(text)
+            if inbox and monotonic() > deadline and not self._held:
                 self.hold()
                 self._reactor.callLater(0, self.release)
         if self.state == self.STATE_CLOSED:
             self._end_when_done()
-        elif (behind := bool(inbox or self._unparsed)) != self._behind:
+        elif (behind := bool(inbox)) != self._behind:
             # While there is work left, the rest waits in the client's socket rather than in our memory.
             self._behind = behind
             (self.transport.pauseProducing if behind else self.transport.resumeProducing)()
@@ -155,7 +154,7 @@ class Connection(LeanProtocol):
             self._linger = self._reactor.callLater(LINGER_SECONDS, self._stop_lingering)
         if not isReply:
             if self.failedByMe:  # What follows can't be parsed.
-                self._ignorable, self._unparsed = IGNORED_BYTES, b""
+                self._ignorable = IGNORED_BYTES
             self._end(Goodbye((reasonUtf8 or b"").decode(), code or 1000))
 
     def dropConnection(self, abort: bool = False) -> None:

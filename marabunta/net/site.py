@@ -18,6 +18,8 @@ from marabunta.protocol.api import Problem
 from marabunta.protocol.codec import encode
 from marabunta.protocol.values import Refusal
 
+READ_BYTES = 4096
+"""From one client in one turn of the reactor: under a millisecond of parsing, however small its frames."""
 # A bot that is stopped at a breakpoint answers no WebSocket ping, but its kernel answers these.
 KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
 
@@ -154,7 +156,10 @@ class Upgrade(WebSocketResource):
             return server.NOT_DONE_YET
         channel.site.release(channel)
         transport.unregisterProducer()
-        _keep_alive(transport)
+        while hasattr(transport, "transport"):  # Under TLS.
+            transport = transport.transport
+        transport.bufferSize = READ_BYTES
+        _keep_alive(transport.getHandle())
         request.requestHeaders.removeHeader(b"origin")  # Any is welcome, even one that Autobahn can't parse.
         early = channel.clearLineBuffer()  # Frames that came in the same segment as the handshake.
         answer = super().render(request)
@@ -163,10 +168,7 @@ class Upgrade(WebSocketResource):
         return answer
 
 
-def _keep_alive(transport: Any) -> None:
-    while hasattr(transport, "transport"):  # Under TLS.
-        transport = transport.transport
-    handle = transport.getHandle()
+def _keep_alive(handle: socket.socket) -> None:
     if handle.family != socket.AF_UNIX:
         handle.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         for option in filter(lambda option: hasattr(socket, option), KEEPALIVE):

@@ -35,6 +35,7 @@ class Switchboard(WebSocketServerFactory):
             closeHandshakeTimeout=0,
         )
         self.lobby, self.referee, self.gate, self.limits, self.assists = lobby, referee, gate, limits, assists
+        self._connection_class = Connection.with_options_of(self)
         self.post = Post(reactor)
         self.troubles = Troubles(lobby.directory.clock, metrics)
         self.connections: dict[Connection, None] = {}
@@ -47,7 +48,7 @@ class Switchboard(WebSocketServerFactory):
         metrics.watch("connections", "Open WebSockets", lambda: len(self.connections))
 
     def buildProtocol(self, peer: Any) -> Connection:
-        connection: Connection = Connection.built_for(self, self, address_of(peer))
+        connection: Connection = self._connection_class(self, address_of(peer))
         self.connections[connection] = None
         self.quota.add(connection.outbox.address)
         return connection

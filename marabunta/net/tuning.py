@@ -9,61 +9,50 @@ from collections.abc import Callable
 from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerProtocol
+from autobahn.websocket.xormasker import create_xor_masker  # type: ignore[attr-defined]
 from twisted.internet import tcp
 from twisted.python import log
 
-POLL_GAP_SECONDS = 0.002
+POLL_GAP_SECONDS = 0.005
 CROWD = 48
 """Sockets. With fewer, messages are too far apart to be gathered, and waiting would only add delay."""
 
 
-class Unmasker:
-    """For short frames, one integer XOR is several times quicker than setting up Autobahn's native masker."""
-
-    __slots__ = ("_done", "_mask")
-
-    def __init__(self, mask: bytes) -> None:
-        self._mask, self._done = mask, 0
-
-    def pointer(self) -> int:
-        return self._done
-
-    def process(self, data: bytes) -> bytes:
-        length, skip = len(data), self._done % 4
-        self._done += length
-        key = (self._mask * (length // 4 + 2))[skip : skip + length]
-        return (int.from_bytes(data) ^ int.from_bytes(key)).to_bytes(length)
-
-
 class LeanProtocol(WebSocketServerProtocol):
-    """Skips the debug formatting and the event dispatch that Autobahn does for each connection, read and message."""
+    """Skips the debug formatting and the layers of callbacks that Autobahn has for each connection, read and frame."""
 
+    __slots__ = ("_perMessageCompress", "current_frame", "data", "failedByMe", "inside_message", "state")
     CONFIG_ATTRS: list[str] = []
     transport: Any
+    current_frame: Any
+    maxMessagePayloadSize: int
 
     @classmethod
-    def built_for(cls, factory: Any, *args: Any) -> Any:
-        protocol: Any = cls(*args)
-        protocol.factory = factory
-        for option in WebSocketServerProtocol.CONFIG_ATTRS:
-            setattr(protocol, option, getattr(factory, option))
-        protocol.applyMask = False
-        protocol.utf8validateIncoming = False  # The JSON decoder does it.
-        return protocol
+    def with_options_of(cls, factory: Any) -> Any:
+        """A subclass that has the factory's options, so that no connection needs a copy of each."""
+        options = {option: getattr(factory, option) for option in WebSocketServerProtocol.CONFIG_ATTRS}
+        # `onFrameBegin` unmasks, and the JSON decoder checks the UTF-8.
+        options |= {"factory": factory, "applyMask": False, "utf8validateIncoming": False}
+        return type(cls.__name__, (cls,), options)
 
     def parse(self, data: bytes) -> None:
         self.data += data
         self.consumeData()
 
     def onFrameBegin(self) -> None:
-        frame: Any = self.current_frame
+        """Autobahn has read and checked the header. Nearly always, the frame is a whole message, and all here."""
+        frame, data = self.current_frame, self.data
+        length = frame.length
+        whole = frame.fin and frame.opcode == self.MESSAGE_TYPE_TEXT and length <= len(data)
+        if whole and length <= self.maxMessagePayloadSize and not self.failedByMe:
+            self.current_frame, self.data = None, data[length:]
+            # At this size, one integer XOR is several times quicker than setting up the native masker.
+            mask = int.from_bytes((frame.mask * (length // 4 + 1))[:length])
+            self.onMessage((int.from_bytes(data[:length]) ^ mask).to_bytes(length), False)
+            return
         if frame.mask:
-            self.current_frame_masker: Any = Unmasker(frame.mask)
+            self.current_frame_masker = create_xor_masker(frame.mask, length)
         super().onFrameBegin()
-
-    def onMessageEnd(self) -> None:
-        if not self.failedByMe:
-            self.onMessage(b"".join(self.message_data), self.message_is_binary)
 
 
 def eager_writer(transport: Any) -> Callable[[bytes], None]:

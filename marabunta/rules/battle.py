@@ -64,7 +64,7 @@ class Battle(Battlefield):
             raise Refusal("too_many_mines", f"a vessel has at most {rules.mines_per_vessel} mines in place")
         if fault in (None, "too_far"):
             vessel.energy = max(vessel.energy - cost, 0)
-        self.changes.append(feed.Commanded(vessel.id, command, round(vessel.energy, 2), fault))
+        self.changes.append(feed.Commanded(vessel.id, command, int(vessel.energy * 100 + 0.5) / 100, fault))
         if fault:
             self.damage(vessel, rules.penalty_damage, "penalty")
             if vessel.hp:

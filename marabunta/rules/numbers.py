@@ -91,10 +91,10 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
 
     def cost(self, command: Command, stats: Stats) -> float:
         """The energy that a command takes. Its direction, if any, has been fitted to the universe."""
+        if type(command) is Move:
+            share = math.hypot(*command.direction) / self.move_range[stats[SPEED]]  # type: ignore[arg-type]
+            return self.move_cost * share if share < 1 else self.move_cost
         match command:
-            case Move():
-                share = math.hypot(*command.direction) / self.move_range[stats[SPEED]]  # type: ignore[arg-type]
-                return self.move_cost * min(share, 1)
             case ScanRadar():
                 return self.scan_cost
             case FireTorpedo():

@@ -14,7 +14,7 @@ from zope.interface import implementer
 
 from marabunta.interfaces import INotificationSink
 from marabunta.match.record import MatchRecord
-from marabunta.protocol.codec import InvalidJson, decode
+from marabunta.protocol.codec import InvalidJson, decode, encode
 from marabunta.protocol.notices import FeedMessage, ReplayHeader, SpectateFrame
 from marabunta.protocol.values import InvalidMessage
 from marabunta.store.files import StoreError, check_version, replace_file
@@ -22,7 +22,6 @@ from marabunta.store.files import StoreError, check_version, replace_file
 VERSION = 1
 LONGEST_LINE = 32 * 2**20
 GZIP = 16 + zlib.MAX_WBITS
-_encode_lines = msgspec.json.Encoder().encode_lines
 _feed = msgspec.json.Decoder(FeedMessage)
 
 
@@ -40,18 +39,19 @@ class Recorder:
         self._record = record
         self.lines = lines
         """How many have been taken."""
-        self._pending: list[object] = []
-        self.header = _encode_lines([ReplayHeader(VERSION, record.id, record.mode.name)])
+        self._pending: list[bytes] = []
+        self.header = encode(ReplayHeader(VERSION, record.id, record.mode.name)) + b"\n"
 
     def notify(self, message: Any) -> None:
         if self._record.world and (type(message) is not SpectateFrame or message.changes):
-            self._pending.append(message)
+            self._pending.append(encode(message) + b"\n")
 
     def take(self) -> bytes:
         pending, self._pending = self._pending, []
-        header = self.header if pending and not self.lines else b""
-        self.lines += len(pending) + bool(header)
-        return header + _encode_lines(pending)
+        if pending and not self.lines:
+            pending.insert(0, self.header)
+        self.lines += len(pending)
+        return b"".join(pending)
 
 
 class ReplayFile:

@@ -13,6 +13,7 @@ from marabunta.world.torus import Torus
 
 Thing = TypeVar("Thing")
 FEW = 24  # Up to here, looking at everything beats looking up buckets.
+FEW_FOR_NUMPY = 100  # And up to here, a plain loop beats setting up arrays.
 
 
 @lru_cache(maxsize=64)
@@ -65,14 +66,17 @@ class FixedCells:
     """Cells that never move, in arrays: a radar sweep over thousands of asteroids is a few vector operations."""
 
     def __init__(self, torus: Torus, cells: Sequence[Cell]) -> None:
+        self._torus, self._cells = torus, cells
         self._rows = np.fromiter(chain.from_iterable(cells), np.intp).reshape(-1, torus.axes)
         self._columns = list(self._rows.T.copy())
         self._gaps = [np.array(gaps) for gaps in torus.gaps]
         self._size = np.array(torus.size)
         self._half = self._size // 2
 
-    def offsets_within(self, centre: Cell, radar: int) -> list[list[int]]:
+    def offsets_within(self, centre: Cell, radar: int) -> Sequence[Sequence[int]]:
         """The offsets of those whose Manhattan distance from `centre` is less than `radar`."""
+        if len(self._cells) <= FEW_FOR_NUMPY:
+            return self._torus.offsets_within(centre, radar, self._cells)
         distances = sum(gaps[column - at] for gaps, column, at in zip(self._gaps, self._columns, centre, strict=True))
         seen = self._rows[distances < radar]
         offsets: list[list[int]] = ((seen + (self._half - centre)) % self._size - self._half).tolist()

@@ -1,7 +1,7 @@
 """Geometry on a grid whose edges meet. The server and the bots' kit share it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from operator import add, getitem, mod, sub
 
@@ -43,6 +43,13 @@ class Torus:
 
     def distance(self, start: Cell, end: Cell) -> float:
         return math.hypot(*self.offset(start, end))
+
+    def offsets_within(self, centre: Cell, reach: int, cells: Iterable[Cell]) -> list[Cell]:
+        """The offsets of the cells whose Manhattan distance from `centre` is less than `reach`."""
+        x, y = centre[0], centre[1]
+        across, down = self.gaps[:2]
+        near = [self.offset(centre, cell) for cell in cells if across[cell[0] - x] + down[cell[1] - y] < reach]
+        return near if self.axes == 2 else [offset for offset in near if sum(map(abs, offset)) < reach]
 
     def line(self, start: Cell, direction: Sequence[float], first: int, last: int) -> list[Cell]:
         """The cells of steps `first` to `last`, both included, along a direction that is not zero."""

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
-from operator import attrgetter, getitem, sub
+from collections.abc import Collection
+from operator import attrgetter
 from random import Random
 
 from zope.interface import implementer
@@ -95,12 +95,11 @@ class World:
             del self.resources_at[resource.at]
 
     def listeners(self, cell: Cell) -> list[Vessel]:
-        gaps = self.torus.gaps  # Torus.manhattan, written out: this runs for each move and each vessel near it.
-        return [
-            vessel
-            for vessel in self._vessels.around(cell)
-            if sum(map(getitem, gaps, map(sub, vessel.at, cell))) < vessel.radar  # type: ignore[arg-type]
-        ]
+        # This runs for each move and each vessel near it. Two axes, written out, rule most of them out cheaply.
+        torus, x, y = self.torus, cell[0], cell[1]
+        across, down = torus.gaps[:2]
+        near = [one for one in self._vessels.around(cell) if across[one.at[0] - x] + down[one.at[1] - y] < one.radar]
+        return near if torus.axes == 2 else [one for one in near if torus.manhattan(cell, one.at) < one.radar]
 
     def vessels_in_blast(self, cell: Cell) -> list[Vessel]:
         distance, radius = self.torus.distance, self._blast_radius
@@ -112,10 +111,9 @@ class World:
 
     def sightings(self, vessel: Vessel) -> Sightings:
         centre, radar = vessel.at, vessel.radar
-        offset, manhattan = self.torus.offset, self.torus.manhattan
 
-        def seen(things: Iterable[Vessel | Mine | Torpedo | Resource]) -> list[Cell]:
-            return [offset(centre, thing.at) for thing in things if manhattan(centre, thing.at) < radar]
+        def seen(things: Collection[Vessel | Mine | Torpedo | Resource]) -> list[Cell]:
+            return self.torus.offsets_within(centre, radar, [thing.at for thing in things]) if things else []
 
         return (
             ("asteroid", self._asteroid_field.offsets_within(centre, radar)),

@@ -1,11 +1,14 @@
 """Each way to be closed gives its true reason, and hurts nobody else."""
 
 import json
+from io import BytesIO
+from random import Random
 
 import pytest
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
 from twisted.internet.task import deferLater
+from websockets.frames import Frame, Opcode
 
 from tests.support.server import FLEET
 
@@ -229,3 +232,23 @@ async def test_a_message_in_fragments_with_a_control_frame_between(server):
     client.ws.send_continuation(b'ng","n":7}', fin=True)
     client.flush()
     assert await client.next() == {"type": "pong", "n": 7}
+
+
+@ensureDeferred
+async def test_messages_are_heard_however_tcp_cuts_them(server):
+    client, random = await server.dial(), Random(1)
+    texts = ["x" * length for length in [*range(8), 100, 110, 1000, 3000]]
+    for text in texts:
+        client.ws.send_text(json.dumps({"type": "ping", "n": text}).encode())
+    data = BytesIO(b"".join(client.ws.data_to_send()))
+    while piece := data.read(random.choice([1, 5, 40, 400])):
+        client.transport.write(piece)
+        await deferLater(reactor, 0.001)
+    assert [pong["n"] for pong in await client.drain()] == texts
+
+
+@ensureDeferred
+async def test_an_unmasked_frame_breaks_the_protocol(server):
+    client = await server.dial()
+    client.transport.write(Frame(Opcode.TEXT, b'{"type":"ping"}').serialize(mask=False))
+    assert (await client.next())["code"] == 1002

@@ -2,8 +2,6 @@ import socket
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from twisted.internet import tcp
 from twisted.internet.protocol import Protocol
 from twisted.internet.testing import MemoryReactor, StringTransport
@@ -45,7 +43,7 @@ def test_other_transports_such_as_tls_are_never_bypassed():
 
 @pytest.mark.parametrize(
     ("sockets", "timeout", "slept", "polled"),
-    [(1, 0.1, 0, 0.1), (500, 0.1, 0.002, 0.098), (500, 0.001, 0.001, 0), (500, 0, 0, 0), (500, None, 0, None)],
+    [(1, 0.1, 0, 0.1), (500, 0.1, 0.005, 0.095), (500, 0.001, 0.001, 0), (500, 0, 0, 0), (500, None, 0, None)],
 )
 def test_the_pause_between_polls_makes_no_timer_late(monkeypatch, sockets, timeout, slept, polled):
     pauses, polls = [], []
@@ -54,10 +52,3 @@ def test_the_pause_between_polls_makes_no_timer_late(monkeypatch, sockets, timeo
     tuning.pace_polls(reactor, lambda: sockets)
     reactor.doIteration(timeout)
     assert (sum(pauses), polls) == (slept, [pytest.approx(polled)])
-
-
-@given(st.binary(min_size=4, max_size=4), st.lists(st.binary(max_size=9)))
-def test_a_frame_is_unmasked_however_it_is_cut(mask, pieces):
-    unmasker, whole = tuning.Unmasker(mask), b"".join(pieces)
-    assert b"".join(map(unmasker.process, pieces)) == bytes(byte ^ mask[n % 4] for n, byte in enumerate(whole))
-    assert unmasker.pointer() == len(whole)
