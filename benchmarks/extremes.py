@@ -1,7 +1,7 @@
 """The rules at their extremes, through `marabunta scenario`'s engine. Each case runs small, then ten times larger."""
 
 from random import Random
-from time import perf_counter
+from timeit import repeat
 
 import msgspec
 
@@ -13,10 +13,7 @@ FAR_AWAY = {"team": "B", "stats": [9, 0, 0, 0], "at": [7000, 7000]}
 
 def _seconds(**scenario):
     scenario = msgspec.convert({"size": [SIDE, SIDE], "rules": {"energy_per_tick": 5}, **scenario}, Scenario)
-    began = perf_counter()
-    for _ in play(scenario):
-        pass
-    return perf_counter() - began
+    return min(repeat(lambda: list(play(scenario)), "import gc; gc.enable()", repeat=3, number=1))
 
 
 def _moves(cells, ticks=2000):

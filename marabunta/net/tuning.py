@@ -6,6 +6,7 @@ Autobahn still does the handshake, the parsing and the closing.
 
 import time
 from collections.abc import Callable
+from inspect import isfunction
 from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerProtocol
@@ -33,6 +34,7 @@ class LeanProtocol(WebSocketServerProtocol):
         options = {option: getattr(factory, option) for option in WebSocketServerProtocol.CONFIG_ATTRS}
         # `onFrameBegin` unmasks, and the JSON decoder checks the UTF-8.
         options |= {"factory": factory, "applyMask": False, "utf8validateIncoming": False}
+        options |= {option: staticmethod(value) for option, value in options.items() if isfunction(value)}
         return type(cls.__name__, (cls,), options)
 
     def parse(self, data: bytes) -> None:

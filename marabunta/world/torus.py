@@ -10,6 +10,7 @@ from marabunta.protocol.values import Cell
 TOLERANCE = 1e-9
 # Adding this, then truncating, rounds to the nearest cell and sends a half toward the start.
 _ALMOST_HALF = 0.5 - TOLERANCE
+_NO_GAPS = [0] * 10_000
 
 
 @lru_cache(maxsize=64)
@@ -27,6 +28,8 @@ class Torus:
         self.origin = (0,) * self.axes
         self._offsets = tuple(_axis_tables(length)[0] for length in size)
         self.gaps = tuple(_axis_tables(length)[1] for length in size)
+        self.three_gaps = (*self.gaps[:2], self.gaps[-1] if self.axes > 2 else _NO_GAPS)
+        """Of the first two axes, and of the last if it is another."""
 
     def wrap(self, position: Sequence[int]) -> Cell:
         return tuple(map(mod, position, self.size))

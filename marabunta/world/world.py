@@ -95,11 +95,15 @@ class World:
             del self.resources_at[resource.at]
 
     def listeners(self, cell: Cell) -> list[Vessel]:
-        # This runs for each move and each vessel near it. Two axes, written out, rule most of them out cheaply.
-        torus, x, y = self.torus, cell[0], cell[1]
-        across, down = torus.gaps[:2]
-        near = [one for one in self._vessels.around(cell) if across[one.at[0] - x] + down[one.at[1] - y] < one.radar]
-        return near if torus.axes == 2 else [one for one in near if torus.manhattan(cell, one.at) < one.radar]
+        # This runs for each move and each vessel near it, so all axes but the third of four are written out.
+        torus, x, y, z = self.torus, cell[0], cell[1], cell[-1]
+        across, down, deep = torus.three_gaps
+        near = [
+            vessel
+            for vessel in self._vessels.around(cell)
+            if across[(at := vessel.at)[0] - x] + down[at[1] - y] + deep[at[-1] - z] < vessel.radar
+        ]
+        return near if torus.axes < 4 else [one for one in near if torus.manhattan(cell, one.at) < one.radar]
 
     def vessels_in_blast(self, cell: Cell) -> list[Vessel]:
         distance, radius = self.torus.distance, self._blast_radius

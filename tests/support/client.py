@@ -8,6 +8,7 @@ from twisted.internet.defer import Deferred, DeferredQueue
 from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol
 from websockets.client import ClientProtocol
+from websockets.extensions.permessage_deflate import ClientPerMessageDeflateFactory as Deflate
 from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import OPEN
 from websockets.uri import parse_uri
@@ -19,7 +20,7 @@ class Client(Protocol):
     """The server's close arrives as a last message: {"type": "closed", "code": …, "reason": …}."""
 
     def __init__(self, url, origin=None):
-        self.ws = ClientProtocol(parse_uri(url), origin=origin, max_size=None)
+        self.ws = ClientProtocol(parse_uri(url), origin=origin, extensions=[Deflate()], max_size=None)
         self.heard = []
         """Every message so far, read or not."""
         self.lost = Deferred()
