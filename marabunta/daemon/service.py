@@ -81,7 +81,7 @@ class Marabunta(MultiService):
         )
         self.app = app = new_app()
         council_minute = None if server.council_minute is False else server.council_minute
-        add_page_routes(app, game.lobby.modes, settings.limits)
+        add_page_routes(app, game.lobby.modes, settings.limits, server)
         add_public_routes(app, self.switchboard, store, game.tournaments, metrics, council_minute)
         add_admin_routes(app, self.switchboard, store, game.tournaments)
         self.listeners = Listeners(reactor, settings.endpoints, Site(app.resource(), self.switchboard), store.folder)

@@ -37,7 +37,7 @@ class Reception:
         seats = mode.seats if request.seats is None else request.seats
         if not mode.allows_seats(seats):
             span = mode.seats if mode.min_seats == mode.max_seats else f"{mode.min_seats} to {mode.max_seats}"
-            raise Refusal("invalid_seats", f"{mode.name} has {span} seats, in even teams")
+            raise Refusal("invalid_seats", f"{mode.name} has {span} seats{', in even teams' if mode.teams else ''}")
         return self._open(player, mode, "room", seats, request.fleet)
 
     def join(self, player: Player, request: JoinMatch) -> Match:

@@ -24,7 +24,7 @@ def play(match: Match, seat: Seat, request: PlayRequest) -> None:
     if type(request) is not VesselCommand:
         _ongoing(match, type(request)).turn_request(seat.name, request)  # type: ignore[arg-type]
         return
-    prepare(request.command, len(mode.size), mode.rules)
+    prepare(request.command, len(mode.size), mode.rules, "$.command")
     driver = _ongoing(match, VesselCommand)
     vessel = driver.vessel(seat.name, request.vessel)
     match.audience.batches[vessel.id].last_ref = request.ref

@@ -131,10 +131,7 @@ def _orders_by_tick(scenario: Scenario, vessels: dict[str, Vessel]) -> dict[int,
     orders: dict[int, list[Order]] = {}
     for index, order in enumerate(scenario.commands):
         _named(vessels, order.vessel, f"commands[{index}]")
-        try:
-            prepare(order.send, len(scenario.size), scenario.rules)
-        except InvalidMessage as fault:
-            raise InvalidMessage(f"$.commands[{index}].send{str(fault)[1:]}") from None
+        prepare(order.send, len(scenario.size), scenario.rules, f"$.commands[{index}].send")
         orders.setdefault(order.tick, []).append(order)
     return orders
 

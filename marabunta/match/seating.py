@@ -155,8 +155,8 @@ class Seating:
 
     def check_ready(self) -> None:
         record = self._record
-        if free := record.capacity - len(record.seats):
-            raise Refusal("not_ready", f"{free} of the {record.capacity} seats are free")
+        if len(record.seats) < record.capacity:
+            raise Refusal("not_ready", f"every seat must be filled: {len(record.seats)} of {record.capacity} so far")
         if offline := [seat.name for seat in record.seats if not seat.connected]:
             raise Refusal("not_ready", f"offline: {', '.join(offline)}")
         sizes = Counter(seat.team for seat in record.seats)

@@ -150,9 +150,9 @@ class Tactics(TurnTaking):
     def _end_turn(self, player: str, request: EndTurn) -> None:
         self.check_turn(player, Phase.OPERATIONS)
         moves: dict[Vessel, Move] = {}
-        for order in request.moves:  # All are checked before any is made: a refusal changes nothing.
+        for place, order in enumerate(request.moves):  # All are checked before any is made: a refusal changes nothing.
             vessel, move = self.vessel(player, order.vessel), Move(order.direction)
-            fit(move, self.world.torus.axes)
+            fit(move, self.world.torus.axes, f"$.moves[{place}]")
             if vessel in moves:
                 raise Refusal("invalid_move", f"vessel {vessel.number} can move only once")
             if fault := self.battle.fault(vessel, move, self.mode.rules.cost(move, vessel.stats)):

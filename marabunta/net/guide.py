@@ -1,4 +1,4 @@
-"""The players' guide, with this server's numbers in place of the defaults that its source shows.
+"""The players' docs as the server shows them: with its own numbers in place of the defaults in their source.
 
 In the source, `<!--KEY-->value<!---->` stands for a setting, and `<!--table KEY-->` opens a table that is made here.
 """
@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from marabunta.lobby.limits import Limits
 from marabunta.match.modes import ARENA, Mode
 
 STATS = {
@@ -18,11 +17,12 @@ STATS = {
     "S: longest move": "move_range",
     "R: radar range": "radar_range",
 }
-DEFAULT_LIMITS = Limits()
+CHAPTERS = {"guide": "/guide", **{name: f"/guide/{name}" for name in ("protocol", "tactics", "bots")}}
+"""The pages of the docs that the server has, and where."""
 
 
-def with_numbers(source: str, modes: Sequence[Mode], limits: Limits = DEFAULT_LIMITS) -> str:
-    """Markdown in, Markdown out. A key names a setting of the arena, one of its rules, or a limit."""
+def with_numbers(source: str, modes: Sequence[Mode], settings: Sequence[object]) -> str:
+    """Markdown in, Markdown out. A key names a setting of the arena, one of its rules, or one of `settings`."""
     arena = next(mode for mode in modes if mode.name == ARENA)
     tables = {
         "stats": _table(["Stat", *range(10)], ([label, *getattr(arena.rules, key)] for label, key in STATS.items())),
@@ -31,18 +31,26 @@ def with_numbers(source: str, modes: Sequence[Mode], limits: Limits = DEFAULT_LI
 
     def setting(found: re.Match[str]) -> str:
         key = found[1]
-        owner = next(table for table in (arena, arena.rules, limits) if hasattr(table, key))
+        owner = next(table for table in (arena, arena.rules, *settings) if hasattr(table, key))
         return f"<!--{key}-->{_shown(getattr(owner, key))}<!---->"
 
     source = re.sub(r"<!--(\w+)-->.*?<!---->", setting, source)
     return re.sub(r"(<!--table (\w+)-->\n\n)(\|.*\n)+", lambda found: found[1] + tables[found[2]], source)
 
 
-@lru_cache(maxsize=1)
-def guide_html(source: str, modes: tuple[Mode, ...], limits: Limits = DEFAULT_LIMITS) -> str:
+@lru_cache(maxsize=len(CHAPTERS))
+def as_html(source: str) -> str:
     from markdown_it import MarkdownIt  # Loaded by the first reader, and not by every start.
 
-    return str(MarkdownIt("js-default").render(re.sub("<!--.*?-->", "", with_numbers(source, modes, limits))))
+    source = re.sub("<!--.*?-->", "", source)
+    source = re.sub(r"\[(?P<text>[^]]+)\]\((?P<page>[\w./]+)\.md(?P<section>#[\w-]+|)\)", _link, source)
+    return str(MarkdownIt("js-default").render(source))
+
+
+def _link(link: re.Match[str]) -> str:
+    """A link to a page that the server lacks is left as its text."""
+    address = CHAPTERS.get(link["page"])
+    return f"[{link['text']}]({address}{link['section']})" if address else link["text"]
 
 
 def _mode_row(mode: Mode) -> list[object]:
@@ -60,6 +68,8 @@ def _table(head: list[object], rows: Iterable[list[object]]) -> str:
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
     if isinstance(value, tuple):
         return "×".join(map(str, value))
     return f"{value:.10g}" if isinstance(value, float) else str(value)

@@ -7,9 +7,8 @@ from typing import Any
 from klein import Klein
 from twisted.web.http import CACHED
 
-from marabunta.lobby.limits import Limits
 from marabunta.match.modes import Mode
-from marabunta.net.guide import guide_html
+from marabunta.net.guide import CHAPTERS, as_html, with_numbers
 from marabunta.net.routes import set_type
 from marabunta.protocol.values import Refusal
 
@@ -21,9 +20,10 @@ POLICY = (
 )
 
 
-def add_page_routes(app: Klein, modes: dict[str, Mode], limits: Limits) -> None:
+def add_page_routes(app: Klein, modes: dict[str, Mode], *settings: object) -> None:
+    """`settings` are the tables whose values the guide quotes."""
     files = {str(path.relative_to(WEB)): path.read_bytes() for path in WEB.rglob("*") if path.suffix in TYPES}
-    guide = (WEB / "guide.md").read_text(encoding="utf-8")
+    chapters = {name: (WEB / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in CHAPTERS}
 
     def send(request: Any, name: str, content: bytes) -> bytes:
         set_type(request, f"{TYPES[Path(name).suffix]}; charset=utf-8", cache="no-cache")
@@ -37,8 +37,9 @@ def add_page_routes(app: Klein, modes: dict[str, Mode], limits: Limits) -> None:
         return send(request, f"{page}.html", files[f"{page}.html"])
 
     @app.route("/guide", methods=["GET"])
-    def players_guide(request: Any) -> bytes:
-        html = guide_html(guide, tuple(modes.values()), limits)
+    @app.route(f"/guide/<any({','.join(CHAPTERS)}):chapter>", methods=["GET"])
+    def players_guide(request: Any, chapter: str = "guide") -> bytes:
+        html = as_html(with_numbers(chapters[chapter], list(modes.values()), settings))
         return send(request, "guide.html", files["guide.html"].replace(b"<!--guide-->", html.encode()))
 
     @app.route("/static/<path:name>", methods=["GET"])

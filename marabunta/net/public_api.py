@@ -17,6 +17,7 @@ from marabunta.net.switchboard import Switchboard
 from marabunta.protocol.api import ServerInfo
 from marabunta.protocol.schema import json_schema
 from marabunta.protocol.values import Refusal
+from marabunta.rules.numbers import Rules
 from marabunta.store.files import StoreError
 from marabunta.store.store import Store
 
@@ -63,7 +64,7 @@ def add_public_routes(
     metrics: Metrics,
     council_minute: int | None,
 ) -> None:
-    results, read, schema = store.results, Turnstile().read, json_schema()
+    results, read, schema = store.results, Turnstile().read, json_schema(Rules)
 
     def shared(request: Any, value: object) -> bytes:
         request.setHeader("Access-Control-Allow-Origin", "*")  # Contestants write browser apps.

@@ -54,18 +54,18 @@ Command = Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broa
 ATTACKS = (FireTorpedo, FireLaser, FireIem, Autodestruction)
 
 
-def fit(command: Aimed, axes: int) -> None:
+def fit(command: Aimed, axes: int, path: str = "$") -> None:
     """Give a direction the universe's number of axes, as whole numbers for a move."""
     direction: Any = command.direction
     if len(direction) != axes:
         direction = (*direction, *(0,) * axes)[:axes]
     if None in direction:
-        raise InvalidMessage("$.direction: null is not a number")
+        raise InvalidMessage(f"{path}.direction: null is not a number")
     if type(command) is Move:
         whole = tuple(map(int, direction))
         if whole != direction:
-            raise InvalidMessage("$.direction: a move takes whole numbers")
+            raise InvalidMessage(f"{path}.direction: a move takes whole numbers")
         direction = whole
     elif not any(direction):
-        raise InvalidMessage("$.direction: a weapon can't be aimed along zero")
+        raise InvalidMessage(f"{path}.direction: a weapon can't be aimed along zero")
     command.direction = direction

@@ -36,12 +36,12 @@ EFFECTS: dict[type, Callable[[Battlefield, Vessel, Any], None]] = {
 REPLIES: dict[feed.Fault, object] = {"frozen": IemFrozen(), "low_energy": LowEnergy(), "too_far": MoveAborted()}
 
 
-def prepare(command: Command, axes: int, rules: Rules) -> None:
+def prepare(command: Command, axes: int, rules: Rules, path: str = "$") -> None:
     """Finish validating a command, now that its universe is known. Every command passes here first."""
     if isinstance(command, Aimed):
-        commands.fit(command, axes)
+        commands.fit(command, axes, path)
     elif isinstance(command, Broadcast) and len(command.message) > rules.broadcast_length:
-        raise InvalidMessage(f"$.message: a broadcast has at most {rules.broadcast_length} characters")
+        raise InvalidMessage(f"{path}.message: a broadcast has at most {rules.broadcast_length} characters")
 
 
 @implementer(IRules)

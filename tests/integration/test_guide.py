@@ -6,8 +6,9 @@ from typing import get_args
 import msgspec
 from pytest_twisted import ensureDeferred
 
+from marabunta.daemon.settings import Settings
 from marabunta.match.modes import build_modes
-from marabunta.net.guide import STATS, with_numbers
+from marabunta.net.guide import CHAPTERS, STATS, with_numbers
 from marabunta.protocol.classic import ClassicReply, ClassicRequest
 from marabunta.protocol.codec import decode
 from marabunta.protocol.commands import Command
@@ -19,6 +20,8 @@ ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/guide.md").read_text()
 BY_TURNS = {"zone_radius", "min_supplies", "supply_energy", "supply_hull"}
 CHANGED = """
+[server]
+assists = false
 [limits]
 messages_per_second = 77
 [rules]
@@ -35,7 +38,8 @@ round_seconds = 7.5
 
 
 def test_the_source_shows_the_defaults():
-    assert with_numbers(GUIDE, list(build_modes().values())) == GUIDE
+    defaults = Settings()
+    assert with_numbers(GUIDE, list(build_modes().values()), [defaults.limits, defaults.server]) == GUIDE
 
 
 def test_every_rule_of_the_battle_has_a_marker():
@@ -43,10 +47,19 @@ def test_every_rule_of_the_battle_has_a_marker():
     assert set(Rules.__struct_fields__) - marked == BY_TURNS
 
 
-def test_markers_and_links_work_both_in_the_source_and_on_the_server():
+def test_markers_work_both_in_the_source_and_on_the_server():
     assert re.findall(r"^[\s\d.-]*<!--\w+-->.*", GUIDE, re.MULTILINE) == []
     assert [code for code in re.findall("`+[^`]+`+", GUIDE) if "<!--" in code] == []
-    assert re.findall(r"\]\((?!https://|#)", GUIDE) == []
+
+
+@ensureDeferred
+async def test_every_chapter_is_served_and_links_only_to_the_others(server):
+    linked = set()
+    for address in CHAPTERS.values():
+        status, page, _ = await server.http("GET", address)
+        assert (status, page.count(b"<h1>")) == (200, 1)
+        linked.update(re.findall(r'<a href="(?!https://|#)([^"#]*)', page.decode()))
+    assert linked == set(CHAPTERS.values())
 
 
 @ensureDeferred
@@ -57,6 +70,7 @@ async def test_a_server_shows_its_own_numbers(serve):
     for phrase in (
         "a grid of 20×30×40 cells",
         "A vessel there takes 33,",
+        "are switched off here",
         "is set to as-fired.",
         "Holds 1000000 energy",
         "8 9 777 A: laser range",

@@ -2,6 +2,7 @@
 
 import pytest
 
+from marabunta.protocol.values import InvalidMessage
 from marabunta.world.things import Resource
 from tests.match.playfield import STURDY, Playfield, TurnField
 
@@ -113,6 +114,13 @@ def test_a_torpedo_lands_at_once_and_a_vessel_attacks_once_a_turn(face_off):
 def test_one_bad_move_refuses_the_whole_end_of_turn(face_off, second_move):
     moves = [{"vessel": vessel, "direction": way} for vessel, way in ((1, [1, 0]), second_move)]
     assert face_off.refusal(face_off.first, "turn.end", moves=moves) == "invalid_move"
+
+
+def test_a_malformed_direction_is_named_by_its_whole_path(face_off):
+    with pytest.raises(InvalidMessage, match=r"^\$\.moves\[0\]\.direction: a move takes whole numbers"):
+        face_off.end_turn(moves=[{"vessel": 1, "direction": [0.5, 0]}])
+    with pytest.raises(InvalidMessage, match=r"^\$\.command\.direction: a weapon"):
+        face_off.command(face_off.first, 1, "fire_laser", direction=[0, 0])
 
 
 def test_closing_moves_cost_energy_and_collide_as_in_real_time(face_off):

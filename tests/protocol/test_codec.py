@@ -9,14 +9,21 @@ from hypothesis import strategies as st
 from marabunta.protocol.codec import LONGEST_FAULT, ClientMessage, InvalidJson, decode, encode
 from marabunta.protocol.schema import json_schema
 from marabunta.protocol.values import InvalidMessage, name_fault, printable
+from marabunta.rules.numbers import Rules
 from tests.support.junk import junk_message
 
-SCHEMA = json_schema()
+SCHEMA = json_schema(Rules)
 
 
 def test_the_schema_is_a_schema_and_names_every_message():
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
     assert len(SCHEMA["$defs"]["ClientMessage"]["oneOf"]) == len(get_args(ClientMessage))
+    assert b"discriminator" not in encode(SCHEMA)
+
+
+def test_the_schema_names_each_rule():
+    assert SCHEMA["$defs"]["You"]["properties"]["rules"] == {"$ref": "#/$defs/Rules"}
+    assert SCHEMA["$defs"]["RulesReply"]["properties"].keys() == {"type", "size", *Rules.__struct_fields__}
 
 
 @settings(max_examples=1500)
