@@ -14,6 +14,7 @@ from marabunta.cli.remote import Remote, StateDir, Url
 def backup(
     file: Annotated[Path, typer.Argument(help="A zip file. It holds the keys, so keep it private.")],
     restore: Annotated[bool, typer.Option("--restore", help="Unpack FILE into a new --state-dir instead.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Write over FILE if it is an older backup.")] = False,
     state_dir: StateDir = None,
     url: Url = None,
 ) -> None:
@@ -31,6 +32,8 @@ def backup(
     try:
         if file.exists() and not is_backup(file):
             fail(f"{file} exists and is not a backup, so it is left alone")
+        if file.exists() and not replace:
+            fail(f"{file} is an older backup: give --restore to unpack it, or --replace to write over it")
         with open(draft, "wb", opener=private) as target, Remote(state_dir, url).open("admin/backup") as response:
             shutil.copyfileobj(response, target)
         if not is_backup(draft):

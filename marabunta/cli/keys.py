@@ -55,6 +55,8 @@ def link(address: Address = None, json: Json = False, state_dir: StateDir = None
     """Print the links for the console, the projector and the teams' printable cards."""
     remote = Remote(state_dir, url)
     keys, base = remote.get("admin/keys"), (address or remote.url).rstrip("/")
+    if "://" not in base:
+        base = f"http://{base}"
     # After the #, a key never reaches a server or its logs.
     links = {
         "console": f"{base}/admin#key={quote(keys['admin'], safe='')}",

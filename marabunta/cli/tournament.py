@@ -18,7 +18,9 @@ def create(
     name: str,
     format: Annotated[Literal["round-robin", "swiss", "knockout"], typer.Option()],
     team: Annotated[list[str] | None, typer.Option(help="Repeat it, best seed first. house:hunter is a bot.")] = None,
-    teams: Annotated[Path | None, typer.Option(help="A file with one team a line.")] = None,
+    teams: Annotated[Path | None, typer.Option(help="A file with one team a line, seeded before any --team.")] = None,
+    after: Annotated[str | None, typer.Option(help="A tournament whose table gives the first seeds.")] = None,
+    top: Annotated[int | None, typer.Option(min=1, help="How many of that table go through. Left out: all.")] = None,
     mode: str = "arena",
     best_of: Annotated[int, typer.Option(min=1, max=99, help="Games between two paired teams.")] = 1,
     no_show_seconds: Annotated[
@@ -29,18 +31,19 @@ def create(
     url: Url = None,
 ) -> None:
     """Create a tournament. It waits for `start`."""
-    from marabunta.protocol.values import HOUSE_PREFIX
     from marabunta.store.files import read_text
     from marabunta.store.key_files import parse_names
 
-    entered = (team or []) + (parse_names(read_text(teams), teams, house_bots=True) if teams else [])
-    order = {"format": format, "teams": entered, "mode": mode, "bestOf": best_of, "noShowSeconds": no_show_seconds}
+    if top and not after:
+        raise typer.BadParameter("--top needs --after TOURNAMENT")
     remote = Remote(state_dir, url)
+    qualified = [row["team"] for row in remote.get("tournament", name=after)["standings"][:top]] if after else []
+    listed = parse_names(read_text(teams), teams, house_bots=True) if teams else []
+    entered = qualified + listed + (team or [])
+    order = {"format": format, "teams": entered, "mode": mode, "bestOf": best_of, "noShowSeconds": no_show_seconds}
     _show(remote.post("admin/tournaments/create", name=name, **order), json)
-    if remote.get("server")["needKeys"]:
-        keys = remote.get("admin/keys")
-        if keyless := [team for team in entered if team not in keys and not team.startswith(HOUSE_PREFIX)]:
-            print(f"\nWarning: these teams have no key yet, and can't connect: {', '.join(keyless)}", file=sys.stderr)
+    if keyless := remote.get("admin/overview")["keyless"].get(name):
+        print(f"\nWarning: these teams have no key yet, and can't connect: {', '.join(keyless)}", file=sys.stderr)
 
 
 @app.command()
@@ -59,7 +62,11 @@ def start(name: str, json: Json = False, state_dir: StateDir = None, url: Url = 
 @app.command()
 def pause(name: str, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
     """Open no more games. Those that have started play on, and nobody forfeits."""
-    _show(Remote(state_dir, url).post("admin/tournaments/pause", name=name), json)
+    view = Remote(state_dir, url).post("admin/tournaments/pause", name=name)
+    if json:
+        print_json(view)
+    else:
+        print(f"{name} is paused. Games that have started play on.")
 
 
 @app.command()
@@ -104,7 +111,7 @@ def _show(view: dict[str, Any], json: bool) -> None:
 def _outcome(pairing: dict[str, Any]) -> str:
     if len(pairing["teams"]) == 1:
         return "(bye)"
-    return str(pairing["winner"] or ("(nobody)" if pairing["decided"] else ""))
+    return str(pairing["winner"] or ("(no winner)" if pairing["decided"] else ""))
 
 
 def _game(game: dict[str, Any]) -> str:

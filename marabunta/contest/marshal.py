@@ -89,7 +89,7 @@ def _fetch(lobby: Lobby, seat: Seat, game: Match) -> None:
     origin, mode = lobby.whereabouts.match_of[seat], game.record.mode
     record = origin.record
     if (
-        record.kind == "official"
+        (record.kind == "official" and bool(record.label or not record.waiting))
         or record.mode.name not in (ARENA, mode.name)
         or (seat.pilot_tokens and mode.turn_based)
     ):

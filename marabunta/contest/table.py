@@ -53,7 +53,7 @@ class Table:
         points = {team: line.wins + line.draws / 2 + line.byes * bye for team, line in lines.items()}
         level_teams = defaultdict(list)
         for team, line in lines.items():
-            opponents = sum(points[rival] for rival in line.met.elements()) if format_ == "swiss" else 0
+            opponents = sum(points[rival] for rival in line.met.elements()) if format_ == "swiss" else None
             level_teams[points[team], opponents].append(team)
         merits = {}
         for level, teams in level_teams.items():
@@ -63,7 +63,7 @@ class Table:
                 merits[team] = *level, head_to_head, line.game_difference, line.damage
         ranked = sorted(lines.items(), key=lambda item: merits[item[0]], reverse=True)  # Stable: seeds keep order.
         return [
-            Standing(team, line.met.total(), line.wins, line.draws, line.losses, points[team]) for team, line in ranked
+            Standing(team, line.met.total(), line.wins, line.draws, line.losses, *merits[team]) for team, line in ranked
         ]
 
     def _credit(self, series: Series, team: str, rival: str) -> None:

@@ -1,6 +1,7 @@
 """Runs every tournament: each stored result moves its tournament on."""
 
 import secrets
+from collections.abc import Container
 
 from twisted.internet.interfaces import IDelayedCall
 
@@ -48,6 +49,15 @@ class Tournaments:
 
     def view(self, name: str) -> TournamentView:
         return self._find(name).view(self._live_game)
+
+    def without_keys(self, keys: Container[str]) -> dict[str, list[str]]:
+        """The teams of each unfinished tournament that could not get in: most often, a mistyped name."""
+        missing = {
+            name: [team for team in progress.tournament.teams if team not in keys and not team.startswith(HOUSE_PREFIX)]
+            for name, progress in self._all.items()
+            if progress.tournament.state != "finished"
+        }
+        return {name: teams for name, teams in missing.items() if teams}
 
     async def create(self, order: NewTournament) -> None:
         if fault := name_fault(order.name):

@@ -27,14 +27,18 @@ class Officials:
     def destination(self, team: str, mode: str, classic: bool = False) -> Match | None:
         """Where a team that asks for a match must go: its own game, else its bench, else a seat open to any team.
 
+        A tournament's game comes before a match reserved by hand, which has no no-show time.
         Asking for the arena is asking for whatever comes next, as a classic bot's `start` does.
         """
 
         def suits(record: MatchRecord) -> bool:
             return mode in (ARENA, record.mode.name) and not (classic and record.mode.turn_based)
 
+        def rank(match: Match) -> tuple[bool, ...]:
+            return team not in match.record.reserved, match.record.kind == "bench", not match.record.label
+
         found = [match for match in self._waiting if admits(match.record, team) and suits(match.record)]
-        return min(found, key=lambda one: (team not in one.record.reserved, one.record.kind == "bench"), default=None)
+        return min(found, key=rank, default=None)
 
     def _note(self, match: Match) -> None:
         if match.record.waiting and match.record.kind in ("official", "bench"):
@@ -44,10 +48,14 @@ class Officials:
 
     def _host(self, match: Match, rang: set[str]) -> None:
         record = match.record
-        full = len(record.seats) == record.capacity
+        # In a tournament, a fleet that its team has left behind is no sign that the team is there.
+        deserted = [seat for seat in record.seats if record.label and not seat.connected]
+        full = len(record.seats) == record.capacity and not deserted
         if full and not match.paused and (rang or all(_is_manned(match, seat) for seat in record.seats)):
             match.start()
         elif "forfeit" in rang:
+            for seat in deserted:
+                match.seating.withdraw(seat)
             match.cut_short("forfeit")
         else:
             count_down_to_start(match, record.mode.wait_seconds, full)

@@ -46,6 +46,7 @@ def add_admin_routes(app: Klein, switchboard: Switchboard, store: Store, tournam
             matches=list(lobby.listing.rooms.values()),
             universe=lobby.arena.universe,
             alerts=list(store.alerts.standing.values()),
+            keyless=tournaments.without_keys(keys.keys) if keys.needed else {},
         )
 
     @route("GET", "keys")

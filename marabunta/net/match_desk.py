@@ -51,7 +51,10 @@ class MatchDesk:
             answer = self._carry_out(request)
             answer.ref = request.ref
         except Refusal as refusal:
-            self._session.switchboard.troubles.note(self._session.name, refusal.code, refusal.message)
+            # Any bot's last commands cross the news of a death or an end. They must not hide a team's real trouble.
+            routine = self.player and type(request) is requests.VesselCommand
+            name = None if routine else self._session.name
+            self._session.switchboard.troubles.note(name, refusal.code, refusal.message)
             answer = Refused(refusal.code, refusal.message, request.ref)
         concerned = self._watching if isinstance(request, requests.Spectate) else self.match or before
         self._session.after_news_of(concerned, self._answer, answer)

@@ -105,11 +105,13 @@ class Session:
             else:  # With keys off there is no end of names, and all that matters is that no key was shown.
                 self._keys_shown[""] = None
             self._dispatch(message)
-        elif isinstance(message, requests.Request):
-            self.switchboard.troubles.note(holder, "invalid_key", "Invalid key")
+            return
+        detail = "" if holder in self.switchboard.gate.keys.keys else "no team of that name has a key"
+        if isinstance(message, requests.Request):
+            self.switchboard.troubles.note(holder, "invalid_key", "Invalid key", detail)
             self.outbox.notify(Refused("invalid_key", f"that needs the key of {holder}", message.ref))
         else:
-            raise Dismissal("Invalid admin key" if holder == ADMIN else "Invalid key")
+            raise Dismissal("Invalid admin key" if holder == ADMIN else "Invalid key", detail)
 
     def _dispatch(self, message: Any) -> None:
         if not isinstance(message, requests.Request):

@@ -16,16 +16,16 @@ class Troubles:
         self.latest: dict[str, Trouble] = {}
         """Oldest first."""
 
-    def note(self, name: str | None, code: str, reason: str) -> None:
+    def note(self, name: str | None, code: str, reason: str, detail: str = "") -> None:
         """`code` is one of ours, and never a client's text: it labels a metric."""
         self._metrics.refusals.labels(code).inc()
         if name:
             self.latest.pop(name, None)
-            self.latest[name] = Trouble(name, reason, self._clock.seconds())
+            self.latest[name] = Trouble(name, f"{reason} ({detail})" if detail else reason, self._clock.seconds())
             if len(self.latest) > REMEMBERED:
                 del self.latest[next(iter(self.latest))]
 
     def closed(self, name: str | None, address: str, code: str, reason: str, detail: str = "") -> None:
         """`detail` may quote a malformed message, and so a key or a token: it stays out of the log."""
-        self.note(name, code, f"{reason} ({detail})" if detail else reason)
+        self.note(name, code, reason, detail)
         log.info("Turned away {name} at {address}: {reason}", name=name or "a client", address=address, reason=reason)

@@ -44,7 +44,7 @@ class MatchSummary(Data):
 
 
 class Standing(Data, omit_defaults=True):
-    """A tournament's table has `points`; the table of one mode has `rating`."""
+    """A tournament's table has `points` and the tie-breaks that follow it; the table of one mode has `rating`."""
 
     team: str
     played: int
@@ -52,6 +52,13 @@ class Standing(Data, omit_defaults=True):
     draws: int
     losses: int
     points: float | None = None
+    opponents: float | None = None
+    """Their points. Only in a Swiss."""
+    mutual: float | None = None
+    """Points earned against the teams that are level so far."""
+    games: int | None = None
+    """Won, less lost."""
+    damage: int | None = None
     rating: float | None = None
 
 
@@ -160,3 +167,5 @@ class Overview(Data):
     universe: Universe
     alerts: list[str]
     """What needs the organiser now, such as a result that the disk refuses."""
+    keyless: dict[str, list[str]]
+    """By unfinished tournament, the entered teams that have no key while keys are needed."""

@@ -56,6 +56,7 @@ def test_keys(run, daemon, tmp_path):
     assert {"k1", "k2"} & set(daemon.keys) == {"k2"}
     links = run("keys link --address http://hall:8080/ --json")
     assert links["console"] == f"http://hall:8080/admin#key={daemon.keys['admin']}"
+    assert run("keys link --address hall:8080 --json") == links
     assert links["projector"].endswith(daemon.keys["spectator"])
 
 
@@ -99,9 +100,14 @@ def test_a_contest_from_the_draw_to_the_prize_and_back_from_a_backup(run, daemon
         "house:drifter",
     ]
 
+    (tmp_path / "more.txt").write_text("listed")
+    finals = run("tournament create finals --format swiss --team late --teams more.txt --after cup --top 1 --json")
+    assert finals["teams"] == [ODD, "listed", "late"]
+
     run("matches universe 30x40 --apocalypse 60")
     run("backup saved.zip")
-    run("backup saved.zip")
+    assert "--replace to write over it" in run("backup saved.zip", fails=True)
+    run("backup saved.zip --replace")
     assert (tmp_path / "saved.zip").stat().st_mode & 0o777 == 0o600
     run("backup saved.zip --restore --state-dir spare/state")
     with Daemon(tmp_path / "spare") as spare:
@@ -122,6 +128,7 @@ def test_a_contest_from_the_draw_to_the_prize_and_back_from_a_backup(run, daemon
         ("keys import missing.txt", "missing.txt: No such file"),
         ("keys import latin.txt", "save it as UTF-8"),
         ("tournament create x --format swiss --team a", "2 to 256 teams"),
+        ("tournament create x --format swiss --top 8", "--top needs --after"),
         ("tournament start nothing", "no tournament named 'nothing'"),
         ("matches correct x --reason why", "either --winner TEAM or --draw"),
         ("matches correct x --draw --reason why", "no finished match"),

@@ -190,3 +190,36 @@ def test_a_game_that_keeps_failing_waits_for_a_ruling(hall):
     assert (hall.games, len(hall.alerts.standing)) == ({}, 1)
     now(hall.referee.correct(game.id, "b", "by lot"))
     assert (hall.view.champion, hall.alerts.standing) == ("b", {})
+
+
+@pytest.mark.parametrize("no_show_seconds", [30, NO_SHOW])
+@pytest.mark.parametrize("returns", [False, True])
+def test_a_team_that_dropped_off_the_bench_has_the_whole_no_show_time(hall, no_show_seconds, returns):
+    hall.begin("knockout", ["a", "b"], no_show_seconds=no_show_seconds)
+    now(hall.tournaments.pause("cup"))
+    hall.come("a", "b")
+    hall.lobby.roster.logout(hall.players.pop("a"))
+    now(hall.tournaments.start("cup"))
+    hall.clock.advance(no_show_seconds - 1)
+    assert hall.games["a", "b"].record.waiting
+    if returns:
+        hall.come("a")
+        assert not hall.games["a", "b"].record.waiting
+    else:
+        hall.clock.advance(1)
+        assert (hall.view.champion, hall.stored()[0].ending) == ("b", "forfeit")
+
+
+@pytest.mark.parametrize("came_before_the_draw", [False, True])
+def test_a_match_reserved_by_hand_does_not_keep_a_team_from_its_game(hall, came_before_the_draw):
+    reserved = hall.lobby.officials.reserve(["a", "typo"])
+    hall.come(*["a"] * came_before_the_draw)
+    hall.begin("knockout", ["a", "b"])
+    hall.come("a", "b")
+    assert (hall.games["a", "b"].record.waiting, reserved.record.waiting) == (False, True)
+
+
+def test_the_table_shows_what_broke_each_tie(hall):
+    hall.begin("swiss", list("abcd"))
+    rows = [(row.team, row.points, row.opponents, row.mutual, row.games) for row in hall.play_out().standings]
+    assert rows == [("a", 2, 2, 0, 2), ("b", 1, 2, 0, 0), ("c", 1, 2, 0, 0), ("d", 0, 2, 0, -2)]

@@ -225,6 +225,15 @@ async def test_the_organiser_sees_why_a_team_was_closed(server):
 
 
 @ensureDeferred
+async def test_a_late_command_does_not_hide_why_a_team_was_refused(server):
+    ada = await server.login("ada")
+    assert await ada.refusal("match.quick", mode="chess") == "unknown_mode"
+    assert await ada.refusal("vessel.command", vessel=1, command={"type": "scan_radar"}) == "not_in_match"
+    (trouble,) = (await server.api("GET", "/api/admin/overview"))["troubles"]
+    assert "chess" in trouble["reason"]
+
+
+@ensureDeferred
 async def test_a_message_in_fragments_with_a_control_frame_between(server):
     client = await server.dial()
     client.ws.send_text(b'{"type":"pi', fin=False)

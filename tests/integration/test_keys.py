@@ -26,7 +26,7 @@ async def test_keys_take_effect_at_once_and_disturb_nobody_else(server):
     await server.restart()
     assert await (await server.dial()).refusal("login", name="ada") == "invalid_key"
     (trouble,) = (await server.api("GET", "/api/admin/overview"))["troubles"]
-    assert (trouble["name"], trouble["reason"]) == ("ada", "Invalid key")
+    assert (trouble["name"], trouble["reason"]) == ("ada", "Invalid key (no team of that name has a key)")
 
 
 @ensureDeferred

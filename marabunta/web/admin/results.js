@@ -12,7 +12,8 @@ export async function resultsView() {
   /** @param {Api.Summary} match @param {"correct" | "rematch"} verb @param {string} title @param {Child} content @param {() => object} fields */
   async function rule(match, verb, title, content, fields) {
     const reason = h("input", { required: true, maxlength: 500 });
-    if (!(await ask(title, [content, field("Reason", reason)], "Confirm"))) return;
+    const which = note(`${match.teams.map(({ name }) => name).join(" v ")}, ended ${date(match.endedAt)}`);
+    if (!(await ask(title, [which, content, field("Reason", reason)], "Confirm"))) return;
     await admin.post(`${matchPath(match.id)}/${verb}`, { reason: reason.value, ...fields() });
     await load();
   }

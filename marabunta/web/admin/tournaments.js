@@ -51,11 +51,16 @@ function creator(server, reload) {
 
 /** @type {import("../lib/shell.js").View} */
 export async function tournamentsView(_, signal) {
-  const list = h("ul.rooms");
+  const [list, warnings] = [h("ul.rooms"), h("div.stack")];
   async function load() {
-    /** @type {Api.Tournament[]} */
-    const tournaments = await get("tournaments");
+    /** @type {[Api.Tournament[], Api.Overview]} */
+    const [tournaments, { keyless }] = await Promise.all([get("tournaments"), admin.overview()]);
     refresh(list, tournaments, () => (tournaments.length ? tournaments.map(row) : h("li.note", "None yet.")));
+    refresh(warnings, keyless, () =>
+      Object.entries(keyless).map(([name, teams]) =>
+        h("p.alert", { role: "alert" }, `In ${name}, these teams have no key, and can't connect: ${teams.join(", ")}`),
+      ),
+    );
   }
   /** @param {Api.Tournament} tournament */
   function row(tournament) {
@@ -75,5 +80,6 @@ export async function tournamentsView(_, signal) {
     );
   }
   await poll(REFRESH_MS, signal, load);
-  return h("div.columns", panel("Tournaments", list), panel("New tournament", creator(await get("server"), load)));
+  const newOne = panel("New tournament", creator(await get("server"), load));
+  return [warnings, h("div.columns", panel("Tournaments", list), newOne)];
 }

@@ -48,10 +48,18 @@ export async function pastMatches(filter, actions) {
   return list;
 }
 
+const TIE_BREAKS = /** @type {const} */ ([
+  ["opponents", "#Opponents’ points"],
+  ["mutual", "#Head to head"],
+  ["games", "#Games ±"],
+  ["damage", "#Damage"],
+]);
+
 /** @param {Api.Standing[]} standings */
-export function standingsTable(standings) {
+export function standingsTable(standings, withTieBreaks = false) {
   const points = standings.some((row) => row.points !== undefined);
   const rated = standings.some((row) => row.rating !== undefined);
+  const ties = TIE_BREAKS.filter(([key]) => withTieBreaks && standings[0]?.[key] !== undefined);
   const columns = ["#Rank", "Team", "#Played", "#Won", "#Drawn", "#Lost", points && "#Points", rated && "#Rating"];
   const rows = standings.map((row, index) => [
     h("span.rank", { "data-rank": row.played > 0 && index + 1 }, index + 1),
@@ -59,11 +67,12 @@ export function standingsTable(standings) {
     ...[row.played, row.wins, row.draws, row.losses],
     ...(points ? [h("b", row.points ?? 0)] : []),
     ...(rated ? [h("b", row.rating?.toFixed(1))] : []),
+    ...ties.map(([key]) => row[key]),
   ]);
   return h(
     "div.standings",
     table(
-      columns.filter((name) => name !== false),
+      [...columns.filter((name) => name !== false), ...ties.map(([, title]) => title)],
       rows,
       "No match has counted yet.",
     ),

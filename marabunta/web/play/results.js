@@ -63,6 +63,7 @@ export async function resultView(session, id, signal) {
   const result = await get(matchPath(id));
   const lookOf = looksOf(result.teams);
   const winner = result.winner === null ? null : lookOf(result.winner);
+  const overruled = result.corrected && result.ending !== "void";
   const podium = result.teams
     .toSorted((a, b) => a.rank - b.rank)
     .map(({ name, score, rank }) =>
@@ -83,9 +84,9 @@ export async function resultView(session, id, signal) {
       note(
         [
           matchTitle(result),
-          ENDINGS[result.ending],
+          ENDINGS[overruled ? "ruling" : result.ending],
           date(result.endedAt),
-          result.corrected && "corrected by the organiser",
+          overruled && "scores are as played",
         ]
           .filter(Boolean)
           .join(" · "),

@@ -96,7 +96,7 @@ export async function tournamentView(name, signal) {
         champion && h("p.champion", h("small", "Champion"), teamLink(champion)),
       ),
       format === "knockout" && bracket(tournament),
-      panel("Table", standingsTable(standings)),
+      panel("Table", standingsTable(standings, true)),
       format !== "knockout" && roundList(tournament),
     ]);
   });

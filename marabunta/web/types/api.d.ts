@@ -5,6 +5,10 @@ declare namespace Api {
   type Standing = Record<"played" | "wins" | "draws" | "losses", number> & {
     team: string;
     points?: number;
+    opponents?: number;
+    mutual?: number;
+    games?: number;
+    damage?: number;
     rating?: number;
   };
   type TeamMatch = { match: Summary; outcome: "win" | "draw" | "loss"; rating: number };
@@ -36,5 +40,6 @@ declare namespace Api {
     matches: Wire.Room[];
     universe: Universe;
     alerts: string[];
+    keyless: Record<string, string[]>;
   }
 }
