@@ -51,7 +51,9 @@ class Officials:
         # In a tournament, a fleet that its team has left behind is no sign that the team is there.
         deserted = [seat for seat in record.seats if record.label and not seat.connected]
         full = len(record.seats) == record.capacity and not deserted
-        if full and not match.paused and (rang or all(_is_manned(match, seat) for seat in record.seats)):
+        # A tournament's game has no countdown, so a person gets the wait in its place.
+        ready = all(_is_manned(match, seat) and (seat.bot or not record.label) for seat in record.seats)
+        if full and not match.paused and (rang or ready):
             match.start()
         elif "forfeit" in rang:
             for seat in deserted:

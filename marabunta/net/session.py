@@ -109,7 +109,8 @@ class Session:
         detail = "" if holder in self.switchboard.gate.keys.keys else "no team of that name has a key"
         if isinstance(message, requests.Request):
             self.switchboard.troubles.note(holder, "invalid_key", "Invalid key", detail)
-            self.outbox.notify(Refused("invalid_key", f"that needs the key of {holder}", message.ref))
+            hint = ", and the name exactly as registered" * isinstance(message, requests.Login)
+            self.outbox.notify(Refused("invalid_key", f"that needs the key of {holder}{hint}", message.ref))
         else:
             raise Dismissal("Invalid admin key" if holder == ADMIN else "Invalid key", detail)
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote_to_bytes
 from autobahn.twisted.resource import WebSocketResource
 from twisted.internet.defer import DeferredLock
 from twisted.internet.task import deferLater
+from twisted.logger import Logger, LogPublisher
 from twisted.web import http, server
 from twisted.web.resource import IResource
 
@@ -29,6 +30,7 @@ class Channel(http.HTTPChannel):
 
     site: "Site"
     abortTimeout = 2
+    _log = Logger(observer=LogPublisher())  # To nowhere: each idle connection of a browser would get a line.
 
     def connectionMade(self) -> None:
         super().connectionMade()

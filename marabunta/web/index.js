@@ -1,6 +1,7 @@
 /** The players' and spectators' page. */
 import { route, serve } from "./lib/shell.js";
 import { lobbyView } from "./lobby/lobby.js";
+import { summons } from "./lobby/recall.js";
 import { playView } from "./play/play.js";
 import { resultView } from "./play/results.js";
 import { Session } from "./play/session.js";
@@ -15,6 +16,7 @@ const session = new Session();
 session.addEventListener("begun", () => {
   location.hash = route("play");
 });
+document.body.append(summons(session));
 acceptDroppedFiles();
 serve(
   {

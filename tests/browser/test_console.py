@@ -15,9 +15,9 @@ def row(visitor, text):
     return visitor.page.get_by_role("row").filter(has_text=text).first
 
 
-def log_in(team, key, mode):
+def log_in(team, key, mode, name=ODD_NAME):
     team.choose(mode)
-    team.field("Team").fill(ODD_NAME)
+    team.field("Team").fill(name)
     team.field("Team key").fill(key)
     team.button("Play now").click()
 
@@ -65,7 +65,10 @@ def test_keys_are_made_printed_and_revoked(visit, own_daemon):
     team.sees("That needs the key of")
     boss.link("Live").click()
     expect(row(boss, "Invalid key")).to_contain_text(ODD_NAME)
-    log_in(team, keys[ODD_NAME], "patient")
+    log_in(team, keys[ODD_NAME], "patient", ODD_NAME.upper())
+    boss.sees("no team of that name has a key")
+    team.field("Team").fill(ODD_NAME)
+    team.button("Play now").click()
     boss.button("Abort").click()
     boss.confirm("Abort")
     team.button("Play now").wait_for()
@@ -151,3 +154,19 @@ def test_the_universe_is_set_and_a_backup_downloaded(visit, daemon):
     with boss.page.expect_download() as download:
         boss.button("Download a backup").click()
     assert "keys.json" in ZipFile(download.value.path()).namelist()
+
+
+def test_a_person_is_called_out_of_practice_to_an_official_game(visit, own_daemon):
+    team = visit()
+    team.play("long", "Ada")
+    order = {"name": "cup", "format": "knockout", "mode": "long", "teams": ["Ada", "house:drifter"]}
+    own_daemon.api("POST", "/api/admin/tournaments/create", order)
+    own_daemon.api("POST", "/api/admin/tournaments/start", {"name": "cup"})
+    team.button("Give up this match and go").click()
+    team.until(lambda: (team.match["label"], team.match["state"]) == ("cup", "ROUND_ONGOING"))
+    team.page.goto("/standings")
+    team.page.goto("/")
+    team.wait_for_battle()
+    team.surrender()
+    team.sees("house:drifter wins")
+    expect(team.button("Play again")).to_have_count(0)

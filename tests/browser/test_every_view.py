@@ -1,5 +1,7 @@
 """What holds for all the views."""
 
+from playwright.sync_api import expect
+
 from tests.browser.visitor import PHONE
 
 UNLABELLED = """() => [...document.querySelectorAll("a, button, input, select, textarea, canvas:not([aria-hidden])")]
@@ -39,6 +41,26 @@ def test_each_view_fits_a_phone_and_labels_its_controls(visit, daemon):
     check("Watch the replay")
     visitor.link("Watch the replay").click()
     check("Follow the action")
+
+
+def test_a_small_phone_shows_a_turn_s_timer_and_controls_together(visit):
+    visitor = visit(**PHONE | {"viewport": {"width": 360, "height": 640}})
+    visitor.choose("tactics", "Pinky")
+    visitor.button("Create a room").click()
+    visitor.field("Seats").fill("4")
+    visitor.confirm("Create")
+    visitor.button("Remove vessel 5").click()  # Far down the room's page.
+    visitor.button("Fill with bots and start").dispatch_event("click")
+    visitor.button("Keep this formation").click()
+    for part in (visitor.button("All as energy"), visitor.button("Detonate"), visitor.page.get_by_text("Idle timer")):
+        expect(part).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_guide_gives_this_server_s_address_and_leads_to_the_protocol(visit, daemon):
+    visitor = visit("/guide")
+    visitor.sees(daemon.ws_url)
+    visitor.link("match protocol").click()
+    visitor.sees("match.quick")
 
 
 def test_the_page_runs_no_script_but_its_own(visit):

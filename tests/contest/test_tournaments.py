@@ -223,3 +223,12 @@ def test_the_table_shows_what_broke_each_tie(hall):
     hall.begin("swiss", list("abcd"))
     rows = [(row.team, row.points, row.opponents, row.mutual, row.games) for row in hall.play_out().standings]
     assert rows == [("a", 2, 2, 0, 2), ("b", 1, 2, 0, 0), ("c", 1, 2, 0, 0), ("d", 0, 2, 0, -2)]
+
+
+def test_a_person_has_a_few_seconds_to_see_that_the_game_is_about_to_start(hall):
+    hall.begin("knockout", ["a", "house:ace"])
+    hall.come("a", bot=False)
+    hall.clock.advance(4.9)
+    assert hall.games["a", "house:ace"].record.waiting
+    hall.clock.advance(0.1)
+    assert not hall.games["a", "house:ace"].record.waiting

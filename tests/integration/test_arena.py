@@ -72,7 +72,7 @@ async def test_ping(server, n):
 @ensureDeferred
 async def test_every_command_and_its_events(serve):
     server = await serve(
-        EMPTY_SPACE + "broadcast_reach = 10\nenergy_per_tick = 0\nmax_energy = 500\nstart_energy = 205"
+        EMPTY_SPACE + "broadcast_reach = 1e6\nenergy_per_tick = 0\nmax_energy = 500\nstart_energy = 205"
     )
     (ant,), (bee,) = await server.battle()
     (match,) = (match for match in server.lobby.directory.matches.values() if match.play)

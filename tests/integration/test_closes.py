@@ -230,7 +230,7 @@ async def test_a_late_command_does_not_hide_why_a_team_was_refused(server):
     assert await ada.refusal("match.quick", mode="chess") == "unknown_mode"
     assert await ada.refusal("vessel.command", vessel=1, command={"type": "scan_radar"}) == "not_in_match"
     (trouble,) = (await server.api("GET", "/api/admin/overview"))["troubles"]
-    assert "chess" in trouble["reason"]
+    assert trouble["reason"].startswith("the modes are")
 
 
 @ensureDeferred

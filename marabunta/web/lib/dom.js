@@ -1,5 +1,8 @@
 /** Building and refreshing elements. Strings only ever become text nodes, so no name can be markup. */
 
+/** Whether the main pointer is a finger, so that there is likely no keyboard. */
+export const BY_TOUCH = matchMedia("(pointer: coarse)").matches;
+
 /** @param {Child} child @returns {(Node | string)[]} */
 function nodes(child) {
   if (Array.isArray(child)) return child.flatMap(nodes);

@@ -108,13 +108,17 @@ export function table(columns, rows, empty = "") {
  */
 export function ask(title, content, confirm) {
   const cancel = button(confirm ? "Cancel" : "Close", () => box.close());
-  const buttons = h("div.row.end", cancel, confirm && h("button.primary", confirm));
+  const buttons = h("div.row.end.answers", cancel, confirm && h("button.primary", confirm));
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
     box.close("yes");
   };
-  const box = h("dialog", { "aria-label": title }, h("form.stack", { onsubmit }, h("h2", title), content, buttons));
+  const box = h(
+    "dialog",
+    { "aria-label": title, closedby: !confirm && "any" },
+    h("form.stack", { onsubmit }, h("h2", title), content, buttons),
+  );
   document.body.append(box);
   box.showModal();
   box.scrollTop = 0;

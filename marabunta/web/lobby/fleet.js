@@ -75,7 +75,7 @@ export function fleetEditor(mode, fleet, apply) {
       h("b", `${spent} of ${rules.fleet_points} points`),
     );
     const add = change("Add a vessel", "Add a vessel", fleet.length < rules.fleet_vessels && [...fleet, [0, 0, 0, 0]]);
-    return [h("div.row", budget, add, change("Reset", "Reset", mode.fleet)), h("ol.tiles", fleet.map(card))];
+    return [h("div.row.purse", budget, add, change("Reset", "Reset", mode.fleet)), h("ol.tiles", fleet.map(card))];
   }
 
   refresh(editor, fleet, build);

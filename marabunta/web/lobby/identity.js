@@ -4,6 +4,8 @@ import { ask, field } from "../lib/widgets.js";
 
 /** @typedef {import("../play/session.js").Session} Session */
 
+/** A phone must not correct a name or a key. */
+const VERBATIM = { required: true, autocomplete: "off", autocapitalize: "none", spellcheck: "false" };
 const ANTS = ["Atta", "Eciton", "Dorylus", "Formica", "Lasius", "Messor", "Myrmica", "Pheidole"];
 
 /** Without keys any name will do, so one is made up and the first click can be "Play now". @param {Session} session */
@@ -17,9 +19,10 @@ export function identityFields(session) {
   suggestName(session);
   /** @param {string} label @param {"name" | "key"} property @param {Attributes} attributes */
   function bound(label, property, attributes) {
-    const input = h("input", { value: session[property], required: true, autocomplete: "off", ...attributes });
+    const input = h("input", { value: session[property], ...VERBATIM, ...attributes });
     input.addEventListener("input", () => {
       session[property] = input.value.trim();
+      session.refused = false;
     });
     return field(label, input);
   }
@@ -30,6 +33,6 @@ export function identityFields(session) {
 /** Ask for whatever a login still lacks. False if the user would rather not. @param {Session} session */
 export async function identify(session) {
   suggestName(session);
-  if (session.name && (session.key || !session.needKeys)) return true;
+  if (session.name && (!session.needKeys || (session.key && !session.refused))) return true;
   return ask("Who is flying?", identityFields(session), "Continue");
 }

@@ -28,7 +28,8 @@ function seats({ match, you, link }, teams) {
     const side = teams.length > 0 && (match.creator === you.name ? menu : tag(team));
     return h("li.seat", { "--team": lookOf(team).colour }, badge(name, lookOf(team)), h("div.row.tight", tags, side));
   });
-  const free = match.kind === "arena" ? 0 : Math.min(match.seats - taken.length, MOST_EMPTY_SEATS);
+  const free =
+    match.kind === "arena" || match.kind === "bench" ? 0 : Math.min(match.seats - taken.length, MOST_EMPTY_SEATS);
   return [taken, Array.from({ length: free }, () => h("li.seat.free", "Free seat"))];
 }
 
@@ -39,7 +40,7 @@ function status({ match, progress, you }) {
     return `Starts in ${seconds} s${match.kind === "quick" ? ", with house bots in the free seats" : ""}`;
   }
   if (match.kind === "arena") return "Waiting for a rival";
-  if (match.kind === "bench") return "Waiting for your next tournament game";
+  if (match.kind === "bench") return "Waiting for your next tournament game. Keep this page open";
   const free = match.seats - match.players.length;
   if (free > 0) return `Waiting for ${count(free, "more player")}`;
   return match.creator === you.name ? "Ready when you are" : `Waiting for ${match.creator ?? "the organiser"} to start`;
@@ -76,12 +77,14 @@ export function roomScreen(session, seat, server, signal) {
   every(250, signal, () => setText(waiting, status(seat)));
   const setFleet = (/** @type {Wire.Stats[]} */ fleet) => seat.link.request("match.setFleet", { fleet });
   const fleet = seat.you.vessels.length ? seat.you.vessels.map(({ stats }) => stats) : mode?.fleet;
+  // A tournament plays its mode on terms of its own.
+  const terms = mode && !seat.match.label && modeSummary(mode);
   return h(
     "div.page",
     h(
       "header",
       h("h1.title", matchTitle(seat.match)),
-      mode && note(`Room ${seat.match.id} · ${modeSummary(mode)} · ${seat.match.size.join("×")}`),
+      note([`Room ${seat.match.id}`, terms, seat.match.size.join("×")].filter(Boolean).join(" · ")),
     ),
     panel("Seats", waiting, list, controls),
     mode && fleet && panel("Your fleet", fleetEditor(mode, fleet, setFleet)),

@@ -1,5 +1,5 @@
 /** The cockpit's panels: the tools, the fleet and the help. */
-import { h, setText, setVariable } from "../lib/dom.js";
+import { BY_TOUCH, h, setText, setVariable } from "../lib/dom.js";
 import { ask, button, meter, note, table } from "../lib/widgets.js";
 import { energyOf } from "../scene/scene.js";
 import { costOf, isAimed, ORDERS, sample } from "./orders.js";
@@ -103,5 +103,8 @@ export function showHelp(rules) {
     [keys("1 … 9"), h("b", "Switch"), "Take the helm of another vessel."],
   ];
   const intro = note("Destroy every rival vessel. The map’s edges meet, and it shows only what your radar has found.");
-  return ask("How to fly", [intro, table(["Key", "Action", "What it does"], [...orders, ...steering])]);
+  if (!BY_TOUCH) return ask("How to fly", [intro, table(["Key", "Action", "What it does"], [...orders, ...steering])]);
+  const gestures = note("Choose a tool, then tap the map to use it. Drag to aim without firing, and pinch to zoom.");
+  const tools = orders.map(([, ...words]) => words);
+  return ask("How to fly", [intro, gestures, table(["Tool", "What it does"], tools)]);
 }

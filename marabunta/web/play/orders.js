@@ -19,7 +19,7 @@ export const ORDERS = {
     key: "l",
     about: (rules) => `${rules.laser_damage} damage at once, to the first thing in line.`,
   },
-  fire_iem: { label: "IEM", key: "i", about: () => "Freezes every vessel in line, your own too." },
+  fire_iem: { label: "IEM", key: "i", about: () => "A pulse that freezes every vessel in line, your own too." },
   scan_radar: {
     label: "Scan",
     key: "r",

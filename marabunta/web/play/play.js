@@ -47,6 +47,7 @@ export async function playView(session, signal) {
     showing = `${kind} ${seat.match.id} ${seat.resultPending}`;
     life.abort();
     life = new AbortController();
+    scrollTo(0, 0);
     if (kind === "out") fill(screen, outOfPlay(session, seat));
     else
       fill(

@@ -1,5 +1,5 @@
 /** The line under the map that says what to do next. */
-import { h, refresh, setText } from "../lib/dom.js";
+import { BY_TOUCH, h, refresh, setText } from "../lib/dom.js";
 import { lasting } from "../lib/memory.js";
 import { button } from "../lib/widgets.js";
 import { count } from "../lib/words.js";
@@ -8,12 +8,19 @@ import { ORDERS } from "./orders.js";
 /** @typedef {import("./helm.js").Helm} Helm */
 /** @typedef {import("./dashboard.js").Instrument} Instrument */
 
-const LESSONS = {
+const KEYBOARD_LESSONS = {
   scan_radar: "You fly the vessel in the white ring, and see only what radar finds. Press Scan (R).",
   move: "Choose Move (M), then click or tap the map. W A S D fly too.",
   fire: "Choose Torpedo (T) or Laser (L), then click a ◇ contact inside its ring. Contacts grow stale: scan again.",
   switch: "Switch vessel with its number key, or click its card. Each has its own energy.",
 };
+const TOUCH_LESSONS = {
+  scan_radar: "You fly the vessel in the white ring, and see only what radar finds. Tap Scan.",
+  move: "Choose Move, then tap the map. Pinch to zoom.",
+  fire: "Choose Torpedo or Laser, then tap a ◇ contact inside its ring.",
+  switch: "Tap a card below to switch vessel. Each has its own energy.",
+};
+const LESSONS = BY_TOUCH ? TOUCH_LESSONS : KEYBOARD_LESSONS;
 
 /** In real time: the next thing that a newcomer has not tried. @param {Helm} helm @returns {Instrument} */
 export function coach(helm) {

@@ -23,9 +23,10 @@ async function playAgain(session, match) {
   await session.seat?.startWithBots((place) => rivals[place] ?? GENTLE_BOT);
 }
 
-/** @param {Session} session @param {Wire.Match | Wire.Result} match */
+/** After an official game, practice would pass for the next one.
+ * @param {Session} session @param {Wire.Match | Wire.Result} match */
 export const playAgainButton = (session, match) =>
-  button("Play again", () => playAgain(session, match), { class: "primary large" });
+  match.kind !== "official" && button("Play again", () => playAgain(session, match), { class: "primary large" });
 
 /** @param {{teams: Wire.Team[], players: Wire.Entrant[]}} match */
 export function statistics({ teams, players }) {

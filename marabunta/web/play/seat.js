@@ -9,6 +9,8 @@ import { Radar } from "./radar.js";
 export class Seat {
   /** The match is over, but the disk has not taken its result. */
   resultPending = false;
+  /** False from the loss of the connection until a new login has brought a snapshot. */
+  attached = true;
   /** By turns: the moves to make when the turn ends, by vessel. @type {Map<Ship, Wire.Cell>} */
   plans = new Map();
   /** By turns: the vessels that have been deployed, or have made this turn's attack. @type {Set<number>} */
@@ -64,7 +66,7 @@ export class Seat {
     const before = this.match;
     this.progress = advance(this.progress, notice, now);
     if (notice.type === "match.stateChanged") {
-      this.you = notice.you;
+      [this.you, this.attached] = [notice.you, true];
       if (notice.match.roundNumber !== before.roundNumber || before.state === "MATCH_STARTING")
         this.radar = new Radar(notice);
       this.radar.restate(notice, now);
@@ -94,7 +96,7 @@ export class Seat {
     const { state, paused, turn } = this.match;
     const { scene } = this.radar;
     const moving = command.type === "move";
-    if (!this.link.open) return "No connection";
+    if (!this.attached) return "No connection";
     if (paused) return "The match is paused";
     if (state !== "ROUND_ONGOING") return "Wait for the round";
     if (!ship.hp) return "This vessel is destroyed";

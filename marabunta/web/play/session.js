@@ -18,7 +18,7 @@ function nameFault(name) {
 
 /**
  * Fires "change" when the seat is taken, lost or sent a snapshot, and when the lobby changes;
- * and "begun" when the user's match begins.
+ * and "begun" when the user's match begins, or they are seated in an official one.
  */
 export class Session extends EventTarget {
   link = new Link();
@@ -30,6 +30,8 @@ export class Session extends EventTarget {
   /** The name and key to log in with next. */
   name = thisTab.get("pilot", "") || lasting.get("name", "");
   key = thisTab.get("teamKey", "");
+  /** Those two were refused together, and have not been edited since. */
+  refused = false;
   #loggedInAs = "";
   /** @type {Promise<unknown>} */
   #greeted = this.link.next("hello");
@@ -101,10 +103,10 @@ export class Session extends EventTarget {
     const credentials = { name, key: this.key || null, token: lasting.get(`token.${name}`, null) };
     const { token, match } = await this.link.request("login", credentials).catch((error) => {
       // Keys may have been turned on since the greeting. Either way, the next attempt must ask for one.
-      if (refusedAs(error, "invalid_key")) [this.needKeys, this.key] = [true, ""];
+      if (refusedAs(error, "invalid_key")) this.needKeys = this.refused = true;
       throw error;
     });
-    this.#loggedInAs = name;
+    [this.#loggedInAs, this.refused] = [name, false];
     if (token) lasting.set(`token.${name}`, token);
     lasting.set("name", name);
     thisTab.set("pilot", name);
@@ -146,6 +148,7 @@ export class Session extends EventTarget {
         return;
       case "closed":
         this.#loggedInAs = "";
+        if (this.seat) this.seat.attached = false;
         showConnection(RECONNECTING);
         if (!FINAL_CLOSES.includes(event.reason)) return;
         toast(`${event.reason}. You are logged out here.`);
@@ -166,10 +169,12 @@ export class Session extends EventTarget {
 
   /** A tournament moves a seat from match to match, with no other notice than this. @param {Wire.Snapshot} snapshot */
   #restate(snapshot) {
-    const { id, state, roundNumber } = snapshot.match;
+    const { id, kind, state, roundNumber } = snapshot.match;
+    const called = kind === "official" && id !== this.seat?.match.id;
     if (id === this.seat?.match.id) this.seat.receive(snapshot);
     else this.seat = new Seat(this.link, snapshot);
     this.#seatAt(this.seat);
-    if (state === "ROUND_STARTING" && roundNumber === 1 && this.seat.active) this.dispatchEvent(new Event("begun"));
+    const starting = state === "ROUND_STARTING" && roundNumber === 1;
+    if ((called || starting) && this.seat.active) this.dispatchEvent(new Event("begun"));
   }
 }

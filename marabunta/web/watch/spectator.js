@@ -19,7 +19,11 @@ export async function requestWithKey(link, type, fields) {
     } catch (error) {
       if (!refusedAs(error, "invalid_key")) throw error;
       const input = h("input", { type: "password", required: true, maxlength: 200, autocomplete: "off" });
-      const why = note(key ? "That key was refused." : "Live positions are secret here. The organiser has the key.");
+      const why = note(
+        key
+          ? "That key was refused."
+          : "Live positions are secret here, and the organiser has the key. Replays are open to all.",
+      );
       if (!(await ask("Watch live", [why, field("Spectator key", input)], "Watch"))) throw error;
       thisTab.set(SPECTATOR_KEY, input.value.trim());
     }
