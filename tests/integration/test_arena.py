@@ -72,10 +72,11 @@ async def test_ping(server, n):
 @ensureDeferred
 async def test_every_command_and_its_events(serve):
     server = await serve(
-        EMPTY_SPACE + "broadcast_reach = 1e6\nenergy_per_tick = 0\nmax_energy = 500\nstart_energy = 205"
+        EMPTY_SPACE + "broadcast_reach = 10\nenergy_per_tick = 0\nmax_energy = 500\nstart_energy = 205"
     )
     (ant,), (bee,) = await server.battle()
     (match,) = (match for match in server.lobby.directory.matches.values() if match.play)
+    match.play.world.state.seed = 1  # Whether a broadcast is heard is a matter of chance.
     for vessel, cell in zip(match.record.world.vessels, [(-1, 0), (-2, 0)], strict=True):
         match.play.world.move_vessel(vessel, cell)  # Off the map, so that neither lands on the other.
     for vessel, cell in zip(match.record.world.vessels, [(49, 0), (7, 0)], strict=True):
