@@ -88,11 +88,9 @@ def _fetch(lobby: Lobby, seat: Seat, game: Match) -> None:
     """Practice may outlast the no-show time, so a bot is called away from it. It will ask again."""
     origin, mode = lobby.whereabouts.match_of[seat], game.record.mode
     record = origin.record
-    if (
-        (record.kind == "official" and bool(record.label or not record.waiting))
-        or record.mode.name not in (ARENA, mode.name)
-        or (seat.pilot_tokens and mode.turn_based)
-    ):
+    # A match that was reserved by hand, and has not started, can wait.
+    committed = record.kind == "official" and (record.label or not record.waiting)
+    if committed or record.mode.name not in (ARENA, mode.name) or (seat.pilot_tokens and mode.turn_based):
         return
     if record.waiting:
         _send_away(lobby, seat, game)
