@@ -3,7 +3,7 @@ from zope.interface.verify import verifyObject
 
 from marabunta.interfaces import INotificationSink, IRules, IWorld
 from marabunta.lobby.observer import Observer
-from marabunta.net.outbox import Outbox, Post
+from marabunta.sockets.outbox import Outbox, Post
 from tests.support.rig import Ear, Rig
 
 

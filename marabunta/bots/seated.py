@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IDelayedCall
 from zope.interface import implementer
 
 from marabunta.bots.bot import Bot
-from marabunta.bots.captain import THINK_SECONDS, Captain
+from marabunta.bots.match_driver import THINK_SECONDS, MatchDriver
 from marabunta.interfaces import INotificationSink
 from marabunta.match import controls
 from marabunta.match.engine import Match
@@ -27,7 +27,7 @@ class SeatedBot:
         self._match, self._seat, self._on_fault = match, seat, on_fault
         # From the match's seed but not equal to it, which would give the map away.
         self._random = Random(Random(f"{match.record.seed}/{seat.name}").getrandbits(64))
-        self._captain = Captain(bot_class, self._send, self._random)
+        self._captain = MatchDriver(bot_class, self._send, self._random)
         self._inbox: list[object] = []
         self._timer: IDelayedCall | None = None
         self._stopped = False

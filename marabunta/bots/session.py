@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from marabunta.bots.bot import Bot
-from marabunta.bots.captain import Captain
+from marabunta.bots.match_driver import MatchDriver
 from marabunta.match.modes import ARENA
 from marabunta.protocol import notices, requests
 from marabunta.protocol.snapshots import MatchState, MatchView, Result, RoomView
@@ -24,7 +24,7 @@ class Session:
 
     def __init__(self, bot_class: type[Bot], send: Callable[[requests.Request], None]) -> None:
         self._bot_class, self._send = bot_class, send
-        self.captain = Captain(bot_class, send, Random())
+        self.captain = MatchDriver(bot_class, send, Random())
         """Call its `pass_time` and `think` ten times a second."""
         self.token: str | None = None
         self.match: MatchView | None = None

@@ -25,8 +25,8 @@ def bot(
     from twisted.internet.error import ReactorNotRunning
     from twisted.python.failure import Failure
 
+    from marabunta.bots.client import RemoteBot
     from marabunta.bots.loading import bot_class, entrant
-    from marabunta.net.client import RemoteBot
     from marabunta.protocol.values import name_fault, printable
 
     entered = entrant(bot)

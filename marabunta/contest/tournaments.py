@@ -5,8 +5,8 @@ from collections.abc import Container
 
 from twisted.internet.interfaces import IDelayedCall
 
-from marabunta.contest.marshal import Marshal, disband, game_mode
 from marabunta.contest.progress import Progress
+from marabunta.contest.scheduler import Scheduler, disband, game_mode
 from marabunta.contest.series import Game, Series
 from marabunta.contest.tournament import Tournament
 from marabunta.lobby.house import bot_behind
@@ -30,7 +30,7 @@ class Tournaments:
         self._all: dict[str, Progress] = {}
         self._games: dict[str, Game] = {}
         self._next_advance: IDelayedCall | None = None
-        lobby.directory.listeners.append(self._note)
+        lobby.registry.listeners.append(self._note)
 
     def resume(self, tournaments: list[Tournament], results: list[Result]) -> None:
         self._games.update({result.id: Game.of(result) for result in results})
@@ -141,7 +141,7 @@ class Tournaments:
             self._alerts.clear(stuck)
         playable = [series for series in due if series not in broken and tournament.state == "running"]
         undecided = {series.next_game for played in progress.open_rounds() for series in played if series.next_game}
-        Marshal(self._lobby, tournament).arrange(mode, playable, progress.still_in(), undecided)
+        Scheduler(self._lobby, tournament).arrange(mode, playable, progress.still_in(), undecided)
 
     async def _apply(self, tournament: Tournament) -> None:
         self.advance(tournament.name)
@@ -153,7 +153,7 @@ class Tournaments:
         return self._all[name]
 
     def _live_game(self, game: str) -> GameView | None:
-        match = self._lobby.directory.matches.get(game)
+        match = self._lobby.registry.matches.get(game)
         return GameView(game, "waiting" if match.record.waiting else "running", None, None) if match else None
 
     def _note(self, match: Match) -> None:
@@ -163,7 +163,7 @@ class Tournaments:
         if result.label and match.stored:
             self._games.setdefault(result.id, Game.of(result))
         # Not from inside the step that ended the game, which an advance may itself have begun.
-        self._next_advance = self._next_advance or self._lobby.directory.clock.callLater(0, self._advance_all)
+        self._next_advance = self._next_advance or self._lobby.registry.clock.callLater(0, self._advance_all)
 
     def _advance_all(self) -> None:
         """A game of one tournament may free the teams of another."""

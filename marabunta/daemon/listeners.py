@@ -10,7 +10,7 @@ from twisted.internet.endpoints import serverFromString
 from twisted.internet.error import CannotListenError
 from twisted.python.failure import Failure
 
-from marabunta.net.site import Site
+from marabunta.http.site import Site
 from marabunta.store.files import replace_file
 from marabunta.store.folder import StateFolder
 

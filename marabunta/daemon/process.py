@@ -21,8 +21,8 @@ from marabunta.daemon.service import Marabunta
 from marabunta.daemon.settings import Settings
 from marabunta.daemon.steady_clock import SteadyClock
 from marabunta.lobby.limits import Limits
-from marabunta.net.tuning import pace_polls, skip_log_contexts
 from marabunta.protocol.values import Refusal
+from marabunta.sockets.tuning import pace_polls, skip_log_contexts
 from marabunta.store.files import StoreError
 
 SPARE_DESCRIPTORS = 48
@@ -43,7 +43,7 @@ class Process(MultiService):
         self.server.setServiceParent(self)
         self.server.ready.addCallbacks(self._ready, self._cannot_start)
         skip_log_contexts()
-        pace_polls(reactor, lambda: len(self.server.switchboard.connections))
+        pace_polls(reactor, lambda: len(self.server.sockets.connections))
         self._pulse = LoopingCall(self._beat)
 
     def startService(self) -> None:
@@ -61,7 +61,7 @@ class Process(MultiService):
         keys = "Keys are needed" if server.store.keys.needed else "Keys are off"
         root = server.store.folder.root
         log.info("Marabunta {version}. {keys}. State is in {root}", version=__version__, keys=keys, root=root)
-        if (allowed := server.switchboard.limits.connections) < self._asked.connections:
+        if (allowed := server.sockets.limits.connections) < self._asked.connections:
             log.warn("The limit on open files leaves room for only {allowed} connections", allowed=allowed)
         for url in server.listeners.urls:
             log.info("The page is at {url}/ and bots connect to ws{rest}/ws", url=url, rest=url.removeprefix("http"))

@@ -7,20 +7,21 @@ from twisted.application.service import MultiService, Service
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from marabunta.contest import referee, tournaments
 from marabunta.contest.ratings import rate
-from marabunta.contest.tournament import Tournament
+from marabunta.daemon.contest import Contest
 from marabunta.daemon.listeners import Listeners
 from marabunta.daemon.settings import Settings
-from marabunta.lobby.lobby import Lobby
-from marabunta.net.admin_api import add_admin_routes
-from marabunta.net.gate import Gate
-from marabunta.net.metrics import Metrics
-from marabunta.net.pages import add_page_routes
-from marabunta.net.public_api import add_public_routes
-from marabunta.net.routes import new_app
-from marabunta.net.site import Site
-from marabunta.net.switchboard import Switchboard
+from marabunta.http.admin_api import admin_route
+from marabunta.http.admin_backup import add_backup_route
+from marabunta.http.admin_contest import add_contest_routes
+from marabunta.http.admin_live import add_live_routes
+from marabunta.http.metrics import Metrics
+from marabunta.http.pages import add_page_routes
+from marabunta.http.public_api import add_public_routes
+from marabunta.http.routes import new_app
+from marabunta.http.site import Site
+from marabunta.sockets.auth import Auth
+from marabunta.sockets.factory import SocketFactory
 from marabunta.store.folder import default_state_dir
 from marabunta.store.store import Store
 
@@ -34,35 +35,6 @@ class StoreService(Service):
         return Deferred.fromCoroutine(self._store.close())
 
 
-class Game(Service):
-    """The lobby and the contest, over a store."""
-
-    def __init__(self, clock: IReactorTime, store: Store, settings: Settings) -> None:
-        server, self._store = settings.server, store
-        modes = settings.built_modes()
-        self.lobby = Lobby(
-            clock, store.keeper, modes, settings.limits, sparring=server.sparring, house_rooms=server.house_rooms
-        )
-        self.tournaments = tournaments.Tournaments(self.lobby, store.documents, store.alerts, server.no_show_seconds)
-        self.referee = referee.Referee(self.lobby, self.tournaments, store.results, store.documents)
-
-    async def resume(self) -> None:
-        """Go on from what the store holds. All is read first, so that no match ends while the rest is loading."""
-        store = self._store
-        checkpoints = await store.keeper.unfinished()
-        overrides = await store.documents.all(referee.DOCUMENT, referee.Override)
-        stored = await store.documents.all(tournaments.DOCUMENT, Tournament)
-        games = await store.results.of_tournaments()
-        self.referee.resume(overrides)
-        self.lobby.open(checkpoints)
-        self.tournaments.resume(stored, games)
-
-    def stopService(self) -> Deferred[None]:
-        super().stopService()
-        self.tournaments.stop()
-        return Deferred.fromCoroutine(self.lobby.close())
-
-
 class Marabunta(MultiService):
     """Building it claims the state folder and binds the ports. It may raise `StoreError` or `CannotListen`."""
 
@@ -73,18 +45,20 @@ class Marabunta(MultiService):
         root = Path(server.state_dir) if server.state_dir else default_state_dir()
         replay_bytes = int(server.practice_replay_megabytes * 10**6)
         self.store = store = Store(reactor, clock, root, rate, server.need_keys, replay_bytes)
-        self.game = game = Game(clock, store, settings)
+        self.game = game = Contest(clock, store, settings)
 
-        metrics, gate = Metrics(game.lobby, store.alerts), Gate(clock, store.keys)
-        self.switchboard = Switchboard(
-            reactor, game.lobby, game.referee, gate, metrics, settings.limits, server.assists
-        )
+        auth = Auth(clock, store.keys)
+        self.sockets = SocketFactory(reactor, game.lobby, game.referee, auth, settings.limits, server.assists)
+        metrics = Metrics(self.sockets, store.alerts)
         self.app = app = new_app()
         council_minute = None if server.council_minute is False else server.council_minute
         add_page_routes(app, game.lobby.modes, settings.limits, server)
-        add_public_routes(app, self.switchboard, store, game.tournaments, metrics, council_minute)
-        add_admin_routes(app, self.switchboard, store, game.tournaments)
-        self.listeners = Listeners(reactor, settings.endpoints, Site(app.resource(), self.switchboard), store.folder)
+        add_public_routes(app, self.sockets, store, game.tournaments, metrics, council_minute)
+        route = admin_route(app, self.sockets)
+        add_live_routes(route, self.sockets, store, game.tournaments)
+        add_contest_routes(route, store, game.tournaments, game.rulings)
+        add_backup_route(route, store)
+        self.listeners = Listeners(reactor, settings.endpoints, Site(app.resource(), self.sockets), store.folder)
 
         self._store_service = StoreService(store)
         for service in (self._store_service, game, self.listeners):
@@ -108,8 +82,8 @@ class Marabunta(MultiService):
 
     async def _stop(self) -> None:
         """In order, where `MultiService` would stop all at once: stop accepting, save, say goodbye, close the store."""
-        self.switchboard.freeze()
+        self.sockets.freeze()
         await self.listeners.stopService()
         await self.game.stopService()
-        await self.switchboard.say_goodbye()
+        await self.sockets.say_goodbye()
         await self._store_service.stopService()

@@ -1,23 +1,23 @@
 """The arena's queue: one match is always waiting, and it starts by itself once two teams are in."""
 
-from marabunta.lobby.directory import Directory
 from marabunta.lobby.hosts import count_down_to_start
 from marabunta.lobby.house import House
+from marabunta.lobby.registry import Registry
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import MatchRecord
-from marabunta.protocol.api import Universe
+from marabunta.protocol.admin import Universe
 from marabunta.protocol.values import Refusal
 from marabunta.rules.fleet import trimmed_fleet
 from marabunta.rules.numbers import to_ms
 
 
 class Arena:
-    def __init__(self, directory: Directory, house: House, modes: dict[str, Mode], sparring: bool) -> None:
-        self._directory, self._house, self._modes, self._sparring = directory, house, modes, sparring
+    def __init__(self, registry: Registry, house: House, modes: dict[str, Mode], sparring: bool) -> None:
+        self._registry, self._house, self._modes, self._sparring = registry, house, modes, sparring
         self._waiting: Match | None = None
-        directory.hosts["arena"] = self._host
-        directory.listeners.append(self._note)
+        registry.hosts["arena"] = self._host
+        registry.listeners.append(self._note)
 
     @property
     def waiting(self) -> Match:
@@ -31,7 +31,7 @@ class Arena:
     def open(self) -> Match:
         """Unless one came back from a checkpoint."""
         mode = self._modes[ARENA]
-        return self._waiting or self._directory.open(mode, "arena", mode.max_seats)
+        return self._waiting or self._registry.open(mode, "arena", mode.max_seats)
 
     def set_universe(self, universe: Universe) -> None:
         """For the waiting arena, and for arenas and official matches that open from now on."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from marabunta.lobby.arena import Arena
-from marabunta.lobby.officials import Officials
+from marabunta.lobby.reserved import Reserved
 from marabunta.lobby.roster import Caller, Roster, new_token
 from marabunta.lobby.usher import Usher
 from marabunta.lobby.whereabouts import Whereabouts
@@ -15,12 +15,12 @@ from marabunta.store.keys import same_secret
 
 
 class Dock:
-    def __init__(self, where: Whereabouts, roster: Roster, usher: Usher, arena: Arena, officials: Officials) -> None:
-        self._where, self._roster, self._usher, self._arena, self._officials = where, roster, usher, arena, officials
+    def __init__(self, where: Whereabouts, roster: Roster, usher: Usher, arena: Arena, reserved: Reserved) -> None:
+        self._where, self._roster, self._usher, self._arena, self._reserved = where, roster, usher, arena, reserved
 
     def register(self, team: str, order: FleetOrder, caller: Caller) -> list[str]:
         """Seat a fleet in place of the team's last, and give its vessels' ids."""
-        match = self._officials.destination(team, ARENA, classic=True) or self._arena.waiting
+        match = self._reserved.destination(team, ARENA, classic=True) or self._arena.waiting
         fleet = checked_fleet(order, match.record.mode.rules)
         if not caller.has_key and self._is_anothers(team, caller.address):
             raise Refusal("name_taken", f"{team} is in use by someone else")

@@ -8,7 +8,7 @@ from twisted.python.failure import Failure
 
 from marabunta.bots.house import HOUSE_BOTS
 from marabunta.bots.seated import SeatedBot
-from marabunta.lobby.directory import Directory
+from marabunta.lobby.registry import Registry
 from marabunta.match.engine import Match
 from marabunta.match.record import WHOLE_FLEET, Seat
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
@@ -26,9 +26,9 @@ def bot_behind(name: str) -> str:
 
 
 class House:
-    def __init__(self, directory: Directory) -> None:
+    def __init__(self, registry: Registry) -> None:
         self.at_work: dict[Match, list[SeatedBot]] = {}
-        directory.listeners.append(self._dismiss_if_over)
+        registry.listeners.append(self._dismiss_if_over)
 
     def seat(self, match: Match, bot: str | None = None, name: str | None = None) -> None:
         bot = bot_behind(bot or name or DEFAULT_BOT)

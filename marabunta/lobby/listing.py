@@ -3,7 +3,7 @@
 from twisted.internet.interfaces import IDelayedCall
 
 from marabunta.interfaces import INotificationSink
-from marabunta.lobby.directory import Directory
+from marabunta.lobby.registry import Registry
 from marabunta.match.engine import Match
 from marabunta.match.modes import Mode
 from marabunta.match.views import mode_view
@@ -16,14 +16,14 @@ ROOMS_SENT_PER_SECOND = 20_000
 
 
 class Listing:
-    def __init__(self, directory: Directory, modes: dict[str, Mode]) -> None:
-        self._clock, self._modes, self._live = directory.clock, modes, directory.matches
+    def __init__(self, registry: Registry, modes: dict[str, Mode]) -> None:
+        self._clock, self._modes, self._live = registry.clock, modes, registry.matches
         self.rooms: dict[str, RoomView] = {}
         self.watchers: dict[INotificationSink, LobbyChanged | None] = {}
         """With the list that each was last sent."""
         self._current: LobbyChanged | None = None
         self._timer: IDelayedCall | None = None
-        directory.listeners.append(self._note)
+        registry.listeners.append(self._note)
 
     @property
     def current(self) -> LobbyChanged:

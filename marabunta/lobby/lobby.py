@@ -3,54 +3,54 @@
 from twisted.internet.interfaces import IReactorTime
 
 from marabunta.lobby.arena import Arena
-from marabunta.lobby.directory import Directory
 from marabunta.lobby.dock import Dock
 from marabunta.lobby.house import House
 from marabunta.lobby.limits import Limits
 from marabunta.lobby.listing import Listing
-from marabunta.lobby.officials import Officials
 from marabunta.lobby.reception import Reception
+from marabunta.lobby.registry import Registry
+from marabunta.lobby.reserved import Reserved
 from marabunta.lobby.rooms import Rooms
 from marabunta.lobby.roster import Roster
-from marabunta.lobby.steward import Steward
+from marabunta.lobby.seat_requests import SeatRequests
 from marabunta.lobby.usher import Usher
 from marabunta.match.modes import Mode
 from marabunta.store.checkpoints import Checkpoint
-from marabunta.store.keeper import Keeper
+from marabunta.store.saver import MatchSaver
 
 
 class Lobby:
     def __init__(
         self,
         clock: IReactorTime,
-        keeper: Keeper,
+        saver: MatchSaver,
         modes: dict[str, Mode],
         limits: Limits,
         *,
         sparring: bool,
         house_rooms: bool,
     ) -> None:
-        self.modes, self._keeper = modes, keeper
-        self.directory = directory = Directory(clock, keeper, limits)
-        self.whereabouts = directory.whereabouts
-        self.listing = Listing(directory, modes)
-        self.house = House(directory)
-        self.usher = Usher(directory)
+        self.modes, self._saver = modes, saver
+        self.registry = registry = Registry(clock, saver, limits)
+        self.whereabouts = registry.whereabouts
+        self.listing = Listing(registry, modes)
+        self.house = House(registry)
+        self.usher = Usher(registry)
         self.roster = Roster(self.whereabouts, limits)
-        self.rooms = Rooms(directory, self.house, modes, house_rooms)
-        self.arena = Arena(directory, self.house, modes, sparring)
-        self.officials = Officials(directory, modes)
-        self.reception = Reception(directory, modes, self.roster, self.usher, self.rooms, self.arena, self.officials)
-        self.steward = Steward(directory, self.house, limits)
-        self.dock = Dock(self.whereabouts, self.roster, self.usher, self.arena, self.officials)
+        self.rooms = Rooms(registry, self.house, modes, house_rooms)
+        self.arena = Arena(registry, self.house, modes, sparring)
+        self.reserved = Reserved(registry, modes)
+        self.reception = Reception(registry, modes, self.roster, self.usher, self.rooms, self.arena, self.reserved)
+        self.seat_requests = SeatRequests(registry, self.house, limits)
+        self.dock = Dock(self.whereabouts, self.roster, self.usher, self.arena, self.reserved)
 
     def open(self, checkpoints: list[Checkpoint]) -> None:
         """Take up the matches that were not over, then open the house's."""
         for checkpoint in checkpoints:
             try:
-                match = self.directory.adopt(checkpoint.match, checkpoint.replay_lines)
+                match = self.registry.adopt(checkpoint.match, checkpoint.replay_lines)
             except Exception as fault:  # It has the right shape, but contradicts itself.
-                self._keeper.set_aside(checkpoint.match.id, repr(fault))
+                self._saver.set_aside(checkpoint.match.id, repr(fault))
                 continue
             match.restore()
             self.house.reseat(match)
@@ -60,8 +60,8 @@ class Lobby:
 
     async def close(self) -> None:
         """Stop all play where it is, and save it."""
-        self.directory.shut()
+        self.registry.shut()
         self.listing.stop()
         for match in list(self.house.at_work):
             self.house.dismiss(match)
-        await self._keeper.save_all()
+        await self._saver.save_all()

@@ -7,7 +7,7 @@ from zope.interface import implementer
 
 from marabunta.interfaces import INotificationSink
 from marabunta.lobby.arena import Arena
-from marabunta.lobby.directory import Directory
+from marabunta.lobby.registry import Registry
 from marabunta.match import views
 from marabunta.match.engine import Match
 from marabunta.match.setup import new_world
@@ -20,16 +20,16 @@ from marabunta.world.things import WorldState
 SHORTEST_INTERVAL = 0.1
 
 
-def universe_named(name: str, directory: Directory, arena: Arena) -> Match:
+def universe_named(name: str, registry: Registry, arena: Arena) -> Match:
     """By its id; or "" for the waiting arena, "0" for the oldest running battle, "T0" for the oldest reserved one."""
     if not name:
         return arena.waiting
     if rank := re.fullmatch("(T?)([0-9]{1,4})", name):
-        live = directory.matches.values()
+        live = registry.matches.values()
         found = [one for one in live if (one.record.kind == "official" if rank[1] else not one.record.waiting)]
         if int(rank[2]) < len(found):
             return found[int(rank[2])]
-    return directory.find(name)
+    return registry.find(name)
 
 
 @implementer(INotificationSink)

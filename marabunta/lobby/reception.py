@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from marabunta.lobby.arena import Arena
-from marabunta.lobby.directory import Directory
-from marabunta.lobby.officials import Officials, admits
+from marabunta.lobby.registry import Registry
+from marabunta.lobby.reserved import Reserved, admits
 from marabunta.lobby.rooms import Rooms
 from marabunta.lobby.roster import Player, Roster
 from marabunta.lobby.usher import Usher
@@ -20,16 +20,16 @@ from marabunta.rules.fleet import checked_fleet, default_fleet
 class Reception:
     def __init__(
         self,
-        directory: Directory,
+        registry: Registry,
         modes: dict[str, Mode],
         roster: Roster,
         usher: Usher,
         rooms: Rooms,
         arena: Arena,
-        officials: Officials,
+        reserved: Reserved,
     ) -> None:
-        self._directory, self._modes, self._roster, self._usher = directory, modes, roster, usher
-        self._rooms, self._arena, self._officials = rooms, arena, officials
+        self._registry, self._modes, self._roster, self._usher = registry, modes, roster, usher
+        self._rooms, self._arena, self._reserved = rooms, arena, reserved
 
     def create(self, player: Player, request: CreateMatch) -> Match:
         mode = mode_named(self._modes, request.mode)
@@ -41,8 +41,8 @@ class Reception:
         return self._open(player, mode, "room", seats, request.fleet)
 
     def join(self, player: Player, request: JoinMatch) -> Match:
-        match = self._directory.find(request.match)
-        seat = self._directory.whereabouts.claims.get(player.name)
+        match = self._registry.find(request.match)
+        seat = self._registry.whereabouts.claims.get(player.name)
         if seat and seat in match.record.seats and not seat.pilot_tokens and player.seat is not seat:
             match.run(match.seating.take_back, seat, player.sink)
             player.seat = seat
@@ -59,7 +59,7 @@ class Reception:
     def quick(self, player: Player, request: QuickMatch) -> Match:
         mode = mode_named(self._modes, request.mode)
         self._check_free(player)
-        if official := self._officials.destination(player.name, mode.name):
+        if official := self._reserved.destination(player.name, mode.name):
             return self._enter(player, official, request.fleet)
         if mode.name == ARENA:
             return self._enter(player, self._arena.waiting, request.fleet)
@@ -71,15 +71,15 @@ class Reception:
         return self._open(player, mode, "quick", mode.seats, request.fleet)
 
     def _check_free(self, player: Player) -> None:
-        seat = self._directory.whereabouts.claims.get(player.name)
+        seat = self._registry.whereabouts.claims.get(player.name)
         if seat and (seat is player.seat or seat.pilot_tokens) and not self._usher.is_spent(seat):
             raise Refusal("already_playing", "leave or surrender your match first")
 
     def _open(self, player: Player, mode: Mode, kind: MatchKind, seats: int, fleet: FleetOrder | None) -> Match:
         _fleet(fleet, mode)
         self._usher.check_welcome(player.name, player.address)
-        self._directory.quota.check(player.address)
-        match = self._directory.open(mode, kind, seats)
+        self._registry.quota.check(player.address)
+        match = self._registry.open(mode, kind, seats)
         try:
             return self._enter(player, match, fleet)
         except Refusal:

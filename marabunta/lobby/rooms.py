@@ -3,9 +3,9 @@
 from itertools import cycle
 
 from marabunta.lobby import quick
-from marabunta.lobby.directory import Directory
 from marabunta.lobby.hosts import count_down_to_start
 from marabunta.lobby.house import House
+from marabunta.lobby.registry import Registry
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import MatchRecord
@@ -16,31 +16,31 @@ EXHIBITORS = ("sapper", "hunter")
 
 
 class Rooms:
-    def __init__(self, directory: Directory, house: House, modes: dict[str, Mode], house_rooms: bool) -> None:
-        self._directory, self._house = directory, house
+    def __init__(self, registry: Registry, house: House, modes: dict[str, Mode], house_rooms: bool) -> None:
+        self._registry, self._house = registry, house
         self._house_modes = {name: mode for name, mode in modes.items() if house_rooms and name != ARENA}
         self._empty: dict[str, Match] = {}
         """The house's room for each mode."""
         self._waiting: dict[Match, quick.Room] = {}
-        directory.hosts["room"] = directory.hosts["quick"] = self._host
-        directory.listeners.append(self._note)
+        registry.hosts["room"] = registry.hosts["quick"] = self._host
+        registry.listeners.append(self._note)
 
     def open_house_rooms(self) -> None:
         for mode in self._house_modes.values():
-            self._empty[mode.name] = self._directory.open(mode, "quick", mode.seats)
+            self._empty[mode.name] = self._registry.open(mode, "quick", mode.seats)
 
     def ranked(self, mode: str) -> list[Match]:
-        return [self._directory.matches[room.id] for room in quick.ranked(self._waiting.values(), mode)]
+        return [self._registry.matches[room.id] for room in quick.ranked(self._waiting.values(), mode)]
 
     def exhibition(self, mode: Mode, address: str) -> Match:
         """All who ask watch the same one, so that asking costs the server little."""
-        directory = self._directory
-        for match in directory.matches.values():
+        registry = self._registry
+        for match in registry.matches.values():
             if match.record.kind == "exhibition" and match.record.mode.name == mode.name and not match.record.result:
                 return match
-        directory.strain.check()
-        directory.quota.check(address)
-        match = directory.open(mode.official(), "exhibition", mode.seats)
+        registry.overload.check()
+        registry.quota.check(address)
+        match = registry.open(mode.official(), "exhibition", mode.seats)
         try:
             for _, bot in zip(range(mode.seats), cycle(EXHIBITORS)):
                 self._house.seat(match, bot)
@@ -63,7 +63,7 @@ class Rooms:
         else:
             self._waiting.pop(match, None)
         if self._empty.get(record.mode.name) is match and (record.seats or not record.waiting):
-            self._empty[record.mode.name] = self._directory.open(record.mode, "quick", record.mode.seats)
+            self._empty[record.mode.name] = self._registry.open(record.mode, "quick", record.mode.seats)
 
     def _host(self, match: Match, rang: set[str]) -> None:
         record = match.record

@@ -1,6 +1,6 @@
 """Takes a name to a seat, and out of the one that it held before."""
 
-from marabunta.lobby.directory import Directory
+from marabunta.lobby.registry import Registry
 from marabunta.match import scoring
 from marabunta.match.engine import Match
 from marabunta.match.record import WHOLE_FLEET, Seat
@@ -11,12 +11,12 @@ from marabunta.rules.fleet import checked_fleet
 
 
 class Usher:
-    def __init__(self, directory: Directory) -> None:
-        self._directory, self._where = directory, directory.whereabouts
+    def __init__(self, registry: Registry) -> None:
+        self._registry, self._where = registry, registry.whereabouts
 
     def check_welcome(self, name: str, address: str) -> None:
         """Whether the server can take one more fleet in practice. Official matches always go ahead."""
-        self._directory.strain.check()
+        self._registry.overload.check()
         if name not in self._where.claims:
             self._where.fleets.check(address)
 
@@ -25,8 +25,8 @@ class Usher:
         if not match.record.reserved:
             self.check_welcome(seat.name, seat.address)
             if not match.record.seats:
-                self._directory.quota.check(seat.address)
-        seat.taken_at = self._directory.clock.seconds()
+                self._registry.quota.check(seat.address)
+        seat.taken_at = self._registry.clock.seconds()
         match.run(self._swap, match, seat, links)
 
     def move(self, seat: Seat, destination: Match) -> None:
@@ -35,7 +35,7 @@ class Usher:
         checked_fleet(seat.fleet, destination.record.mode.rules)
         destination.seating.check_room_for(seat.fleet)
         links = origin.run(origin.seating.unseat, seat)
-        seat.taken_at = self._directory.clock.seconds()
+        seat.taken_at = self._registry.clock.seconds()
         destination.run(destination.seating.join, seat, links)
 
     def vacate(self, seat: Seat) -> None:

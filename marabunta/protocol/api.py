@@ -4,12 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from marabunta.protocol.snapshots import Ending, MatchKind, RoomView, TeamResult
-from marabunta.protocol.values import Data, Size, Word
+from marabunta.protocol.snapshots import Ending, MatchKind, TeamResult
+from marabunta.protocol.values import Data, Word
 
 Format = Literal["round-robin", "swiss", "knockout"]
 TournamentState = Literal["created", "running", "paused", "finished"]
-Seconds = Annotated[float, Meta(ge=0, le=10_000_000)]
 
 
 class Body(Data, forbid_unknown_fields=True):
@@ -112,21 +111,6 @@ class Named(Body):
     name: Word
 
 
-class Names(Body):
-    names: Annotated[list[Word], Meta(min_length=1)]
-
-
-class KeyImport(Body):
-    text: str
-    """A `keys.json`, or names one a line."""
-
-
-class Universe(Body):
-    size: Size
-    apocalypse_seconds: Seconds | None = None
-    apocalypse_interval_seconds: Seconds = 60
-
-
 class Dispute(Body):
     reason: Annotated[str, Meta(min_length=1, max_length=500)]
 
@@ -142,30 +126,3 @@ class Correction(Data):
     reason: str
     before: MatchSummary
     after: MatchSummary
-
-
-class Presence(Data):
-    name: str
-    address: str
-    connections: int
-    match: str | None
-
-
-class Trouble(Data):
-    """Why a team was last refused or closed."""
-
-    name: str
-    reason: str
-    at: float
-
-
-class Overview(Data):
-    connections: int
-    players: list[Presence]
-    troubles: list[Trouble]
-    matches: list[RoomView]
-    universe: Universe
-    alerts: list[str]
-    """What needs the organiser now, such as a result that the disk refuses."""
-    keyless: dict[str, list[str]]
-    """By unfinished tournament, the entered teams that have no key while keys are needed."""

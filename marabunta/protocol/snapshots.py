@@ -61,6 +61,15 @@ class TurnView(Data):
     clocks_ms: dict[str, int]
 
 
+class BeaconView(Data, gc=False):
+    at: Cell
+    """For a player, an offset from the team's spawn centre. For a spectator, a position."""
+    radius: float
+    holder: str | None
+    """The team that alone has a vessel in it."""
+    contested: bool
+
+
 class MatchView(Data):
     id: str
     mode: str

@@ -11,11 +11,11 @@ from marabunta.store.disk import Disk
 from marabunta.store.documents import Documents
 from marabunta.store.files import StoreError
 from marabunta.store.folder import StateFolder
-from marabunta.store.keeper import Keeper
 from marabunta.store.keys import KeyRing
 from marabunta.store.placings import Rater
 from marabunta.store.pruning import Pruner
 from marabunta.store.results import Results
+from marabunta.store.saver import MatchSaver
 
 
 class Store:
@@ -35,7 +35,7 @@ class Store:
             raise StoreError(str(fault)) from None
         self.results = Results(self.database, rate)
         self.documents = Documents(clock, self.database, self.alerts)
-        self.keeper = Keeper(clock, self.folder, self.disk, self.results, self.alerts, Pruner(replay_bytes))
+        self.saver = MatchSaver(clock, self.folder, self.disk, self.results, self.alerts, Pruner(replay_bytes))
 
     async def close(self) -> None:
         await self.documents.close()

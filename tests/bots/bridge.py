@@ -3,7 +3,7 @@
 from random import Random
 
 from marabunta.bots import Bot
-from marabunta.bots.captain import Captain
+from marabunta.bots.match_driver import MatchDriver
 from marabunta.match import controls
 from marabunta.protocol import feed
 from marabunta.protocol.notices import SpectateFrame
@@ -12,7 +12,7 @@ from tests.match.playfield import Playfield
 SCOUT = (3, 1, 0, 1)
 
 
-class Keeper(Bot):
+class MatchSaver(Bot):
     """It does nothing by itself."""
 
     def on_start(self):
@@ -34,7 +34,7 @@ class Bridge(Playfield):
                 self.place(player, number, cell)
         world.state.asteroids += asteroids
         self.match._set_up_play()  # Asteroids are indexed once.
-        self.captain = Captain(Keeper, self._send, Random(0))
+        self.captain = MatchDriver(MatchSaver, self._send, Random(0))
         self.wait(3)
         self._listen()
         self.bot = Bridge.bot

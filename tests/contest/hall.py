@@ -44,7 +44,7 @@ class Hall(Rig):
     def lose(self, team):
         """Gives the id of the game."""
         match = self.lobby.whereabouts.match_of[self.players[team].seat]
-        self.lobby.steward.serve(self.players[team], requests.Surrender())
+        self.lobby.seat_requests.serve(self.players[team], requests.Surrender())
         self.clock.advance(0.2)
         return match.id
 

@@ -1,6 +1,6 @@
 import pytest
 
-from marabunta.protocol.api import Universe
+from marabunta.protocol.admin import Universe
 from marabunta.protocol.values import Refusal
 from tests.contest.hall import NO_SHOW, Hall
 from tests.support.rig import now
@@ -51,7 +51,7 @@ def test_an_aborted_game_counts_for_nobody_and_is_played_again(hall):
 def test_a_correction_sends_the_other_team_through_and_is_recorded(hall, tmp_path):
     hall.begin("knockout", list("abcdefgh"))
     first = hall.play_out().rounds[0][0]
-    now(hall.referee.correct(first.games[0].match, "h", "a cheated"))
+    now(hall.rulings.correct(first.games[0].match, "h", "a cheated"))
     assert (hall.view.state, len(hall.view.rounds), list(hall.games)) == ("running", 2, [("h", "d")])
     assert hall.play_out().champion == "b"
     (record,) = now(hall.results.corrections())
@@ -65,7 +65,7 @@ def test_a_correction_stops_a_game_that_should_not_be_played(hall):
     first = hall.lose("c")
     hall.come("b")
     final = hall.games["a", "b"]
-    now(hall.referee.correct(first, "c", "b cheated"))
+    now(hall.rulings.correct(first, "c", "b cheated"))
     hall.clock.advance(0)
     assert (final.record.result.ending, list(hall.games)) == ("aborted", [("a", "c")])
 
@@ -74,7 +74,7 @@ def test_a_rematch_waits_for_teams_that_are_in_their_next_game(hall):
     hall.begin("round-robin", list("abcd"), no_show_seconds=2)
     disputed = hall.play_out(until=hall.stored).rounds[0][0].games[0].match
     hall.come(*"abcd")
-    now(hall.referee.rematch(disputed, "the network failed"))
+    now(hall.rulings.rematch(disputed, "the network failed"))
     hall.clock.advance(5)
     view = hall.play_out()
     assert [game.ending for game in view.rounds[0][0].games] == ["void", "surrender"]
@@ -87,8 +87,8 @@ def test_a_ruling_can_be_a_draw_but_must_name_a_team_that_played(hall):
     hall.begin("swiss", ["a", "b"])
     game = hall.play_out().rounds[0][0].games[0].match
     with pytest.raises(Refusal, match="the teams of that match are a, b"):
-        now(hall.referee.correct(game, "c", "why"))
-    now(hall.referee.correct(game, None, "why"))
+        now(hall.rulings.correct(game, "c", "why"))
+    now(hall.rulings.correct(game, None, "why"))
     assert [row.points for row in hall.view.standings] == [0.5, 0.5]
     assert len(now(hall.results.corrections())) == 1
 

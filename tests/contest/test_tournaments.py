@@ -188,7 +188,7 @@ def test_a_game_that_keeps_failing_waits_for_a_ruling(hall):
         game.run(game.cut_short, "failed")
         hall.clock.advance(0)
     assert (hall.games, len(hall.alerts.standing)) == ({}, 1)
-    now(hall.referee.correct(game.id, "b", "by lot"))
+    now(hall.rulings.correct(game.id, "b", "by lot"))
     assert (hall.view.champion, hall.alerts.standing) == ("b", {})
 
 
@@ -212,7 +212,7 @@ def test_a_team_that_dropped_off_the_bench_has_the_whole_no_show_time(hall, no_s
 
 @pytest.mark.parametrize("came_before_the_draw", [False, True])
 def test_a_match_reserved_by_hand_does_not_keep_a_team_from_its_game(hall, came_before_the_draw):
-    reserved = hall.lobby.officials.reserve(["a", "typo"])
+    reserved = hall.lobby.reserved.reserve(["a", "typo"])
     hall.come(*["a"] * came_before_the_draw)
     hall.begin("knockout", ["a", "b"])
     hall.come("a", "b")

@@ -12,8 +12,8 @@ from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol
 
-from marabunta.net import gate
 from marabunta.protocol.codec import ClientMessage
+from marabunta.sockets import auth
 from tests.store.made_up import result
 from tests.support.server import EMPTY_SPACE, FLEET
 
@@ -42,13 +42,13 @@ async def battle(server):
     pilots = [(await server.enlist(team))[0] for team in ("ada", "bob")]
     await server.advance(5)
     await pilots[0].expect("start_battle")
-    (match,) = [match for match in server.lobby.directory.matches.values() if not match.record.waiting]
+    (match,) = [match for match in server.lobby.registry.matches.values() if not match.record.waiting]
     return match, pilots
 
 
 @ensureDeferred
 async def test_every_route_that_changes_or_reveals_anything_needs_the_admin_key(server, monkeypatch):
-    monkeypatch.setattr(gate, "FREE_MISTAKES", 1000)
+    monkeypatch.setattr(auth, "FREE_MISTAKES", 1000)
     keys = dict(server.keys | await server.api("POST", "/api/admin/keys/add", {"names": ["ada"]}))
     guarded = 0
     for method, path in routes(server):
@@ -66,7 +66,7 @@ async def test_every_route_that_changes_or_reveals_anything_needs_the_admin_key(
 
 @ensureDeferred
 async def test_no_message_gives_the_organisers_powers_or_a_live_position_without_its_key(serve, monkeypatch):
-    monkeypatch.setattr(gate, "FREE_MISTAKES", 1000)
+    monkeypatch.setattr(auth, "FREE_MISTAKES", 1000)
     server = await serve()
     keys = await server.api("POST", "/api/admin/keys/add", {"names": ["ada", "bob", "eve"]})
     match, _ = await battle(server)
@@ -74,7 +74,7 @@ async def test_no_message_gives_the_organisers_powers_or_a_live_position_without
     async def powers_of(key, logged_in=False):
         powers = set()
         for kind, fields, takes_key in messages(match=match.id, universe=match.id, mode="duel"):
-            before = server.lobby.arena.universe, len(server.lobby.directory.matches)
+            before = server.lobby.arena.universe, len(server.lobby.registry.matches)
             client = await (server.login("eve") if logged_in else server.dial())
             client.send(kind, **fields, **({"key": key} if takes_key and key else {}))
             client.send("ping")
@@ -82,7 +82,7 @@ async def test_no_message_gives_the_organisers_powers_or_a_live_position_without
                 pass
             if re.search('"(at|asteroids)"', json.dumps(client.heard)):
                 powers.add(kind)
-            if before != (server.lobby.arena.universe, len(server.lobby.directory.matches)):
+            if before != (server.lobby.arena.universe, len(server.lobby.registry.matches)):
                 powers.add(kind)
             await client.hang_up()
         return powers

@@ -202,7 +202,7 @@ async def test_a_client_that_stops_reading_is_dropped_and_one_that_pauses_loses_
         client.transport.stopReading()
         for n in range(pings):
             client.send("ping", n=f"{n:<16000}")
-    await server.until(lambda: len(server.service.switchboard.connections) == 1)
+    await server.until(lambda: len(server.service.sockets.connections) == 1)
     await deferLater(reactor, 0.05)
     slow.transport.startReading()
     assert [int(pong["n"]) for pong in await slow.drain()] == list(range(250))

@@ -28,7 +28,7 @@ async def test_well_formed_junk(serve, seed):
     (bystander,), _ = await server.battle(Ants=[[9, 0, 0, 0]], Bees=[[9, 0, 0, 0]])
 
     async def pilot():
-        server.lobby.officials.reserve([team := f"t{random.random()}", "house:drifter"])
+        server.lobby.reserved.reserve([team := f"t{random.random()}", "house:drifter"])
         (client,) = await server.enlist(team)
         server.lobby.house.seat(server.lobby.whereabouts.match_of[server.lobby.whereabouts.claims[team]], "drifter")
         return client

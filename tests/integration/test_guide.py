@@ -7,8 +7,8 @@ import msgspec
 from pytest_twisted import ensureDeferred
 
 from marabunta.daemon.settings import Settings
+from marabunta.http.guide import CHAPTERS, STATS, with_numbers
 from marabunta.match.modes import build_modes
-from marabunta.net.guide import CHAPTERS, STATS, with_numbers
 from marabunta.protocol.classic import ClassicReply, ClassicRequest
 from marabunta.protocol.codec import decode
 from marabunta.protocol.commands import Command

@@ -1,7 +1,7 @@
 from pytest_twisted import ensureDeferred
 
-from marabunta.net import gate
-from marabunta.net.gate import Gate
+from marabunta.sockets import auth
+from marabunta.sockets.auth import Auth
 
 
 async def keys(server, action, *names):
@@ -32,32 +32,32 @@ async def test_keys_take_effect_at_once_and_disturb_nobody_else(server):
 @ensureDeferred
 async def test_repeated_wrong_keys_are_slowed_for_that_address_and_name_alone(server):
     await keys(server, "add", "ada", "bob")
-    slower, delays = Gate(server.clock, server.store.keys), []
+    slower, delays = Auth(server.clock, server.store.keys), []
     for _ in range(9):
         delays.append(slower.delay("guesser", "ada"))
         assert not slower.opens("guesser", "ada", "wrong")
     assert delays == [0, 0, 0, 0.25, 0.5, 1, 2, 4, 4]
     assert slower.delay("guesser", "bob") == slower.delay("another", "ada") == 0
-    await server.advance(gate.MEMORY_SECONDS + 1)
+    await server.advance(auth.MEMORY_SECONDS + 1)
     assert slower.delay("guesser", "ada") == 0
 
 
 @ensureDeferred
 async def test_sockets_and_requests_both_wait_out_the_delay(server, monkeypatch):
     await keys(server, "add", "ada")
-    switchboard, waits = server.service.switchboard, []
-    call_later = switchboard.reactor.callLater
+    sockets, waits = server.service.sockets, []
+    call_later = sockets.reactor.callLater
 
     def hurried(delay, *args, **options):
         if delay == 1234:
             waits.append(delay)
         return call_later(0 if delay == 1234 else delay, *args, **options)
 
-    monkeypatch.setattr(gate, "FIRST_DELAY_SECONDS", 1234)
-    monkeypatch.setattr(gate, "LONGEST_DELAY_SECONDS", 1234)
-    monkeypatch.setattr(switchboard.reactor, "callLater", hurried)
+    monkeypatch.setattr(auth, "FIRST_DELAY_SECONDS", 1234)
+    monkeypatch.setattr(auth, "LONGEST_DELAY_SECONDS", 1234)
+    monkeypatch.setattr(sockets.reactor, "callLater", hurried)
     guesser = await server.dial()
-    for _ in range(gate.FREE_MISTAKES):
+    for _ in range(auth.FREE_MISTAKES):
         await guesser.refusal("login", name="ada", key="wrong")
         await server.http("GET", "/api/admin/keys", key="wrong")
     assert waits == []

@@ -10,8 +10,8 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from marabunta.bots import Bot, Session
+from marabunta.bots.client import RemoteBot
 from marabunta.bots.house import Drifter
-from marabunta.net.client import RemoteBot
 from marabunta.protocol.codec import encode
 from marabunta.protocol.notices import Notice
 from marabunta.protocol.values import Refusal

@@ -10,7 +10,7 @@ from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
 
 from marabunta.bots import Bot
-from marabunta.net.client import RemoteBot
+from marabunta.bots.client import RemoteBot
 from marabunta.protocol.values import Refusal
 from tests.support.daemon import BIN, PATIENCE, Daemon, until
 

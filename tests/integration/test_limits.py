@@ -61,7 +61,7 @@ async def test_connections(serve):
     assert await (await Raw.send(server, UPGRADE)).refusal() == (503, "the server has its limit of 3 connections")
     assert (await server.http("GET", "/healthz"))[0] == 200
     await first.hang_up()
-    await server.until(lambda: server.service.switchboard.quota.total == 2)
+    await server.until(lambda: server.service.sockets.quota.total == 2)
     assert (await server.dial(source=AFAR)).hello["type"] == "hello"
 
 
@@ -148,12 +148,12 @@ async def test_mines(serve):
 
 @ensureDeferred
 async def test_late_ticks_refuse_practice_but_not_official_matches(server):
-    ada, strain = await server.login("ada"), server.lobby.directory.strain
+    ada, strain = await server.login("ada"), server.lobby.registry.overload
     for _ in range(20):
         strain.note(0.04)
     await server.advance(2)
     assert await ada.refusal("match.quick", mode="duel") == "overloaded"
-    server.lobby.officials.reserve(["Ants", "Bees"])
+    server.lobby.reserved.reserve(["Ants", "Bees"])
     await server.register("Ants")
     await server.advance(2)
     await ada.do("match.quick", mode="duel")
@@ -179,8 +179,8 @@ async def test_clients_that_stall_share_one_allowance(serve):
     stalled.transport.stopReading()
     for _ in range(990):
         stalled.send("ping", n="x" * 16_000)
-    await server.until(lambda: not server.service.switchboard.connections)
-    assert server.service.switchboard.stalled == set()
+    await server.until(lambda: not server.service.sockets.connections)
+    assert server.service.sockets.stalled == set()
 
 
 @ensureDeferred

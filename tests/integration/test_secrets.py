@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from pytest_twisted import ensureDeferred
 
-from marabunta.lobby import directory
+from marabunta.lobby import registry
 
 BLIND = "[server]\nneed_keys = true\n[rules]\nmax_asteroids = 0\nmax_resources = 0\n[modes.duel]\nsize = [4000, 4000]\n"
 BLIND += "[modes.tactics]\nsize = [4000, 4000]\n"
@@ -32,7 +32,7 @@ async def overheard(server, mode, secret):
         await server.advance(0.3 if mode == "duel" else 61)
         for snooper in (eve, visitor):
             assert await snooper.refusal("spectate.join", match=match, key=server.keys["eve"]) == "invalid_key"
-            server.service.switchboard.gate._mistakes.clear()
+            server.service.sockets.auth._mistakes.clear()
     pages = [(await server.http("GET", path.format(match)))[1] for path in PUBLIC_PATHS]
     text = json.dumps([eve.heard, visitor.heard, pages])
     assert eve.last("match.stateChanged")["match"]["state"] == "ROUND_ONGOING"
@@ -48,7 +48,7 @@ async def overheard(server, mode, secret):
 @ensureDeferred
 async def test_what_others_receive_does_not_depend_on_a_players_secrets(serve, monkeypatch, mode, seed):
     """So no field, present or future, can carry them."""
-    monkeypatch.setattr(directory.secrets, "randbits", lambda bits: Random(seed).getrandbits(bits))
+    monkeypatch.setattr(registry.secrets, "randbits", lambda bits: Random(seed).getrandbits(bits))
     one, other = [await overheard(await serve(BLIND), mode, Random(f"{seed}/{world}")) for world in range(2)]
     assert one == other
 

@@ -45,7 +45,7 @@ async def test_pruning_takes_practice_replays_and_no_result_or_official_replay(s
     server = await serve("[server]\npractice_replay_megabytes = 0\n")
     practice, ada, bob = await started(server)
     await server.api("POST", f"/api/admin/matches/{practice}/abort")
-    official = server.lobby.officials.reserve(["ada", "bob"]).id
+    official = server.lobby.reserved.reserve(["ada", "bob"]).id
     for player in (ada, bob):
         await player.do("match.quick", mode="arena")
     await server.api("POST", f"/api/admin/matches/{official}/abort")

@@ -30,7 +30,7 @@ def test_moving_a_seat_that_is_just_being_freed_harms_no_match(tmp_path):
     seat, arena = register(rig, "a"), rig.lobby.arena.waiting
     skip_ahead(rig, 60)
     with pytest.raises(Refusal):
-        rig.lobby.usher.move(seat, rig.lobby.officials.reserve(["a", "b"]))
+        rig.lobby.usher.move(seat, rig.lobby.reserved.reserve(["a", "b"]))
     assert arena.record.waiting
 
 
@@ -78,7 +78,7 @@ def test_a_drop_as_the_last_round_ends_does_not_undo_a_match_won_on_score(tmp_pa
     ada, bob = rig.login("ada"), rig.login("bob")
     match = rig.lobby.reception.create(ada, requests.CreateMatch("duel"))
     rig.lobby.reception.join(bob, requests.JoinMatch(match.id))
-    rig.lobby.steward.serve(ada, requests.StartMatch())
+    rig.lobby.seat_requests.serve(ada, requests.StartMatch())
     for _ in range(2):
         rig.clock.advance(3)
         match.play.fleets["bob"][0].hp -= 1

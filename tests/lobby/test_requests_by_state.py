@@ -37,13 +37,13 @@ def test_only_its_own_states_accept_a_request(tmp_path, no_fsync, state, request
     match = rig.lobby.reception.create(ada, requests.CreateMatch("tactics", 2))
     rig.lobby.reception.join(bob, requests.JoinMatch(match.id))
     if state is not STARTING:
-        rig.lobby.steward.serve(ada, requests.StartMatch())
+        rig.lobby.seat_requests.serve(ada, requests.StartMatch())
     while match.record.state is not state:
         assert rig.clock.run_next()
     heard = list(bob.sink.heard)
     code = None
     try:
-        rig.lobby.steward.serve(ada, request_)
+        rig.lobby.seat_requests.serve(ada, request_)
     except Refusal as refusal:
         code = refusal.code
         assert bob.sink.heard == heard

@@ -31,14 +31,14 @@ def assert_nothing_is_left(rig):
     assert len(rig.matches) == 5
     assert rig.clock.getDelayedCalls() == []
     assert lobby.whereabouts.claims == lobby.whereabouts.match_of == lobby.roster.online == lobby.house.at_work == {}
-    assert lobby.directory.quota.total == lobby.whereabouts.fleets.total == 0
+    assert lobby.registry.quota.total == lobby.whereabouts.fleets.total == 0
     assert list(rig.folder.checkpoints.iterdir()) == []
 
 
 def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync, monkeypatch):
     monkeypatch.setattr(engine.log, "observer", lambda event: None)  # A kept traceback would keep its match.
     rig, seen = Rig(tmp_path, QUICK), WeakSet()
-    lobby, serve = rig.lobby, rig.lobby.steward.serve
+    lobby, serve = rig.lobby, rig.lobby.seat_requests.serve
 
     def broken(match):
         match.attempt(lambda: 1 / 0)
@@ -62,7 +62,7 @@ def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync, monkeypatch):
                 rig.clock.advance(0.5)
                 end(match)
         else:
-            match = lobby.officials.reserve([ada.name, bob.name])
+            match = lobby.reserved.reserve([ada.name, bob.name])
             lobby.reception.quick(ada, requests.QuickMatch("arena"))
             match.run(rig.referee.force_start, match)
         seen.add(match)
@@ -104,7 +104,7 @@ class Crowd:
                 lambda: lobby.reception.create(player, requests.CreateMatch(mode)),
                 lambda: lobby.reception.quick(player, requests.QuickMatch(mode)),
                 lambda: lobby.reception.join(player, requests.JoinMatch(match.id)),
-                *[lambda: lobby.steward.serve(player, random.choice(asked))] * 2,
+                *[lambda: lobby.seat_requests.serve(player, random.choice(asked))] * 2,
             ] * 3
         actions += [
             lambda: match.run(random.choice([self.rig.referee.abort, self.rig.referee.force_start]), match),

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from twisted.internet.defer import Deferred, maybeDeferred
 
 from marabunta.contest.ratings import rate
-from marabunta.daemon.service import Game
+from marabunta.daemon.contest import Contest
 from marabunta.daemon.settings import load_settings
 from marabunta.lobby.roster import Caller
 from marabunta.match.virtual_clock import VirtualClock
@@ -16,9 +16,9 @@ from marabunta.store import database, disk
 from marabunta.store.alerts import Alerts
 from marabunta.store.documents import Documents
 from marabunta.store.folder import StateFolder
-from marabunta.store.keeper import Keeper
 from marabunta.store.pruning import Pruner
 from marabunta.store.results import Results
+from marabunta.store.saver import MatchSaver
 
 
 class InlineDisk:
@@ -78,11 +78,12 @@ class Rig:
             alerts=self.alerts,
             results=self.results,
             documents=Documents(clock, self.database, self.alerts),
-            keeper=Keeper(clock, state, InlineDisk(), self.results, self.alerts, Pruner(10**9)),
+            saver=MatchSaver(clock, state, InlineDisk(), self.results, self.alerts, Pruner(10**9)),
         )
-        self.game = Game(clock, store, load_settings(path))
+        self.game = Contest(clock, store, load_settings(path))
         self.lobby, self.tournaments, self.referee = self.game.lobby, self.game.tournaments, self.game.referee
-        self.matches = self.lobby.directory.matches
+        self.rulings = self.game.rulings
+        self.matches = self.lobby.registry.matches
         now(self.game.resume())
 
     def stop(self):

@@ -54,7 +54,7 @@ class Server:
         return self.store.keys.keys
 
     def match(self, match_id):
-        return self.lobby.directory.matches[match_id]
+        return self.lobby.registry.matches[match_id]
 
     async def advance(self, seconds):
         """Pass match time. Saves take none of it. Use `drain` first if a message must arrive before."""
@@ -143,4 +143,4 @@ class Server:
         return answer
 
     def _saving(self):
-        return any(match.audience.embargoed for match in self.lobby.directory.matches.values())
+        return any(match.audience.embargoed for match in self.lobby.registry.matches.values())

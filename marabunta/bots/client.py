@@ -1,0 +1,133 @@
+"""The kit over the network: a bot that plays match after match, and comes back by itself after a drop."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from twisted.application.internet import backoffPolicy
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.task import LoopingCall, deferLater
+
+from marabunta.bots.bot import Bot
+from marabunta.bots.client_connection import Dialler, Line
+from marabunta.bots.match_driver import THINK_SECONDS
+from marabunta.bots.session import Session
+from marabunta.protocol.classic import Hello, InvalidMsg
+from marabunta.protocol.snapshots import Result
+from marabunta.protocol.values import InvalidMessage, Refusal
+from marabunta.store.placings import outcome_for
+
+PASSING_REFUSALS = ("overloaded", "full", "too_many_", "name_taken")
+FINAL_CLOSES = ("Disconnected by another pilot", "Invalid key")
+_back_off = backoffPolicy(initialDelay=0.1, maxDelay=5, factor=2, jitter=lambda: 0)
+
+
+class RemoteBot:
+    def __init__(
+        self,
+        reactor: Any,
+        bot_class: type[Bot],
+        team: str,
+        key: str | None = None,
+        mode: str = "arena",
+        *,
+        matches: int | None = None,
+        again: bool = False,
+        any_name: bool = False,
+        say: Callable[[str], None] = print,
+    ) -> None:
+        """With `any_name`, a name that is taken gets a number. With `again`, later matches are against house bots."""
+        self._reactor, self._key, self._mode = reactor, key, mode
+        self._team, self._stem, self._namesakes = team, team, 1
+        self._matches_left, self._again, self._any_name, self._say = matches, again, any_name, say
+        self._line: Line | None = None
+        self._failures = 0
+        self._keys_needed = False
+        self.results: list[Result] = []
+        self.session = Session(bot_class, lambda request: self._line.send(request) if self._line else None)
+        self.session.on_free = self._play_on
+
+    async def play(self, url: str, authorities: Path | None = None) -> list[Result]:
+        """Until enough matches are played. A refusal that won't pass, or a fault in the bot, is raised."""
+        dialler = Dialler(self._reactor, url, authorities)
+        while self._matches_left != 0:
+            try:
+                reason = await self._stay_connected(dialler)
+            except Refusal as refusal:
+                if not refusal.code.startswith(PASSING_REFUSALS):
+                    raise
+                if refusal.code == "name_taken" and self._any_name:
+                    self._namesakes += 1
+                    self._team = f"{self._stem[:35]}-{self._namesakes}"
+                    continue
+                reason = refusal.message
+            if reason in FINAL_CLOSES:
+                raise Refusal("closed", reason)
+            if self._matches_left != 0:
+                self._failures += 1
+                self._say(f"Not connected ({reason}); trying again in {_back_off(self._failures):.1f} s")
+                await deferLater(self._reactor, _back_off(self._failures))
+        return self.results
+
+    def stop(self) -> Deferred[Any]:
+        """Fires once the server has been told."""
+        self._matches_left = 0
+        if not (line := self._line):
+            return succeed(None)
+        self._release_name()
+        line.hang_up()
+        told: Deferred[None] = Deferred()
+        line.closed.addBoth(lambda _: told.callback(None))
+        return told
+
+    async def _stay_connected(self, dialler: Dialler) -> str:
+        line = Line(self._hear, before_failing=self._release_name)
+        try:
+            await dialler.connect(line)
+        except Exception as fault:  # Refused, unreachable, timed out or not resolved: all may pass.
+            return str(fault).rstrip(".")
+        self._line = line
+        thinking = LoopingCall.withCount(lambda steps: line.guarded(lambda: self._think(steps)))
+        thinking.clock = self._reactor
+        thinking.start(THINK_SECONDS, now=False)
+        try:
+            return await line.closed
+        finally:
+            thinking.stop()
+            self._line = None
+            self.session.captain.stand_down()
+
+    def _release_name(self) -> None:
+        """With keys, the bot's next run takes the seat back. Without, the seat would only keep it from its name."""
+        if not self._keys_needed:
+            self.session.give_up()
+
+    def _think(self, steps: int) -> None:
+        self.session.captain.pass_time(steps * THINK_SECONDS)
+        self.session.captain.think()
+
+    def _hear(self, message: Any) -> None:
+        if isinstance(message, Hello):
+            self._keys_needed = message.need_keys
+            self.session.login(self._team, self._key)
+        elif isinstance(message, InvalidMsg):
+            raise InvalidMessage(message.errors[0])
+        else:
+            self.session.hear(message)
+            if self.session.seated:
+                self._failures = 0
+
+    def _play_on(self, result: Result | None) -> None:
+        assert self._line
+        if result:
+            self.results.append(result)
+            team = next(player.team for player in result.players if player.name == self._team)
+            self._say(f"Match {result.id}: {outcome_for(result, team)} ({result.ending})")
+            self._matches_left = self._matches_left and self._matches_left - 1
+        if self._matches_left == 0:
+            self._line.hang_up()
+        elif result and self._again:
+            self.session.play_again()
+        else:
+            self._say(f"{self._team} waits for a match in {self._mode}")
+            self.session.quick_match(self._mode)

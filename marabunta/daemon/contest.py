@@ -1,0 +1,43 @@
+"""The service that holds the lobby and the tournaments."""
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+
+from marabunta.contest import referee, tournaments
+from marabunta.contest.rulings import Rulings
+from marabunta.contest.tournament import Tournament
+from marabunta.daemon.settings import Settings
+from marabunta.lobby.lobby import Lobby
+from marabunta.store.store import Store
+
+
+class Contest(Service):
+    """The lobby and the contest, over a store."""
+
+    def __init__(self, clock: IReactorTime, store: Store, settings: Settings) -> None:
+        server, self._store = settings.server, store
+        modes = settings.built_modes()
+        self.lobby = Lobby(
+            clock, store.saver, modes, settings.limits, sparring=server.sparring, house_rooms=server.house_rooms
+        )
+        self.tournaments = tournaments.Tournaments(self.lobby, store.documents, store.alerts, server.no_show_seconds)
+        self.referee = referee.Referee(self.lobby, store.documents)
+        self.rulings = Rulings(self.lobby, self.tournaments, store.results)
+
+    async def resume(self) -> None:
+        """Go on from what the store holds. All is read first, so that no match ends while the rest is loading."""
+        store = self._store
+        checkpoints = await store.saver.unfinished()
+        overrides = await store.documents.all(referee.DOCUMENT, referee.Override)
+        stored = await store.documents.all(tournaments.DOCUMENT, Tournament)
+        games = await store.results.of_tournaments()
+        self.referee.resume(overrides)
+        self.rulings.resume()
+        self.lobby.open(checkpoints)
+        self.tournaments.resume(stored, games)
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        self.tournaments.stop()
+        return Deferred.fromCoroutine(self.lobby.close())

@@ -1,0 +1,54 @@
+"""What the organiser's routes share. The console and the command line both use them, and each needs the admin key."""
+
+from collections.abc import Callable, Coroutine
+from functools import wraps
+from typing import Any
+
+from klein import Klein
+from twisted.internet.task import deferLater
+from twisted.logger import Logger
+
+from marabunta.http.routes import answer, to_the_end
+from marabunta.protocol.values import ADMIN, Refusal
+from marabunta.sockets.factory import SocketFactory, address_of
+
+Handler = Callable[..., Coroutine[Any, Any, object]]
+Route = Callable[[str, str], Callable[[Handler], None]]
+"""Given a method and a path under /api/admin/, it decorates a handler."""
+log = Logger()
+
+
+def admin_route(app: Klein, sockets: SocketFactory) -> Route:
+    def route(method: str, path: str) -> Callable[[Handler], None]:
+        def add(handler: Handler) -> None:
+            @app.route(f"/api/admin/{path}", methods=[method])
+            @wraps(handler)
+            async def guarded(request: Any, **parts: str) -> bytes:
+                await _check_key(request, sockets)
+                work = handler(request, **parts)
+                # A hang-up must not leave a change stored and not in force.
+                value = await (work if method == "GET" else to_the_end(_logged(work, request.path)))
+                return b"" if request.startedWriting else answer(request, {} if value is None else value)
+
+        return add
+
+    return route
+
+
+async def _logged(change: Coroutine[Any, Any, object], path: bytes) -> object:
+    value = await change
+    log.info("The organiser did {path}", path=path.decode(errors="replace"))
+    return value
+
+
+async def _check_key(request: Any, sockets: SocketFactory) -> None:
+    address, auth = address_of(request.getClientAddress()), sockets.auth
+    scheme, _, key = (request.getHeader(b"authorization") or b"").decode(errors="replace").partition(" ")
+    if delay := auth.delay(address, ADMIN):
+        await deferLater(sockets.reactor, delay)
+    if not auth.opens(address, ADMIN, key if scheme.lower() == "bearer" else None):
+        sockets.troubles.note(ADMIN, "invalid_key", f"Invalid admin key, from {address}")
+        request.setHeader("WWW-Authenticate", "Bearer")
+        raise Refusal("invalid_key", "that needs the admin key")
+    if sockets.frozen:
+        raise Refusal("stopping", "the server is stopping")

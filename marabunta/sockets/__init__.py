@@ -1,0 +1,1 @@
+"""The WebSocket server: connections, the two protocols, and what waits to go out."""

@@ -1,0 +1,183 @@
+"""One WebSocket: it keeps a client to its share of time, messages and memory, and closes with the true reason."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from twisted.internet.interfaces import IDelayedCall, IPushProducer
+from zope.interface import implementer
+
+from marabunta.protocol.signals import Goodbye
+from marabunta.sockets.outbox import Outbox
+from marabunta.sockets.tuning import LeanProtocol, eager_writer
+
+if TYPE_CHECKING:
+    from marabunta.sockets.factory import SocketFactory
+
+SHARE_SECONDS = 0.001
+"""A client with more work than this waits for the reactor's next turn, after the ticks and the other clients."""
+LINGER_SECONDS = 1
+"""From our close frame to closing TCP, if the client hasn't by then. A stalled one gets five times that."""
+IGNORED_BYTES = 2**22
+
+BINARY = Goodbye("Binary frames are not accepted", 1003)
+FLOOD = Goodbye("Too many messages", 1008)
+UNREAD = Goodbye("Too much output unread", 1006)
+
+
+@implementer(IPushProducer)
+class Connection(LeanProtocol):
+    # Autobahn gives each instance a large dictionary. What every message needs is quicker to reach outside it.
+    __slots__ = (
+        *("_allowance", "_allowed_at", "_backlog", "_behind", "_burst", "_held", "_ignorable", "_inbox", "_rate"),
+        *("_sockets", "_write", "outbox", "session"),
+    )
+
+    def __init__(self, sockets: "SocketFactory", address: str) -> None:
+        super().__init__()
+        self._sockets, self._reactor, self._limits = sockets, sockets.reactor, sockets.limits
+        self.outbox = Outbox(sockets.post, self, address)
+        self.session = sockets.new_session(self)
+        self._inbox: list[bytes | None] = []
+        """None stands for a binary frame."""
+        self._held = self._behind = self._ended = False
+        self._rate, self._burst = self._limits.messages_per_second, self._limits.burst
+        self._allowance, self._allowed_at = float(self._burst), monotonic()
+        self._held_at = 0.0
+        self._ignorable = 0
+        """After a flood, how much more is thrown away unparsed. Closing on unread input could lose the reason."""
+        self._backlog: bytearray | None = None
+        """What the transport had no room for."""
+        self._linger: IDelayedCall | None = None
+
+    def onOpen(self) -> None:
+        self._write = eager_writer(self.transport)
+        self.registerProducer(self, True)
+        self.session.greet()
+
+    def dataReceived(self, data: bytes) -> None:
+        if self._ignorable:
+            self._ignorable -= len(data)
+            if self._ignorable <= 0:
+                self.transport.abortConnection()
+            return
+        self.parse(data)
+        self._work()
+
+    def onFrameBegin(self) -> None:
+        """Fragments and control frames count too."""
+        now, allowance, burst = monotonic(), self._allowance, self._burst
+        if allowance < burst:
+            allowance = min(allowance + (now - self._allowed_at) * self._rate, burst)
+        self._allowance, self._allowed_at = allowance - 1, now
+        if self._allowance < 0:
+            self._ignorable = IGNORED_BYTES
+            self.outbox.notify(FLOOD)
+        super().onFrameBegin()
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        self._inbox.append(None if isBinary else payload)
+
+    def hold(self) -> None:
+        """Handle no more messages until `release`, so that answers keep the order of their requests."""
+        self._held, self._held_at = True, monotonic()
+
+    def release(self, first: Callable[[], None] | None = None) -> None:
+        # What piled up meanwhile was sent at the client's own pace, and is no burst.
+        waited = monotonic() - self._held_at
+        self._allowance += waited * self._rate
+        self._allowed_at += waited
+        self._held = False
+        if first:
+            first()
+        self._work()
+
+    def _work(self) -> None:
+        inbox, outbox = self._inbox, self.outbox
+        deadline = monotonic() + SHARE_SECONDS if len(inbox) > 1 else 0
+        while inbox and not self._held:
+            text = inbox.pop(0)
+            if outbox.goodbye or self._sockets.frozen:
+                inbox.clear()
+            elif text is None:
+                outbox.notify(BINARY)
+            else:
+                self.session.receive(text)
+            if inbox and monotonic() > deadline and not self._held:
+                self.hold()
+                self._reactor.callLater(0, self.release)
+        if self.state == self.STATE_CLOSED:
+            self._end_when_done()
+        elif (behind := bool(inbox)) != self._behind:
+            # While there is work left, the rest waits in the client's socket rather than in our memory.
+            self._behind = behind
+            (self.transport.pauseProducing if behind else self.transport.resumeProducing)()
+
+    def transmit(self, frames: list[bytes], goodbye: Goodbye | None) -> None:
+        if self.state != self.STATE_OPEN:
+            return
+        if self._backlog is None:
+            self._write(b"".join(frames))
+        else:
+            self._backlog += b"".join(frames)
+            if self._is_too_far_behind(len(self._backlog)):
+                self._end(UNREAD)
+                self.dropConnection(abort=True)
+                return
+        if goodbye:
+            self.resumeProducing()
+            self.sendCloseFrame(goodbye.code, goodbye.reason.encode())
+
+    def _is_too_far_behind(self, unread: int) -> bool:
+        """When many clients stall at once, each gets only its share of the memory."""
+        share = self._limits.unread_bytes_in_all // len(self._sockets.stalled)
+        return unread > min(self._limits.unread_bytes, share)
+
+    def pauseProducing(self) -> None:
+        self._backlog = self._backlog or bytearray()
+        self._sockets.stalled.add(self)
+
+    def resumeProducing(self) -> None:
+        backlog = self._backlog
+        self.stopProducing()
+        if backlog and self.state == self.STATE_OPEN:
+            self._write(bytes(backlog))
+
+    def stopProducing(self) -> None:
+        self._backlog = None
+        self._sockets.stalled.discard(self)
+
+    def sendCloseFrame(self, code: int | None = None, reasonUtf8: bytes | None = None, isReply: bool = False) -> None:
+        """Autobahn calls this too: for a message that is too long, a broken frame, or the client's own close."""
+        super().sendCloseFrame(code, reasonUtf8, isReply)
+        if not self._linger:
+            self._linger = self._reactor.callLater(LINGER_SECONDS, self._stop_lingering)
+        if not isReply:
+            if self.failedByMe:  # What follows can't be parsed.
+                self._ignorable = IGNORED_BYTES
+            self._end(Goodbye((reasonUtf8 or b"").decode(), code or 1000))
+
+    def dropConnection(self, abort: bool = False) -> None:
+        super().dropConnection(abort and not self.wasClean)  # A reset could cost the client what it has yet to read.
+
+    def onClose(self, wasClean: bool, code: int | None, reason: Any) -> None:
+        if self._linger and self._linger.active():
+            self._linger.cancel()
+        self.stopProducing()
+        self._end_when_done()
+        self._sockets.forget(self)
+
+    def _stop_lingering(self) -> None:
+        self.dropConnection()
+        self._linger = self._reactor.callLater(4 * LINGER_SECONDS, self.transport.abortConnection)
+
+    def _end_when_done(self) -> None:
+        """What a client sent before it hung up still counts."""
+        if not self._held:
+            self._end(None)
+
+    def _end(self, goodbye: Goodbye | None) -> None:
+        if not self._ended:
+            self._ended = True
+            self.outbox.goodbye = self.outbox.goodbye or goodbye or Goodbye("")
+            self.session.end(goodbye)

@@ -1,0 +1,96 @@
+"""Every WebSocket connection, and what their sessions share."""
+
+from typing import Any
+
+from autobahn.twisted.websocket import WebSocketServerFactory
+from twisted.internet.defer import Deferred
+
+from marabunta.contest.referee import Referee
+from marabunta.lobby.limits import Limits, Quota
+from marabunta.lobby.lobby import Lobby
+from marabunta.protocol.admin import Presence
+from marabunta.protocol.signals import Goodbye
+from marabunta.sockets.auth import Auth
+from marabunta.sockets.connection import Connection
+from marabunta.sockets.outbox import Post
+from marabunta.sockets.session import Session
+from marabunta.sockets.troubles import Troubles
+
+SHUTDOWN = Goodbye("Server shutdown", 1001)
+FAREWELL_SECONDS = 0.5
+
+
+class SocketFactory(WebSocketServerFactory):
+    def __init__(self, reactor: Any, lobby: Lobby, referee: Referee, auth: Auth, limits: Limits, assists: bool) -> None:
+        super().__init__(reactor=reactor, server="Marabunta")
+        self.setProtocolOptions(
+            webStatus=False,  # Its status page is an open redirect.
+            failByDrop=False,  # Say why, in a close frame.
+            maxMessagePayloadSize=limits.message_bytes,
+            allowNullOrigin=True,
+            openHandshakeTimeout=0,  # The site and `Connection` keep these two timers.
+            closeHandshakeTimeout=0,
+        )
+        self.lobby, self.referee, self.auth, self.limits, self.assists = lobby, referee, auth, limits, assists
+        self._connection_class = Connection.with_options_of(self)
+        self.post = Post(reactor)
+        self.troubles = Troubles(lobby.registry.clock)
+        self.connections: dict[Connection, None] = {}
+        self.stalled: set[Connection] = set()
+        """Those whose socket is full."""
+        self.quota = Quota("connections", limits.connections, limits.connections_per_address)
+        self.frozen = False
+        self._all_gone: Deferred[None] | None = None
+        auth.keys.on_change = self._check_keys
+
+    def buildProtocol(self, peer: Any) -> Connection:
+        connection: Connection = self._connection_class(self, address_of(peer))
+        self.connections[connection] = None
+        self.quota.add(connection.outbox.address)
+        return connection
+
+    def new_session(self, connection: Connection) -> Session:
+        return Session(self, connection)
+
+    def forget(self, connection: Connection) -> None:
+        del self.connections[connection]
+        self.quota.remove(connection.outbox.address)
+        if self._all_gone and not self.connections:
+            self._all_gone.callback(None)
+
+    def presences(self) -> list[Presence]:
+        found: dict[str, Presence] = {}
+        where = self.lobby.whereabouts
+        for session in (connection.session for connection in self.connections):
+            if session.name and (session.classic.seat or session.match_protocol.player):
+                seat = where.claims.get(session.name)
+                presence = Presence(session.name, session.address, 0, where.match_of[seat].id if seat else None)
+                found.setdefault(session.name, presence).connections += 1
+        return sorted(found.values(), key=lambda presence: presence.name)
+
+    def freeze(self) -> None:
+        """For a shutdown: from now on, nothing that a client does reaches a match."""
+        self.frozen = True
+
+    async def say_goodbye(self) -> None:
+        for connection in self.connections:
+            connection.outbox.notify(SHUTDOWN)
+        if self.connections:
+            self._all_gone = Deferred()
+            impatience = self.reactor.callLater(FAREWELL_SECONDS, self._drop_all)
+            await self._all_gone
+            if impatience.active():
+                impatience.cancel()
+
+    def _drop_all(self) -> None:
+        for connection in list(self.connections):
+            connection.transport.abortConnection()
+
+    def _check_keys(self) -> None:
+        for connection in self.connections:
+            connection.session.check_keys()
+
+
+def address_of(peer: Any) -> str:
+    """The same for a client over IPv4, whether or not the listener is on IPv6. A Unix socket's peer has none."""
+    return str(getattr(peer, "host", "")).removeprefix("::ffff:")

@@ -1,0 +1,71 @@
+"""What waits to go to each connection. All that one turn of the reactor produces leaves in one write."""
+
+from typing import Any, Protocol
+
+from twisted.internet.interfaces import IReactorTime
+from zope.interface import implementer
+
+from marabunta.interfaces import INotificationSink
+from marabunta.protocol.classic import End
+from marabunta.protocol.signals import Goodbye, Lost, Scanned, Signal
+from marabunta.sockets.frames import frame, scan_frames
+
+
+class Line(Protocol):
+    def transmit(self, frames: list[bytes], goodbye: Goodbye | None) -> None: ...
+
+
+class Post:
+    """Shared by all outboxes."""
+
+    def __init__(self, reactor: IReactorTime) -> None:
+        self.reactor = reactor
+        self.due: list[Outbox] = []
+        # A message goes to all its hearers in a row, so remembering the last one is enough to encode each once.
+        self.last_message: object = None
+        self.last_frame = b""
+
+    def flush(self) -> None:
+        due, self.due = self.due, []
+        for outbox in due:
+            frames, outbox.frames = outbox.frames, []
+            outbox.line.transmit(frames, outbox.goodbye)
+
+
+@implementer(INotificationSink)
+class Outbox:
+    def __init__(self, post: Post, line: Line, address: str) -> None:
+        self._post, self.line, self.address = post, line, address
+        self.frames: list[bytes] = []
+        self.goodbye: Goodbye | None = None
+        """Nothing is sent after it."""
+
+    def notify(self, message: Any) -> None:
+        post = self._post
+        if self.goodbye:
+            return
+        if message is post.last_message:
+            data = post.last_frame
+        elif isinstance(message, Signal):
+            data = self._express(message)
+            if not data and not self.goodbye:
+                return
+        else:
+            data = post.last_frame = frame(message)
+            post.last_message = message
+        if not self.frames:
+            if not post.due:
+                post.reactor.callLater(0, post.flush)
+            post.due.append(self)
+        self.frames.append(data)
+
+    def _express(self, signal: Signal) -> bytes:
+        if isinstance(signal, Scanned):
+            return scan_frames(signal)
+        if isinstance(signal, Goodbye):
+            self.goodbye = signal
+        elif isinstance(signal, Lost):
+            self.goodbye = Goodbye("Vessel destroyed")
+            if signal.last:
+                return frame(End())
+        return b""
