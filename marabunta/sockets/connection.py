@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IPushProducer
 from zope.interface import implementer
 
+from marabunta.lobby.limits import Limits
 from marabunta.protocol.signals import Goodbye
-from marabunta.sockets.outbox import Outbox
+from marabunta.sockets.outbox import Outbox, Post
 from marabunta.sockets.tuning import LeanProtocol, eager_writer
-
-if TYPE_CHECKING:
-    from marabunta.sockets.factory import SocketFactory
 
 SHARE_SECONDS = 0.001
 """A client with more work than this waits for the reactor's next turn, after the ticks and the other clients."""
@@ -25,6 +23,30 @@ FLOOD = Goodbye("Too many messages", 1008)
 UNREAD = Goodbye("Too much output unread", 1006)
 
 
+class Conversation(Protocol):
+    """What a connection passes its messages to."""
+
+    def greet(self) -> None: ...
+
+    def receive(self, text: bytes) -> None: ...
+
+    def end(self, goodbye: Goodbye | None) -> None: ...
+
+
+class Sockets(Protocol):
+    """What a connection needs of its factory."""
+
+    reactor: Any
+    limits: Limits
+    post: Post
+    stalled: set["Connection"]
+    frozen: bool
+
+    def new_session(self, connection: "Connection") -> Conversation: ...
+
+    def forget(self, connection: "Connection") -> None: ...
+
+
 @implementer(IPushProducer)
 class Connection(LeanProtocol):
     # Autobahn gives each instance a large dictionary. What every message needs is quicker to reach outside it.
@@ -33,11 +55,11 @@ class Connection(LeanProtocol):
         *("_sockets", "_write", "outbox", "session"),
     )
 
-    def __init__(self, sockets: "SocketFactory", address: str) -> None:
+    def __init__(self, sockets: Sockets, address: str) -> None:
         super().__init__()
         self._sockets, self._reactor, self._limits = sockets, sockets.reactor, sockets.limits
         self.outbox = Outbox(sockets.post, self, address)
-        self.session = sockets.new_session(self)
+        self.session: Any = sockets.new_session(self)
         self._inbox: list[bytes | None] = []
         """None stands for a binary frame."""
         self._held = self._behind = self._ended = False
