@@ -1,5 +1,6 @@
 /** The server's address as other machines reach it, which may not be the one in this browser's address bar. */
 import { h } from "./dom.js";
+import { t } from "./language.js";
 import { lasting } from "./memory.js";
 import { field } from "./widgets.js";
 
@@ -25,5 +26,5 @@ export function addressField(changed) {
     lasting.set("publicHost", hostIn(input.value));
     changed();
   });
-  return field("The server’s address, as teams reach it", input);
+  return field(t("page.address"), input);
 }

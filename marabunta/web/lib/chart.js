@@ -1,5 +1,6 @@
 /** A line chart. The plot stretches to its box, and the labels are HTML so that they stay legible on a phone. */
 import { h, svg } from "./dom.js";
+import { number, t } from "./language.js";
 import { badge } from "./looks.js";
 
 /** @typedef {{name: string, look: Look, points: number[][]}} Series */
@@ -38,8 +39,8 @@ export function chart(title, series, { label, stepped = false }) {
   });
   const marks = Array.from({ length: STEPS + 1 }, (_, i) => i);
   const grid = svg("path", { class: "grid", d: marks.map((i) => `M0 ${i / STEPS}H1`).join("") });
-  const values = marks.map((i) => h("span", +(low + (STEPS - i) * step).toFixed(2)));
-  const ends = series.map(({ name, points }) => `${name} ends at ${+(points.at(-1)?.[1] ?? 0).toFixed(1)}`);
+  const values = marks.map((i) => h("span", number(low + (STEPS - i) * step)));
+  const ends = series.map(({ name, points }) => t("chart.end", { name, value: points.at(-1)?.[1] ?? 0 }));
   const frame = { viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img" };
   return h(
     "figure.chart",

@@ -2,23 +2,38 @@
 import { sky } from "../draw/sky.js";
 import { every, fill, h, setText } from "./dom.js";
 import { refusedAs } from "./http.js";
+import { chooseLanguage, LANGUAGE, LANGUAGES, t } from "./language.js";
 import { thisTab } from "./memory.js";
-import { note, panel, reasonOf } from "./widgets.js";
+import { button, note, panel, reasonOf } from "./widgets.js";
 
 /** @typedef {(argument: string, signal: AbortSignal) => Child | Promise<Child>} View `signal` ends with the view */
 
-const PAGES = { Lobby: "/#", Replays: "/#replays", Standings: "/standings", Guide: "/guide", Projector: "/#projector" };
+const PAGES = [
+  [t("nav.lobby"), "/#"],
+  [t("nav.replays"), "/#replays"],
+  [t("nav.standings"), "/standings"],
+  [t("nav.guide"), "/guide"],
+  [t("nav.projector"), "/#projector"],
+];
 const notice = h("p.connection", { role: "status" });
 
-export const RECONNECTING = "Connection lost. Reconnecting…";
+export const RECONNECTING = t("page.reconnecting");
 
 /** @param {string} text empty while all is well */
 export const showConnection = (text) => setText(notice, text);
 
+/** A button for each language but the present one. */
+export const languageSwitch = () =>
+  Object.entries(LANGUAGES)
+    .filter(([code]) => code !== LANGUAGE)
+    .map(([code, name]) => button(name, () => chooseLanguage(code), { lang: code, class: "language" }));
+
 export function decorate() {
+  document.documentElement.lang = LANGUAGE;
   const brand = h("a.brand", { href: "/#" }, h("img", { src: "/static/icon.svg", alt: "" }), "Marabunta");
-  const links = Object.entries(PAGES).map(([name, href]) => h("a", { href }, name));
-  document.body.prepend(sky(), h("header.masthead", brand, h("nav", { "aria-label": "Pages" }, links)), notice);
+  const links = PAGES.map(([name, href]) => h("a", { href }, name));
+  const pages = h("nav", { "aria-label": t("nav.pages") }, links, languageSwitch());
+  document.body.prepend(sky(), h("header.masthead", brand, pages), notice);
 }
 
 /** @param {string} view @param {string} [argument] */
@@ -55,7 +70,7 @@ export function serve(views, keyName) {
     try {
       content = await views[Object.hasOwn(views, name) ? name : ""](argument, signal);
     } catch (error) {
-      content = h("div.page.narrow", panel("This can't be shown", note(reasonOf(error))));
+      content = h("div.page.narrow", panel(t("page.unavailable"), note(reasonOf(error))));
       if (refusedAs(error, "offline")) setTimeout(() => signal.aborted || show(), 2000);
     }
     if (signal.aborted) return;

@@ -1,5 +1,7 @@
 /** The controls and boxes that every page is made of. */
 import { h } from "./dom.js";
+import { Refusal } from "./http.js";
+import { isPhrase, t } from "./language.js";
 
 /** @param {string} text */
 export function toast(text) {
@@ -9,8 +11,17 @@ export function toast(text) {
   setTimeout(() => note.remove(), 5000);
 }
 
+/** A refusal in the reader's language. `detail` is the server's own sentence. @param {string} code @param {string} detail */
+export function refusalText(code, detail) {
+  const key = `refusal.${code}`;
+  return isPhrase(key) ? t(key, { detail }) : detail;
+}
+
 /** @param {unknown} error */
-export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
+export function reasonOf(error) {
+  if (error instanceof Refusal) return refusalText(error.code, error.message);
+  return error instanceof Error ? error.message : String(error);
+}
 
 /** Run something that the user asked for, and tell them if it fails. @param {() => unknown} action */
 export async function attempt(action) {
@@ -107,7 +118,7 @@ export function table(columns, rows, empty = "") {
  * @param {string} title @param {Child} content @param {string} [confirm] @returns {Promise<boolean>}
  */
 export function ask(title, content, confirm) {
-  const cancel = button(confirm ? "Cancel" : "Close", () => box.close());
+  const cancel = button(t(confirm ? "dialog.cancel" : "dialog.close"), () => box.close());
   const buttons = h("div.row.end.answers", cancel, confirm && h("button.primary", confirm));
   /** @param {Event} event */
   const onsubmit = (event) => {

@@ -1,4 +1,5 @@
 /** How numbers, times and the protocol's terms are put to people. */
+import { LOCALE, list, t } from "./language.js";
 
 /** @param {number} ms */
 export function clock(ms) {
@@ -6,7 +7,7 @@ export function clock(ms) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-const DATE = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+const DATE = new Intl.DateTimeFormat(LOCALE, { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
 
 /** @param {number} seconds since 1970 */
 export const date = (seconds) => DATE.format(seconds * 1000);
@@ -38,10 +39,13 @@ export const ENDINGS = {
   void: "voided by the organiser",
 };
 
+/** @param {Wire.Ending} ending */
+export const endingText = (ending) => t(`ending.${ending}`);
+
 /** @param {Pick<Wire.Outcome, "winner" | "ending">} outcome of a match or a round */
 export function verdict({ winner, ending }) {
-  if (["aborted", "failed", "void"].includes(ending)) return "No result";
-  return winner === null ? "Draw" : `${winner} wins`;
+  if (["aborted", "failed", "void"].includes(ending)) return t("verdict.none");
+  return winner === null ? t("verdict.draw") : t("verdict.wins", { team: winner });
 }
 
 /** @type {Record<Wire.Cause, string>} */
@@ -57,19 +61,21 @@ export const CAUSES = {
 };
 
 /** @param {Wire.Room} room */
-export function roomStatus(room) {
-  if (room.paused) return "paused";
-  if (room.kind === "bench") return "between games";
-  if (room.state !== "MATCH_STARTING") return "live";
-  if (room.awaited.length) return `waiting for ${room.awaited.join(", ")}`;
-  return room.kind === "arena" ? `${room.players.length} queued` : `${room.players.length} of ${room.seats} seats`;
+export function roomStatus({ paused, kind, state, awaited, players, seats }) {
+  if (paused) return t("status.paused");
+  if (kind === "bench") return t("status.bench");
+  if (state !== "MATCH_STARTING") return t("status.live");
+  if (awaited.length) return t("status.awaiting", { teams: list(awaited) });
+  if (kind === "arena") return t("status.queued", { count: players.length });
+  return t("status.seats", { taken: players.length, seats });
 }
 
 /** @param {Wire.Mode} mode */
 export function modeSummary(mode) {
-  const seats = mode.minSeats === mode.maxSeats ? mode.seats : `${mode.minSeats} to ${mode.maxSeats}`;
-  const sides = mode.teams.length ? `${mode.teams.length} teams` : null;
-  const length = mode.maxRounds > 1 ? `first to ${mode.scoreLimit}` : "one round";
-  const pace = mode.turnBased ? "by turns" : mode.roundSeconds && clock(mode.roundSeconds * 1000);
-  return [`${seats} players`, sides, length, pace].filter(Boolean).join(" · ");
+  const { minSeats: least, maxSeats: most } = mode;
+  const seats = least === most ? t("mode.players", { count: most }) : t("mode.playerRange", { least, most });
+  const sides = mode.teams.length > 0 && t("mode.teams", { count: mode.teams.length });
+  const length = mode.maxRounds > 1 ? t("mode.firstTo", { count: mode.scoreLimit }) : t("mode.oneRound");
+  const pace = mode.turnBased ? t("mode.byTurns") : mode.roundSeconds && clock(mode.roundSeconds * 1000);
+  return [seats, sides, length, pace].filter(Boolean).join(" · ");
 }
