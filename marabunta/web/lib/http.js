@@ -14,9 +14,12 @@ export const refusedAs = (error, ...codes) => error instanceof Refusal && codes.
 
 export const offline = () => new Refusal("offline", "The server can't be reached.");
 
-/** @param {string} path after /api/ @param {RequestInit} [options] */
+/**
+ * The browser asks whether its copy still holds, so an answer that has not changed is not sent again.
+ * @param {string} path after /api/ @param {RequestInit} [options]
+ */
 export async function call(path, options) {
-  const response = await fetch(`/api/${path}`, { cache: "no-store", ...options }).catch(() => {
+  const response = await fetch(`/api/${path}`, { cache: "no-cache", ...options }).catch(() => {
     throw offline();
   });
   if (response.ok) return response;
@@ -26,8 +29,8 @@ export async function call(path, options) {
 
 /** @param {string} path @param {Record<string, string>} [query] empty values are left out */
 export async function get(path, query = {}) {
-  const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
-  return (await call(search.size ? `${path}?${search}` : path)).json();
+  const search = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
+  return (await call(search ? `${path}?${search}` : path)).json();
 }
 
 /** @param {string} id */
