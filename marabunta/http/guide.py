@@ -1,50 +1,68 @@
-"""The players' docs as the server shows them: with its own numbers in place of the defaults in their source.
-
-In the source, `<!--KEY-->value<!---->` stands for a setting, and `<!--table KEY-->` opens a table that is made here.
-"""
+"""The players' docs as the server shows them: in chapters, and in the reader's language where it has them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from html import escape, unescape
+from pathlib import Path
 
-from marabunta.match.modes import ARENA, Mode
+from marabunta.http.guide_diagram import state_diagram
+from marabunta.http.guide_numbers import WORDS, with_numbers
+from marabunta.match.modes import Mode
 
-STATS = {
-    "H: hit points": "hit_points",
-    "A: laser range": "laser_range",
-    "A: IEM range": "iem_range",
-    "A: torpedo range": "torpedo_range",
-    "S: longest move": "move_range",
-    "R: radar range": "radar_range",
-}
-CHAPTERS = {"guide": "/guide", **{name: f"/guide/{name}" for name in ("protocol", "tactics", "bots")}}
-"""The pages of the docs that the server has, and where."""
+LANGUAGES = tuple(WORDS)
+ORIGINAL = "en"
+CHAPTERS = {"guide": "/guide", **{name: f"/guide/{name}" for name in ("bots", "protocol", "tactics")}}
+"""The pages of the docs that the server has, in reading order, and where."""
 
 
-def with_numbers(source: str, modes: Sequence[Mode], settings: Sequence[object]) -> str:
-    """Markdown in, Markdown out. A key names a setting of the arena, one of its rules, or one of `settings`."""
-    arena = next(mode for mode in modes if mode.name == ARENA)
-    tables = {
-        "stats": _table(["Stat", *range(10)], ([label, *getattr(arena.rules, key)] for label, key in STATS.items())),
-        "modes": _table(["Mode", "Seats", "Universe", "Fleet", "Ends", "Apocalypse"], map(_mode_row, modes)),
-    }
-
-    def setting(found: re.Match[str]) -> str:
-        key = found[1]
-        owner = next(table for table in (arena, arena.rules, *settings) if hasattr(table, key))
-        return f"<!--{key}-->{_shown(getattr(owner, key))}<!---->"
-
-    source = re.sub(r"<!--(\w+)-->.*?<!---->", setting, source)
-    return re.sub(r"(<!--table (\w+)-->\n\n)(\|.*\n)+", lambda found: found[1] + tables[found[2]], source)
+def sources(docs: Path) -> dict[tuple[str, str], Path]:
+    """By chapter and language."""
+    folders = {language: docs if language == ORIGINAL else docs / language for language in LANGUAGES}
+    paths = {(name, language): folder / f"{name}.md" for name in CHAPTERS for language, folder in folders.items()}
+    return {key: path for key, path in paths.items() if path.exists()}
 
 
-@lru_cache(maxsize=len(CHAPTERS))
-def as_html(source: str) -> str:
+class Guide:
+    def __init__(self, docs: Path, modes: Mapping[str, Mode], settings: Sequence[object]) -> None:
+        """`modes` may change while the server runs."""
+        self._texts = {key: path.read_text(encoding="utf-8") for key, path in sources(docs).items()}
+        self._modes, self._settings = modes, tuple(settings)
+        self._made: dict[tuple[str, str], tuple[list[Mode], str]] = {}
+
+    def html(self, chapter: str, language: str) -> str:
+        """The list of chapters, then this one."""
+        modes = list(self._modes.values())
+        made = self._made.get((chapter, language))
+        if not made or made[0] != modes:
+            written, text = self._text(chapter, language)
+            article = _as_html(with_numbers(text, written, self._modes, self._settings))
+            html = f'{self._contents(chapter, language)}<article class="panel" lang="{written}">{article}</article>'
+            made = self._made[chapter, language] = modes, html
+        return made[1]
+
+    def _text(self, chapter: str, language: str) -> tuple[str, str]:
+        written = language if (chapter, language) in self._texts else ORIGINAL
+        return written, self._texts[chapter, written]
+
+    def _contents(self, current: str, language: str) -> str:
+        links = []
+        for chapter, address in CHAPTERS.items():
+            written, text = self._text(chapter, language)
+            title = re.split(r"\s?[:\n]", text.removeprefix("# "), maxsplit=1)[0]
+            here = ' aria-current="page"' * (chapter == current)
+            links.append(f'<a href="{address}" hreflang="{written}"{here}>{escape(title)}</a>')
+        return f'<nav class="contents">{"".join(links)}</nav>'
+
+
+def _as_html(source: str) -> str:
     from markdown_it import MarkdownIt  # Loaded by the first reader, and not by every start.
 
     source = re.sub("<!--.*?-->", "", source)
-    source = re.sub(r"\[(?P<text>[^]]+)\]\((?P<page>[\w./]+)\.md(?P<section>#[\w-]+|)\)", _link, source)
-    return str(MarkdownIt("js-default").render(source))
+    source = re.sub(r"\[(?P<text>[^]]+)\]\((?:\.\./|fr/)?(?P<page>[\w./]+)\.md(?P<section>#[\w-]+|)\)", _link, source)
+    html = str(MarkdownIt("js-default").render(source))
+    html = re.sub(r"<(h[23])>(.*?)</\1>", lambda found: f'<{found[1]} id="{_slug(found[2])}">{found[0][4:]}', html)
+    drawn = r'(?s)<pre><code class="language-mermaid">(.*?)</code></pre>'
+    return re.sub(drawn, lambda found: state_diagram(unescape(found[1])), html)
 
 
 def _link(link: re.Match[str]) -> str:
@@ -53,23 +71,6 @@ def _link(link: re.Match[str]) -> str:
     return f"[{link['text']}]({address}{link['section']})" if address else link["text"]
 
 
-def _mode_row(mode: Mode) -> list[object]:
-    seats = mode.seats if mode.min_seats == mode.max_seats else f"{mode.min_seats} to {mode.max_seats}"
-    rounds = f"first to {mode.score_limit}, at most {mode.max_rounds} rounds" if mode.max_rounds > 1 else "one round"
-    length = f" of {_shown(mode.round_seconds)} s" if mode.round_seconds else ", by turns" if mode.turn_based else ""
-    apocalypse = "never" if mode.apocalypse_seconds is None else f"from {_shown(mode.apocalypse_seconds)} s"
-    fleet = f"{mode.rules.fleet_vessels} vessels, {mode.rules.fleet_points} points"
-    return [f"`{mode.name}`", seats, mode.size, fleet, rounds + length, apocalypse]
-
-
-def _table(head: list[object], rows: Iterable[list[object]]) -> str:
-    lines: list[list[object]] = [head, ["---"] * len(head), *rows]
-    return "".join(f"| {' | '.join(map(_shown, line))} |\n" for line in lines)
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, tuple):
-        return "×".join(map(str, value))
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
+def _slug(heading: str) -> str:
+    """As a forge makes it, so that the same links work in both places."""
+    return re.sub(r"<.*?>|&\w+;|[^\w -]", "", heading).lower().replace(" ", "-")

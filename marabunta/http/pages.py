@@ -6,8 +6,10 @@ from typing import Any
 
 from klein import Klein
 from twisted.web.http import CACHED
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
 
-from marabunta.http.guide import CHAPTERS, as_html, with_numbers
+from marabunta.http.guide import CHAPTERS, LANGUAGES, ORIGINAL, Guide
 from marabunta.http.routes import set_type
 from marabunta.match.modes import Mode
 from marabunta.protocol.values import Refusal
@@ -22,8 +24,9 @@ POLICY = (
 
 def add_page_routes(app: Klein, modes: dict[str, Mode], *settings: object) -> None:
     """`settings` are the tables whose values the guide quotes."""
-    files = {str(path.relative_to(WEB)): path.read_bytes() for path in WEB.rglob("*") if path.suffix in TYPES}
-    chapters = {name: (WEB / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in CHAPTERS}
+    files = {path.relative_to(WEB).as_posix(): path.read_bytes() for path in WEB.rglob("*") if path.suffix in TYPES}
+    guide = Guide(WEB / "docs", modes, settings)
+    chapters = {address: chapter for chapter, address in CHAPTERS.items()}
 
     def send(request: Any, name: str, content: bytes) -> bytes:
         set_type(request, f"{TYPES[Path(name).suffix]}; charset=utf-8", cache="no-cache")
@@ -32,18 +35,28 @@ def add_page_routes(app: Klein, modes: dict[str, Mode], *settings: object) -> No
         return b"" if request.setETag(f'"{sha256(content).hexdigest()[:16]}"'.encode()) == CACHED else content
 
     @app.route("/", methods=["GET"], defaults={"page": "index"})
-    @app.route("/<any(admin,standings):page>", methods=["GET"])
+    @app.route("/<any(admin,projector,standings,team):page>", methods=["GET"])
     def page(request: Any, page: str) -> bytes:
         return send(request, f"{page}.html", files[f"{page}.html"])
 
     @app.route("/guide", methods=["GET"])
-    @app.route(f"/guide/<any({','.join(CHAPTERS)}):chapter>", methods=["GET"])
-    def players_guide(request: Any, chapter: str = "guide") -> bytes:
-        html = as_html(with_numbers(chapters[chapter], list(modes.values()), settings))
-        return send(request, "guide.html", files["guide.html"].replace(b"<!--guide-->", html.encode()))
+    @app.route("/guide/<name>", methods=["GET"])
+    def players_guide(request: Any, name: str = "") -> bytes:
+        if not (chapter := chapters.get(f"/guide/{name}".rstrip("/"))):
+            raise Refusal("not_found", "the guide has no such chapter")
+        language = _language(request)
+        request.setHeader("Vary", "Accept-Language, Cookie")
+        frame = files["guide.html"].decode().replace('lang="en"', f'lang="{language}"')
+        return send(request, "guide.html", frame.replace("<!--guide-->", guide.html(chapter, language)).encode())
 
     @app.route("/static/<path:name>", methods=["GET"])
     def static(request: Any, name: str) -> bytes:
         if name not in files:
             raise Refusal("not_found", "there is no such file")
         return send(request, name, files[name])
+
+
+def _language(request: Any) -> str:
+    """The one that the page's switch put in a cookie, or else the browser's."""
+    wish = request.getCookie(b"language") or request.getHeader(b"accept-language") or b""
+    return parse_accept_header(wish.decode("latin-1"), LanguageAccept).best_match(LANGUAGES, ORIGINAL)

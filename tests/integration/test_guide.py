@@ -1,24 +1,30 @@
 import json
 import re
+from html import unescape
 from pathlib import Path
 from typing import get_args
+from xml.etree import ElementTree
 
 import msgspec
+import pytest
 from pytest_twisted import ensureDeferred
 
-from marabunta.daemon.settings import Settings
-from marabunta.http.guide import CHAPTERS, STATS, with_numbers
-from marabunta.match.modes import build_modes
+from marabunta.http.guide import CHAPTERS, sources
+from marabunta.http.guide_numbers import STATS
+from marabunta.match.states import TABLE
 from marabunta.protocol.classic import ClassicReply, ClassicRequest
 from marabunta.protocol.codec import decode
 from marabunta.protocol.commands import Command
 from marabunta.protocol.events import Event
 from marabunta.rules.numbers import Rules
 from tests.cli.game_commands import marabunta  # noqa: F401
+from tests.refresh_docs import DOCS, refreshed
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/guide.md").read_text()
 BY_TURNS = {"zone_radius", "min_supplies", "supply_energy", "supply_hull"}
+SOURCES = sources(DOCS)
+every_source = pytest.mark.parametrize(("chapter", "language"), SOURCES)
 CHANGED = """
 [server]
 assists = false
@@ -37,19 +43,29 @@ round_seconds = 7.5
 """
 
 
-def test_the_source_shows_the_defaults():
-    defaults = Settings()
-    assert with_numbers(GUIDE, list(build_modes().values()), [defaults.limits, defaults.server]) == GUIDE
+async def text_at(server, address):
+    status, page, _ = await server.http("GET", address)
+    assert status == 200
+    return " ".join(unescape(re.sub("<[^>]*>", " ", page.decode())).split())
+
+
+@every_source
+def test_the_source_shows_the_defaults(chapter, language):
+    text = SOURCES[chapter, language].read_text("utf-8")
+    assert refreshed(text, language) == text, "run python -m tests.refresh_docs"
 
 
 def test_every_rule_of_the_battle_has_a_marker():
-    marked = {*re.findall(r"<!--(\w+)-->", GUIDE), *STATS.values()}
-    assert set(Rules.__struct_fields__) - marked == BY_TURNS
+    text = "".join(path.read_text("utf-8") for path in SOURCES.values())
+    settings = re.findall(r"(?m)^(\w+) = ", "".join(re.findall(r"(?s)<!--block settings-->.*?```\n", text)))
+    assert set(Rules.__struct_fields__) - {*re.findall(r"(\w+)-->", text), *settings, *STATS} == BY_TURNS
 
 
-def test_markers_work_both_in_the_source_and_on_the_server():
-    assert re.findall(r"^[\s\d.-]*<!--\w+-->.*", GUIDE, re.MULTILINE) == []
-    assert [code for code in re.findall("`+[^`]+`+", GUIDE) if "<!--" in code] == []
+@every_source
+def test_markers_work_both_in_the_source_and_on_the_server(chapter, language):
+    text = SOURCES[chapter, language].read_text("utf-8")
+    assert re.findall(r"^[\s\d.-]*<!--[\w.-]+-->.*", text, re.MULTILINE) == []
+    assert [code for code in re.findall("`+[^`]+`+", text) if "<!--" in code] == []
 
 
 @ensureDeferred
@@ -64,9 +80,7 @@ async def test_every_chapter_is_served_and_links_only_to_the_others(server):
 
 @ensureDeferred
 async def test_a_server_shows_its_own_numbers(serve):
-    status, page, _ = await (await serve(CHANGED)).http("GET", "/guide")
-    text = " ".join(re.sub("<[^>]*>", " ", page.decode()).split())
-    assert status == 200
+    text = await text_at(await serve(CHANGED), CHAPTERS["guide"])
     for phrase in (
         "a grid of 20×30×40 cells",
         "A vessel there takes 33,",
@@ -79,6 +93,32 @@ async def test_a_server_shows_its_own_numbers(serve):
     ):
         assert phrase in text
     assert "!--" not in text
+
+
+@ensureDeferred
+async def test_the_first_example_is_what_this_server_accepts_and_answers(serve):
+    server = await serve(
+        "[modes.arena]\nfleet_vessels = 1\nfleet_points = 6\nhit_points = [7, 8, 9, 10, 11, 12, 13, 14, 15, 16]"
+    )
+    text = await text_at(server, CHAPTERS["guide"])
+    start, fleet, stats = (
+        json.loads(re.search(rf'\{{"type": "{kind}".*?\}}', text)[0]) for kind in ("start", "new_vessels", "stats")
+    )
+    client = await server.dial()
+    client.send(**start)
+    vessels = (await client.expect("new_vessels"))["vessels"]
+    assert len(vessels) == len(fleet["vessels"]) == 1
+    client.send("connect", id=vessels[0])
+    assert await client.expect("stats") == stats
+
+
+@ensureDeferred
+async def test_the_state_diagram_is_drawn(server):
+    _, page, _ = await server.http("GET", CHAPTERS["protocol"])
+    drawing = ElementTree.fromstring(re.search("<svg.*</svg>", page.decode())[0])
+    assert {box.findtext("text") for box in drawing.iter("g")} == set(TABLE)
+    assert len(drawing.findall("path")) == sum(len(row.exits) for row in TABLE.values())
+    assert b"stateDiagram" not in page
 
 
 def test_every_message_shown_is_real_and_none_is_left_out():
