@@ -2,14 +2,16 @@
  * The reader's language, and every phrase in it. The catalogues are in ../lang. A phrase names its values in braces;
  * one that depends on `count` has a form for each of the language's plural categories, and "other" stands in for any.
  */
+import enHall from "../lang/en/hall.js";
 import enPlay from "../lang/en/play.js";
+import frHall from "../lang/fr/hall.js";
 import frPlay from "../lang/fr/play.js";
 
-const ENGLISH = { ...enPlay };
+const ENGLISH = { ...enPlay, ...enHall };
 /** @typedef {keyof typeof ENGLISH} Phrase */
 
 /** @type {Record<string, Record<Phrase, string | Record<string, string>>>} */
-const CATALOGUES = { en: ENGLISH, fr: { ...frPlay } };
+const CATALOGUES = { en: ENGLISH, fr: { ...frPlay, ...frHall } };
 /** Each in its own words, so that a reader finds theirs. */
 export const LANGUAGES = { en: "English", fr: "Français" };
 const YEAR_SECONDS = 365 * 24 * 3600;
