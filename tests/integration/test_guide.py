@@ -105,7 +105,7 @@ async def test_the_first_example_is_what_this_server_accepts_and_answers(serve):
         json.loads(re.search(rf'\{{"type": "{kind}".*?\}}', text)[0]) for kind in ("start", "new_vessels", "stats")
     )
     client = await server.dial()
-    client.send(**start)
+    client.send_text(json.dumps(start))
     vessels = (await client.expect("new_vessels"))["vessels"]
     assert len(vessels) == len(fleet["vessels"]) == 1
     client.send("connect", id=vessels[0])
