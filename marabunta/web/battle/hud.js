@@ -8,7 +8,7 @@ import { timeLeft } from "../scene/progress.js";
 /** @type {Wire.Phase[]} */
 const PHASES = ["DEPLOYMENT", "REINFORCEMENT", "OPERATIONS"];
 const URGENT_MS = 10_000;
-/** What stands in for the clock. @type {Record<Wire.State, string>} */
+/** What stands in for the clock. @type {Record<Wire.MatchState, string>} */
 const UNTIMED = {
   MATCH_STARTING: "Soon",
   ROUND_STARTING: "Ready",

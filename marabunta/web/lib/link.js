@@ -6,7 +6,7 @@ const LAST_RETRY_MS = 3000;
 const PING_MS = 5000;
 const BUSY = 1013;
 
-/** @typedef {Wire.Notice | {type: "closed", reason: string}} LinkEvent */
+/** @typedef {Wire.Incoming | {type: "closed", reason: string}} LinkEvent */
 
 export class Link {
   /** @type {WebSocket | null} */
@@ -112,7 +112,7 @@ export class Link {
     this.#tell({ type: "closed", reason });
   }
 
-  /** @param {Wire.Notice} notice */
+  /** @param {Wire.Incoming} notice */
   #receive(notice) {
     this.#unansweredPings = 0;
     if (notice.type === "hello") {

@@ -58,7 +58,7 @@ function creatorControls(seat, bots) {
   ];
 }
 
-/** @param {import("../play/session.js").Session} session @param {Seat} seat @param {Api.Server} server @param {AbortSignal} signal */
+/** @param {import("../play/session.js").Session} session @param {Seat} seat @param {Api.ServerInfo} server @param {AbortSignal} signal */
 export function roomScreen(session, seat, server, signal) {
   const mode = session.mode(seat.match.mode);
   const list = h("ol.tiles", { "aria-label": "Seats" });

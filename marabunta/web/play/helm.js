@@ -11,7 +11,7 @@ const MOVE_GAP_TICKS = 1.3;
 const WARNING_MS = 2500;
 
 export class Helm {
-  /** @type {Wire.Aimed} */
+  /** @type {Wire.AimedCommand["type"]} */
   tool = "move";
   /** The offset from the vessel that the user points at. @type {Wire.Cell | null} */
   cursor = null;
@@ -47,7 +47,7 @@ export class Helm {
     return performance.now() - this.#warning.at < WARNING_MS ? this.#warning.text : "";
   }
 
-  /** Where the tool would go now. A move is cut to what the vessel can fly. @param {Wire.Aimed} [tool] */
+  /** Where the tool would go now. A move is cut to what the vessel can fly. @param {Wire.AimedCommand["type"]} [tool] */
   aim(tool = this.tool) {
     const { ship, scene } = this;
     if (this.lock && !scene.contacts.includes(this.lock)) {
@@ -83,7 +83,7 @@ export class Helm {
     else if (this.tool === "move") this.tool = "fire_torpedo";
   }
 
-  /** Use a tool on the aim. @param {Wire.Aimed} [tool] */
+  /** Use a tool on the aim. @param {Wire.AimedCommand["type"]} [tool] */
   use(tool = this.tool) {
     const way = this.aim(tool);
     if (!way) this.#warn("Point at the map, or aim with the arrow keys");

@@ -42,7 +42,7 @@ export const ORDERS = {
   },
 };
 
-/** @param {Order} order @returns {order is Wire.Aimed} */
+/** @param {Order} order @returns {order is Wire.AimedCommand["type"]} */
 export const isAimed = (order) => order === "move" || order.startsWith("fire_");
 
 /** @param {Wire.Rules} rules @param {Ship} ship @param {Wire.Command} command */
@@ -61,7 +61,7 @@ export function costOf(rules, ship, command) {
   return costs[command.type];
 }
 
-/** @param {Wire.Rules} rules @param {Ship} ship @param {Wire.Aimed} order */
+/** @param {Wire.Rules} rules @param {Ship} ship @param {Wire.AimedCommand["type"]} order */
 export function rangeOf(rules, { stats: [, attack, speed] }, order) {
   if (order === "move") return rules.move_range[speed];
   return { fire_torpedo: rules.torpedo_range, fire_laser: rules.laser_range, fire_iem: rules.iem_range }[order][attack];

@@ -10,7 +10,7 @@ import { costOf, ORDERS, rangeOf } from "./orders.js";
 
 const RADAR = "#6fe3c1";
 const PLAIN = "#dfe6ff";
-/** @type {Wire.Aimed[]} */
+/** @type {Wire.AimedCommand["type"][]} */
 const RINGED = ["move", "fire_torpedo", "fire_laser", "fire_iem"];
 
 /** @param {Brush} brush @param {Helm} helm @param {Spot} spot */

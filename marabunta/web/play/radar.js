@@ -45,7 +45,7 @@ export class Radar {
   #byTurns = false;
   #tracker;
 
-  /** @param {Wire.Snapshot} snapshot */
+  /** @param {Wire.StateChanged} snapshot */
   constructor({ match, you }) {
     const { rules } = you;
     const lookOf = looksOf(match.teams);
@@ -71,7 +71,7 @@ export class Radar {
     return [...this.scene.mines.values()].filter(({ owner }) => owner === ship).length;
   }
 
-  /** @param {Wire.Snapshot} snapshot @param {number} now */
+  /** @param {Wire.StateChanged} snapshot @param {number} now */
   restate({ match, you }, now) {
     keepPace(this.scene, match, now);
     this.#byTurns = Boolean(match.turn);
@@ -88,27 +88,28 @@ export class Radar {
     for (const [id, mine] of this.scene.mines) mine.armed ||= now >= (this.#fuses.get(id) ?? Infinity);
   }
 
-  /** @param {Ship} ship @param {Wire.Batch} batch @param {number} now */
+  /** @param {Ship} ship @param {Wire.VesselEvents} batch @param {number} now */
   hear(ship, batch, now) {
     this.#update(ship, batch, now);
     /** @type {Contact[]} */
     const found = [];
     const own = (/** @type {string} */ vessel) => this.scene.ships.some(({ name }) => name === vessel);
     for (const event of batch.events) {
-      const at = "position" in event ? along(ship.at, event.position) : ship.at;
+      const at = "position" in event && event.position ? along(ship.at, event.position) : ship.at;
       if (event.type === "active_scan") found.push(makeContact(event.what, at, now));
       else if (event.type === "apocalypse") own(event.vessel) || this.#tracker.revealed(event.vessel, at, now);
       else if (event.type === "broadcast") this.#radio(event.emitter, event.message, at, now);
       else if (event.type !== "passive_scan") NEWS[event.type] && this.report(now, ship, NEWS[event.type] ?? "");
       else if (event.what === "explosion") this.#explosion(at, now);
-      else if (!own(event.vessel)) this.#tracker.moved(ship, event.vessel, event.movement, now);
+      else if (event.vessel && event.movement && !own(event.vessel))
+        this.#tracker.moved(ship, event.vessel, event.movement, now);
     }
     if (batch.scanned) this.#scanned(ship, found, now);
   }
 
   /**
    * What a command would meet first, as far as is known, and the offset at which it would stop.
-   * @param {Ship} ship @param {Wire.Aimed} order @param {Wire.Cell} direction
+   * @param {Ship} ship @param {Wire.AimedCommand["type"]} order @param {Wire.Cell} direction
    * @returns {{way: Wire.Cell, obstacle?: Wire.Kind | "friend"}}
    */
   trace(ship, order, direction) {

@@ -41,7 +41,7 @@ export function statistics({ teams, players }) {
   );
 }
 
-/** @param {Wire.Round} round @param {Wire.Team[]} teams */
+/** @param {Wire.RoundResult} round @param {Wire.Team[]} teams */
 function hullChart(round, teams) {
   const lookOf = looksOf(teams);
   const series = teams.map(({ name }) => {

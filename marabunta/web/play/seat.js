@@ -19,7 +19,7 @@ export class Seat {
   /** By turns: commands that are shown once the server has taken them. @type {Map<number, () => void>} */
   #unconfirmed = new Map();
 
-  /** @param {import("../lib/link.js").Link} link @param {Wire.Snapshot} snapshot */
+  /** @param {import("../lib/link.js").Link} link @param {Wire.StateChanged} snapshot */
   constructor(link, snapshot) {
     this.link = link;
     this.you = snapshot.you;
@@ -60,7 +60,7 @@ export class Seat {
     return this.#acted.has(this.numberOf(ship));
   }
 
-  /** @param {Wire.Notice} notice */
+  /** @param {Wire.Incoming} notice */
   receive(notice) {
     const now = performance.now();
     const before = this.match;

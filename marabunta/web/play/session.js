@@ -22,7 +22,7 @@ function nameFault(name) {
  */
 export class Session extends EventTarget {
   link = new Link();
-  /** @type {Pick<Wire.Lobby, "modes" | "rooms">} */
+  /** @type {Pick<Wire.LobbyChanged, "modes" | "rooms">} */
   lobby = { modes: [], rooms: [] };
   /** @type {Seat | null} */
   seat = null;
@@ -35,7 +35,7 @@ export class Session extends EventTarget {
   #loggedInAs = "";
   /** @type {Promise<unknown>} */
   #greeted = this.link.next("hello");
-  /** @type {Api.Server | undefined} */
+  /** @type {Api.ServerInfo | undefined} */
   #server;
 
   constructor() {
@@ -48,10 +48,10 @@ export class Session extends EventTarget {
     for (let awaited; awaited !== this.#greeted; await awaited) awaited = this.#greeted;
   }
 
-  /** @returns {Promise<Api.Server>} */
+  /** @returns {Promise<Api.ServerInfo>} */
   async server() {
     this.#server ??= await get("server");
-    return /** @type {Api.Server} */ (this.#server);
+    return /** @type {Api.ServerInfo} */ (this.#server);
   }
 
   /** Call `listener` now and after each change. @param {AbortSignal} signal @param {() => void} listener */
@@ -167,7 +167,7 @@ export class Session extends EventTarget {
     if (event.type.startsWith("match.")) this.#seatAt(this.seat);
   }
 
-  /** A tournament moves a seat from match to match, with no other notice than this. @param {Wire.Snapshot} snapshot */
+  /** A tournament moves a seat from match to match, with no other notice than this. @param {Wire.StateChanged} snapshot */
   #restate(snapshot) {
     const { id, kind, state, roundNumber } = snapshot.match;
     const called = kind === "official" && id !== this.seat?.match.id;

@@ -35,14 +35,14 @@ export async function replayView(id, signal) {
   return replayScreen(await response.blob(), signal, id);
 }
 
-/** @param {Api.Server} server */
+/** @param {Api.ServerInfo} server */
 export async function libraryView(server) {
   const picker = h("input", { type: "file", accept: ".gz,.jsonl" });
   picker.addEventListener("change", () => open(picker.files?.[0]));
   const team = h("input", { maxlength: 40, placeholder: "Any" });
   const mode = select([["", "Any"], ...server.modes]);
   const list = h("div");
-  /** @param {Api.Summary} match */
+  /** @param {Api.MatchSummary} match */
   const actions = ({ id }) => [matchLink("Results", "result", id), matchLink("Replay", "replay", id)];
   const search = async () => fill(list, await pastMatches({ team: team.value.trim(), mode: mode.value }, actions));
   await search();

@@ -22,7 +22,7 @@ export class Feed {
     return Object.assign(new Feed(), this, { scene: this.scene && copyScene(this.scene) });
   }
 
-  /** @param {Wire.Notice} notice @param {number} now */
+  /** @param {Wire.Incoming} notice @param {number} now */
   apply(notice, now) {
     if (notice.type === "spectate.stateChanged") this.progress ??= startProgress(notice.match, now);
     if (!this.progress) return;

@@ -34,7 +34,7 @@ export function startProgress(match, now) {
 
 /**
  * The progress after a notice. The old one is left as it was, so a replay can return to it.
- * @param {Progress} progress @param {Wire.Notice} notice @param {number} now @returns {Progress}
+ * @param {Progress} progress @param {Wire.Incoming} notice @param {number} now @returns {Progress}
  */
 export function advance(progress, notice, now) {
   const { match, peaks } = progress;

@@ -1,5 +1,13 @@
 /** The page's own plain data. Times are milliseconds on the clock of the scene that holds them. */
 
+/** Parts of the generated messages that several of them share. */
+declare namespace Wire {
+  type Outcome = Pick<Result, "endedAt" | "ending" | "winner" | "teams">;
+  type Entrant = Player | PlayerResult;
+  type AimedCommand = Extract<Command, { direction: Cell }>;
+  type Incoming = Notice | Hello;
+}
+
 type Child = Node | string | number | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>;
 type ElementOf<Selector extends string> = Selector extends `${infer Tag}.${string}`

@@ -1,37 +1,572 @@
-/** The messages of marabunta/protocol, as far as the page reads them. */
+/** Written by `npm run types` from marabunta/protocol, which says what each field means. */
 declare namespace Wire {
-  type Cell = number[];
-  type Stats = number[];
+  interface Hello {
+    type: "hello";
+    need_keys: boolean;
+  }
+  interface Rules {
+    tick_ms: number;
+    cells_per_asteroid: number;
+    max_asteroids: number;
+    cells_per_resource: number;
+    max_resources: number;
+    resource_energy: number;
+    resource_harvest: number;
+    wreck_harvest: number;
+    fleet_vessels: number;
+    fleet_points: number;
+    hit_points: number[];
+    laser_range: number[];
+    iem_range: number[];
+    torpedo_range: number[];
+    move_range: number[];
+    radar_range: number[];
+    max_energy: number;
+    start_energy: number;
+    energy_per_tick: number;
+    move_cost: number;
+    torpedo_cost: number;
+    mine_cost: number;
+    iem_cost: number;
+    laser_cost: number;
+    scan_cost: number;
+    broadcast_cost: number;
+    anonymous_broadcast_cost: number;
+    penalty_damage: number;
+    torpedo_damage: number;
+    laser_damage: number;
+    collision_damage: number;
+    blast_damage: number;
+    blast_radius: number;
+    torpedo_speed: number | "as-fired";
+    as_fired_max_speed: number;
+    as_fired_ticks: number;
+    freeze_seconds: number;
+    mine_delay_seconds: number;
+    min_mine_delay_seconds: number;
+    mines_per_vessel: number;
+    broadcast_length: number;
+    broadcast_reach: number;
+    zone_radius: number;
+    min_supplies: number;
+    supply_energy: number;
+    supply_hull: number;
+  }
+  interface VesselOrder {
+    type: "VesselOrder";
+  }
+  interface Aimed {
+    type: "Aimed";
+    direction: Cell;
+  }
+  interface Move {
+    type: "move";
+    direction: Cell;
+  }
+  interface FireTorpedo {
+    type: "fire_torpedo";
+    direction: Cell;
+  }
+  interface FireLaser {
+    type: "fire_laser";
+    direction: Cell;
+  }
+  interface FireIem {
+    type: "fire_iem";
+    direction: Cell;
+  }
+  interface DropMine {
+    type: "drop_mine";
+    delay?: number;
+  }
+  interface ScanRadar {
+    type: "scan_radar";
+  }
+  interface Broadcast {
+    type: "broadcast";
+    message: string;
+    anonymous?: boolean;
+  }
+  interface Autodestruction {
+    type: "autodestruction";
+  }
+  type Command = Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction;
+  type Kind = "asteroid" | "mine" | "resource" | "torpedo" | "vessel";
+  interface Damage {
+    type: "damage";
+    hp: number;
+  }
+  interface ActiveScan {
+    type: "active_scan";
+    what: "asteroid" | "mine" | "resource" | "torpedo" | "vessel";
+    position: number[];
+  }
+  interface PassiveScan {
+    type: "passive_scan";
+    what: "explosion" | "move";
+    position?: number[];
+    vessel?: string;
+    movement?: number[];
+  }
+  interface BroadcastHeard {
+    type: "broadcast";
+    message: string;
+    position: number[];
+    emitter?: string;
+  }
+  interface Apocalypse {
+    type: "apocalypse";
+    vessel: string;
+    position: number[];
+  }
+  interface LowEnergy {
+    type: "low_energy";
+  }
+  interface MoveAborted {
+    type: "move_aborded";
+  }
+  interface IemDamage {
+    type: "iem_damage";
+  }
+  interface IemFrozen {
+    type: "iem_frozen";
+  }
+  interface ResourceFullCharge {
+    type: "resource_fullcharge";
+  }
+  interface ResourceDepleted {
+    type: "resource_depleted";
+  }
+  type Event = Damage | ActiveScan | PassiveScan | BroadcastHeard | Apocalypse | LowEnergy | MoveAborted | IemDamage | IemFrozen | ResourceFullCharge | ResourceDepleted;
+  type Cause = "asteroid" | "autodestruction" | "collision" | "laser" | "mine" | "penalty" | "surrender" | "torpedo";
+  type Fault = "frozen" | "low_energy" | "too_far";
+  interface Vessel {
+    name: string;
+    player: string;
+    team: string;
+    stats: number[];
+    at: number[];
+    heading: number[];
+    hp: number;
+    maxHp: number;
+    energy: number;
+    radar: number;
+    frozen: boolean;
+  }
+  interface Mine {
+    id: number;
+    vessel: number;
+    at: number[];
+    armed: boolean;
+  }
+  interface Torpedo {
+    id: number;
+    vessel: number;
+    at: number[];
+    direction: Cell;
+  }
+  interface Resource {
+    id: number;
+    at: number[];
+    wreck: boolean;
+  }
+  interface World {
+    size: number[];
+    rules: Rules;
+    asteroids: number[][];
+    vessels: Vessel[];
+    mines: Mine[];
+    torpedoes: Torpedo[];
+    resources: Resource[];
+  }
+  interface Commanded {
+    type: "commanded";
+    vessel: number;
+    command: Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction;
+    energy: number;
+    fault?: "frozen" | "low_energy" | "too_far";
+  }
+  interface Moved {
+    type: "moved";
+    vessel: number;
+    to: number[];
+    way: number[];
+  }
+  interface Supplied {
+    type: "supplied";
+    vessel: number;
+    hp: number;
+    energy: number;
+  }
+  interface TorpedoLaunched {
+    type: "torpedoLaunched";
+    torpedo: Torpedo;
+  }
+  interface TorpedoFlew {
+    type: "torpedoFlew";
+    id: number;
+    to: number[];
+    gone: boolean;
+  }
+  interface MineLaid {
+    type: "mineLaid";
+    mine: Mine;
+  }
+  interface MineArmed {
+    type: "mineArmed";
+    id: number;
+  }
+  interface MineGone {
+    type: "mineGone";
+    id: number;
+  }
+  interface ResourceAdded {
+    type: "resourceAdded";
+    resource: Resource;
+  }
+  interface ResourceGone {
+    type: "resourceGone";
+    id: number;
+  }
+  interface Beam {
+    type: "beam";
+    vessel: number;
+    weapon: "iem" | "laser";
+    at: number[];
+    way: number[];
+  }
+  interface Exploded {
+    type: "exploded";
+    at: number[];
+    radius: number;
+  }
+  interface Damaged {
+    type: "damaged";
+    vessel: number;
+    amount: number;
+    hp: number;
+    cause: "asteroid" | "autodestruction" | "collision" | "laser" | "mine" | "penalty" | "surrender" | "torpedo";
+    by: number | null;
+  }
+  interface Destroyed {
+    type: "destroyed";
+    vessel: number;
+    cause: "asteroid" | "autodestruction" | "collision" | "laser" | "mine" | "penalty" | "surrender" | "torpedo";
+    by: number | null;
+  }
+  interface Frozen {
+    type: "frozen";
+    vessel: number;
+    by: number;
+  }
+  interface Thawed {
+    type: "thawed";
+    vessel: number;
+  }
+  type Change = Commanded | Moved | Supplied | TorpedoLaunched | TorpedoFlew | MineLaid | MineArmed | MineGone | ResourceAdded | ResourceGone | Beam | Exploded | Damaged | Destroyed | Frozen | Thawed;
+  interface TickVessel {
+    vessel: number;
+    hp: number;
+    energy: number;
+    position: number[];
+    frozen: boolean;
+    cooldowns: Record<string, number>;
+    scanned: boolean;
+    events: (Damage | ActiveScan | PassiveScan | BroadcastHeard | Apocalypse | LowEnergy | MoveAborted | IemDamage | IemFrozen | ResourceFullCharge | ResourceDepleted)[];
+  }
+  interface RefusedOrder {
+    vessel: number;
+    command: Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction;
+    code: string;
+    message: string;
+  }
+  interface Tick {
+    type: "tick";
+    tick: number;
+    bankMs: number;
+    vessels: TickVessel[];
+    lost: TickVessel[];
+    refused: RefusedOrder[];
+    beacons: Beacon[];
+    points: Record<string, number>;
+  }
+  interface Order {
+    vessel: number;
+    command: Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction;
+  }
+  interface Shape {
+    type: "Shape";
+    color?: string;
+  }
+  interface Mark {
+    type: "mark";
+    at: number[];
+    radius?: number;
+    color?: string;
+  }
+  interface Line {
+    type: "line";
+    at: number[];
+    to: number[];
+    color?: string;
+  }
+  interface Label {
+    type: "label";
+    at: number[];
+    text: string;
+    color?: string;
+  }
+  type Drawing = Mark | Line | Label;
+  interface TickDone {
+    type: "tick.done";
+    tick: number;
+    commands?: Order[];
+    log?: string;
+    draw?: (Mark | Line | Label)[];
+    ref?: number;
+  }
+  interface Note {
+    type: "note";
+    player: string;
+    team: string;
+    roundNumber: number;
+    tick: number;
+    ms: number;
+    centre: number[];
+    received?: Tick;
+    log?: string;
+    draw?: (Mark | Line | Label)[];
+  }
+  type TurnCause = "acted" | "clock_spent" | "idle" | "offline" | "resumed" | "started";
+  interface Ok {
+    type: "ok";
+    ref?: number;
+    token?: string;
+    match?: string;
+  }
+  interface Refused {
+    type: "refused";
+    code: string;
+    message: string;
+    ref?: number;
+  }
+  interface LobbyChanged {
+    type: "lobby.changed";
+    modes: Mode[];
+    rooms: Room[];
+  }
+  interface StateChanged {
+    type: "match.stateChanged";
+    match: Match;
+    you: You;
+  }
+  interface TallyChanged {
+    type: "match.tally";
+    players: Player[];
+  }
+  interface RoundStarted {
+    type: "round.started";
+    roundNumber: number;
+  }
+  interface RoundEnded {
+    type: "round.ended";
+    roundNumber: number;
+    winner: string | null;
+  }
+  interface MatchEnded {
+    type: "match.ended";
+    result: Result;
+  }
+  interface ResultPending {
+    type: "match.resultPending";
+    match: string;
+  }
+  interface MatchResumed {
+    type: "match.resumed";
+    match: string;
+  }
+  interface RoomClosed {
+    type: "match.closed";
+    match: string;
+  }
+  interface TurnChanged {
+    type: "turn.changed";
+    cause: "acted" | "clock_spent" | "idle" | "offline" | "resumed" | "started";
+    turn: Turn;
+  }
+  interface VesselEvents {
+    type: "vessel.events";
+    vessel: number;
+    seq: number;
+    hp: number;
+    energy: number;
+    position: number[];
+    events: (Damage | ActiveScan | PassiveScan | BroadcastHeard | Apocalypse | LowEnergy | MoveAborted | IemDamage | IemFrozen | ResourceFullCharge | ResourceDepleted)[];
+    frozen?: boolean;
+    scanned?: boolean;
+    lastRef?: number;
+  }
+  interface SpectateStateChanged {
+    type: "spectate.stateChanged";
+    match: Match;
+  }
+  interface SpectateWorld {
+    type: "spectate.world";
+    ms: number;
+    world: World;
+  }
+  interface SpectateFrame {
+    type: "spectate.frame";
+    ms: number;
+    changes: (Commanded | Moved | Supplied | TorpedoLaunched | TorpedoFlew | MineLaid | MineArmed | MineGone | ResourceAdded | ResourceGone | Beam | Exploded | Damaged | Destroyed | Frozen | Thawed)[];
+  }
+  interface ReplayHeader {
+    type: "replay";
+    version: number;
+    match: string;
+    mode: string;
+  }
+  type SharedNotice = TallyChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
+  type FeedMessage = SpectateStateChanged | SpectateWorld | SpectateFrame | TallyChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
+  type Notice = Ok | Refused | LobbyChanged | StateChanged | ResultPending | RoomClosed | VesselEvents | SpectateStateChanged | SpectateWorld | SpectateFrame | TallyChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
+  type Ref = number | string | null;
+  interface Request {
+    type: "Request";
+    ref?: number;
+  }
+  interface Login {
+    type: "login";
+    name: string;
+    key?: string;
+    token?: string;
+    bot?: boolean;
+    ref?: number;
+  }
+  interface WatchLobby {
+    type: "lobby.watch";
+    once?: boolean;
+    ref?: number;
+  }
+  interface CreateMatch {
+    type: "match.create";
+    mode: string;
+    seats?: number;
+    fleet?: number[][];
+    ref?: number;
+  }
+  interface JoinMatch {
+    type: "match.join";
+    match: string;
+    fleet?: number[][];
+    ref?: number;
+  }
+  interface QuickMatch {
+    type: "match.quick";
+    mode: string;
+    fleet?: number[][];
+    ref?: number;
+  }
+  interface Exhibition {
+    type: "match.exhibition";
+    mode: string;
+    key?: string;
+    ref?: number;
+  }
+  interface SetFleet {
+    type: "match.setFleet";
+    fleet: number[][];
+    ref?: number;
+  }
+  interface Assign {
+    type: "match.assign";
+    player: string;
+    team: string;
+    ref?: number;
+  }
+  interface AddBot {
+    type: "match.addBot";
+    bot?: string;
+    ref?: number;
+  }
+  interface StartMatch {
+    type: "match.start";
+    ref?: number;
+  }
+  interface Leave {
+    type: "match.leave";
+    ref?: number;
+  }
+  interface Surrender {
+    type: "match.surrender";
+    ref?: number;
+  }
+  interface VesselCommand {
+    type: "vessel.command";
+    vessel: number;
+    command: Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction;
+    ref?: number;
+  }
+  interface Deploy {
+    type: "turn.deploy";
+    vessel: number;
+    position: number[];
+    ref?: number;
+  }
+  interface Reinforce {
+    type: "turn.reinforce";
+    vessel: number;
+    kind: "energy" | "hull";
+    amount: number;
+    ref?: number;
+  }
+  interface TurnMove {
+    vessel: number;
+    direction: Cell;
+  }
+  interface EndTurn {
+    type: "turn.end";
+    moves?: TurnMove[];
+    ref?: number;
+  }
+  interface Spectate {
+    type: "spectate.join";
+    match: string;
+    key?: string;
+    ref?: number;
+  }
+  interface StopSpectating {
+    type: "spectate.leave";
+    ref?: number;
+  }
+  type PlayRequest = VesselCommand | Deploy | Reinforce | EndTurn;
+  type SeatRequest = SetFleet | Assign | AddBot | StartMatch | Leave | Surrender | VesselCommand | Deploy | Reinforce | EndTurn;
+  type MatchRequest = Login | WatchLobby | CreateMatch | JoinMatch | QuickMatch | Exhibition | Spectate | StopSpectating | SetFleet | Assign | AddBot | StartMatch | Leave | Surrender | VesselCommand | Deploy | Reinforce | EndTurn;
+  type MatchState = "MATCH_STARTING" | "ROUND_STARTING" | "ROUND_ONGOING" | "ROUND_ENDING" | "MATCH_ENDED";
   type Phase = "DEPLOYMENT" | "REINFORCEMENT" | "OPERATIONS";
-  type State = "MATCH_STARTING" | "ROUND_STARTING" | "ROUND_ONGOING" | "ROUND_ENDING" | "MATCH_ENDED";
-  type MatchKind = "room" | "quick" | "arena" | "official" | "bench" | "exhibition";
-  type Ending =
-    "elimination" | "time" | "surrender" | "abandoned" | "forfeit" | "ruling" | "aborted" | "failed" | "void";
-  type TurnCause = "started" | "acted" | "idle" | "offline" | "clock_spent" | "resumed";
-  type Cause = "torpedo" | "laser" | "mine" | "autodestruction" | "collision" | "asteroid" | "penalty" | "surrender";
-  type Kind = "vessel" | "asteroid" | "mine" | "torpedo" | "resource";
-
-  type Table = "hit_points" | `${"laser" | "iem" | "torpedo" | "move" | "radar"}_range`;
-  type Amount =
-    | `${"move" | "torpedo" | "mine" | "iem" | "laser" | "scan" | "broadcast" | "anonymous_broadcast"}_cost`
-    | `${"torpedo" | "laser" | "blast"}_damage`
-    | `fleet_${"vessels" | "points"}`
-    | `supply_${"energy" | "hull"}`
-    | `${"freeze" | "mine_delay"}_seconds`
-    | "tick_ms"
-    | "max_energy"
-    | "energy_per_tick"
-    | "blast_radius"
-    | "mines_per_vessel"
-    | "broadcast_length"
-    | "as_fired_max_speed"
-    | "as_fired_ticks";
-  type Rules = Record<Table, number[]> & Record<Amount, number> & { torpedo_speed: number | "as-fired" };
-
-  type Tally = { kills: number; losses: number; shots: number; damageDealt: number; damageTaken: number };
-  type Team = { name: string; score: number };
-  type Entrant = { name: string; team: string; bot: boolean; status: "playing" | "left" | "surrendered"; stats: Tally };
-  type Player = Entrant & { connected: boolean; hp: number };
+  type MatchKind = "arena" | "bench" | "exhibition" | "official" | "quick" | "room";
+  type PlayerStatus = "left" | "playing" | "surrendered";
+  type Pause = "organiser" | "restart";
+  type Ending = "abandoned" | "aborted" | "elimination" | "failed" | "forfeit" | "ruling" | "surrender" | "time" | "void";
+  interface Tally {
+    kills: number;
+    losses: number;
+    shots: number;
+    damageDealt: number;
+    damageTaken: number;
+  }
+  interface Team {
+    name: string;
+    score: number;
+  }
+  interface Player {
+    name: string;
+    team: string;
+    bot: boolean;
+    connected: boolean;
+    status: "left" | "playing" | "surrendered";
+    hp: number;
+    stats: Tally;
+  }
   interface Turn {
     number: number;
     player: string;
@@ -40,24 +575,67 @@ declare namespace Wire {
     idleLeftMs: number;
     clocksMs: Record<string, number>;
   }
-  type Heading = { id: string; mode: string; kind: MatchKind; label: string | null; seats: number };
-  type Live = Heading & { state: State; creator: string | null; paused: "organiser" | "restart" | null; teams: Team[] };
-  type Room = Live & { players: string[]; awaited: string[] };
-  interface Match extends Live {
-    size: Cell;
+  interface Beacon {
+    at: number[];
+    radius: number;
+    holder: string | null;
+    contested: boolean;
+  }
+  interface Match {
+    id: string;
+    mode: string;
+    kind: "arena" | "bench" | "exhibition" | "official" | "quick" | "room";
+    label: string | null;
+    state: MatchState;
+    creator: string | null;
+    seats: number;
+    size: number[];
     roundNumber: number;
     maxRounds: number;
     scoreLimit: number;
     leftMs: number | null;
+    paused: "organiser" | "restart" | null;
+    teams: Team[];
     players: Player[];
     turn: Turn | null;
   }
-  type Craft = { name: string; stats: Stats; hp: number; energy: number; heading: Cell; frozen: boolean };
-  type OwnVessel = Craft & { number: number; position: Cell; acted: boolean };
-  type You = { name: string; vessels: OwnVessel[]; zone: { centre: Cell; radius: number } | null; rules: Rules };
+  interface OwnVessel {
+    number: number;
+    name: string;
+    stats: number[];
+    hp: number;
+    energy: number;
+    position: number[];
+    heading: number[];
+    frozen: boolean;
+    acted: boolean;
+  }
+  interface Zone {
+    centre: number[];
+    radius: number;
+  }
+  interface You {
+    name: string;
+    vessels: OwnVessel[];
+    zone: Zone | null;
+    rules: Rules;
+  }
+  interface Room {
+    id: string;
+    mode: string;
+    kind: "arena" | "bench" | "exhibition" | "official" | "quick" | "room";
+    label: string | null;
+    state: MatchState;
+    creator: string | null;
+    seats: number;
+    paused: "organiser" | "restart" | null;
+    players: string[];
+    awaited: string[];
+    teams: Team[];
+  }
   interface Mode {
     name: string;
-    size: Cell;
+    size: number[];
     seats: number;
     minSeats: number;
     maxSeats: number;
@@ -66,92 +644,53 @@ declare namespace Wire {
     maxRounds: number;
     roundSeconds: number | null;
     turnBased: boolean;
-    fleet: Stats[];
+    fleet: number[][];
     rules: Rules;
   }
-  type Outcome = { endedAt: number; ending: Ending; winner: string | null; teams: (Team & { rank: number })[] };
-  interface Round {
+  interface TeamResult {
+    name: string;
+    score: number;
+    rank: number;
+  }
+  interface PlayerResult {
+    name: string;
+    team: string;
+    bot: boolean;
+    status: "left" | "playing" | "surrendered";
+    fleet: number[][];
+    stats: Tally;
+  }
+  interface HullSample {
+    ms: number;
+    hp: Record<string, number>;
+  }
+  interface RoundResult {
     number: number;
     winner: string | null;
-    ending: Ending;
+    ending: "abandoned" | "aborted" | "elimination" | "failed" | "forfeit" | "ruling" | "surrender" | "time" | "void";
     ms: number;
-    hull: { ms: number; hp: Record<string, number> }[];
+    hull: HullSample[];
   }
-  type Result = Heading & Outcome & { size: Cell; players: Entrant[]; rounds: Round[]; corrected: boolean };
-
-  type Aimed = "move" | "fire_torpedo" | "fire_laser" | "fire_iem";
-  type Command =
-    | { type: Aimed; direction: Cell }
-    | { type: "drop_mine" | "scan_radar" | "autodestruction" }
-    | { type: "broadcast"; message: string; anonymous: boolean };
-  type Event =
-    | { type: "damage"; hp: number }
-    | { type: "active_scan"; what: Kind; position: Cell }
-    | { type: "passive_scan"; what: "explosion"; position: Cell }
-    | { type: "passive_scan"; what: "move"; vessel: string; movement: Cell }
-    | { type: "broadcast"; message: string; position: Cell; emitter?: string }
-    | { type: "apocalypse"; vessel: string; position: Cell }
-    | { type: "low_energy" | "move_aborded" | "iem_damage" | "iem_frozen" }
-    | { type: "resource_fullcharge" | "resource_depleted" };
-
-  type Vessel = Craft & { player: string; team: string; at: Cell; maxHp: number; radar: number };
-  type Mine = { id: number; vessel: number; at: Cell; armed: boolean };
-  type Torpedo = { id: number; vessel: number; at: Cell; direction: Cell };
-  type Resource = { id: number; at: Cell; wreck: boolean };
-  interface World {
-    size: Cell;
-    rules: Rules;
-    asteroids: Cell[];
-    vessels: Vessel[];
-    mines: Mine[];
-    torpedoes: Torpedo[];
-    resources: Resource[];
+  interface Result {
+    id: string;
+    mode: string;
+    kind: "arena" | "bench" | "exhibition" | "official" | "quick" | "room";
+    label: string | null;
+    seats: number;
+    size: number[];
+    seed: number;
+    startedAt: number;
+    endedAt: number;
+    ending: "abandoned" | "aborted" | "elimination" | "failed" | "forfeit" | "ruling" | "surrender" | "time" | "void";
+    winner: string | null;
+    teams: TeamResult[];
+    players: PlayerResult[];
+    rounds: RoundResult[];
+    corrected: boolean;
   }
-  type Commanded = { type: "commanded"; vessel: number; command: Command; energy: number; fault?: string };
-  type Damaged = { type: "damaged"; vessel: number; amount: number; hp: number; cause: Cause; by: number | null };
-  type Change =
-    | Commanded
-    | Damaged
-    | { type: "moved"; vessel: number; to: Cell; way: Cell }
-    | { type: "supplied"; vessel: number; hp: number; energy: number }
-    | { type: "torpedoLaunched"; torpedo: Torpedo }
-    | { type: "torpedoFlew"; id: number; to: Cell; gone: boolean }
-    | { type: "mineLaid"; mine: Mine }
-    | { type: "mineArmed" | "mineGone" | "resourceGone"; id: number }
-    | { type: "resourceAdded"; resource: Resource }
-    | { type: "beam"; vessel: number; weapon: "laser" | "iem"; at: Cell; way: Cell }
-    | { type: "exploded"; at: Cell; radius: number }
-    | { type: "destroyed"; vessel: number; cause: Cause; by: number | null }
-    | { type: "frozen" | "thawed"; vessel: number };
-
-  type Ok = { type: "ok"; ref?: number; token?: string; match?: string };
-  type Lobby = { type: "lobby.changed"; modes: Mode[]; rooms: Room[] };
-  type Snapshot = { type: "match.stateChanged"; match: Match; you: You };
-  interface Batch {
-    type: "vessel.events";
-    vessel: number;
-    hp: number;
-    energy: number;
-    position: Cell;
-    events: Event[];
-    frozen?: boolean;
-    scanned?: boolean;
-    lastRef?: number;
+  type Cell = number[];
+  type Stats = number[];
+  interface Message {
+    type: "Message";
   }
-  type Notice =
-    | Ok
-    | Lobby
-    | Snapshot
-    | Batch
-    | { type: "hello"; need_keys: boolean }
-    | { type: "refused"; ref?: number; code: string; message: string }
-    | { type: "match.tally"; players: Player[] }
-    | { type: "round.started"; roundNumber: number }
-    | { type: "round.ended"; roundNumber: number; winner: string | null }
-    | { type: "match.ended"; result: Result }
-    | { type: "match.resultPending" | "match.resumed" | "match.closed"; match: string }
-    | { type: "turn.changed"; cause: TurnCause; turn: Turn }
-    | { type: "spectate.stateChanged"; match: Match }
-    | { type: "spectate.world"; ms: number; world: World }
-    | { type: "spectate.frame"; ms: number; changes: Change[] };
 }
