@@ -9,7 +9,7 @@ import { admin } from "./client.js";
 export async function resultsView() {
   const [matches, record] = [h("div"), h("div")];
 
-  /** @param {Api.Summary} match @param {"correct" | "rematch"} verb @param {string} title @param {Child} content @param {() => object} fields */
+  /** @param {Api.MatchSummary} match @param {"correct" | "rematch"} verb @param {string} title @param {Child} content @param {() => object} fields */
   async function rule(match, verb, title, content, fields) {
     const reason = h("input", { required: true, maxlength: 500 });
     const which = note(`${match.teams.map(({ name }) => name).join(" v ")}, ended ${date(match.endedAt)}`);
@@ -18,7 +18,7 @@ export async function resultsView() {
     await load();
   }
 
-  /** @param {Api.Summary} match */
+  /** @param {Api.MatchSummary} match */
   function actions(match) {
     const correct = () => {
       const winner = select([...match.teams.map(({ name }) => name), ["", "Nobody: a draw"]], match.winner ?? "");

@@ -10,7 +10,7 @@ import { teamKeys } from "./keys.js";
 /** @type {Record<Api.Tournament["state"], [string, string] | null>} */
 const NEXT = { created: ["Start", "start"], running: ["Pause", "pause"], paused: ["Resume", "start"], finished: null };
 
-/** @param {Api.Server} server @param {() => Promise<void>} reload */
+/** @param {Api.ServerInfo} server @param {() => Promise<void>} reload */
 function creator(server, reload) {
   const name = h("input", { required: true, maxlength: 40 });
   const format = select(["round-robin", "swiss", "knockout"]);

@@ -23,7 +23,7 @@ export function scoreLine({ teams, winner }) {
 
 export const MATCH_COLUMNS = ["Ended", "Match", "Score", "Ending"];
 
-/** @param {Api.Summary} match @returns {Child[]} */
+/** @param {Api.MatchSummary} match @returns {Child[]} */
 export function matchCells(match) {
   const ending = [ENDINGS[match.ending], match.corrected && tag("corrected", "warn")];
   return [h("time", date(match.endedAt)), matchTitle(match), scoreLine(match), ending];
@@ -31,11 +31,11 @@ export function matchCells(match) {
 
 /**
  * Past matches, newest first, a page at a time.
- * @param {Record<string, string>} filter @param {(match: Api.Summary) => Child} actions
+ * @param {Record<string, string>} filter @param {(match: Api.MatchSummary) => Child} actions
  */
 export async function pastMatches(filter, actions) {
   const list = h("div.stack");
-  /** @type {Api.Summary[]} */
+  /** @type {Api.MatchSummary[]} */
   const matches = [];
   async function more() {
     const page = await get("matches", { ...filter, limit: String(PAGE), before: matches.at(-1)?.id ?? "" });

@@ -8,7 +8,7 @@ import { REFRESH_MS, tournamentSummary } from "./tournament.js";
 
 /** @type {import("../lib/shell.js").View} */
 export async function tablesView(mode, signal) {
-  /** @type {Api.Server} */
+  /** @type {Api.ServerInfo} */
   const server = await get("server");
   const [teams, events] = [h("div"), h("ul.rooms")];
   await poll(REFRESH_MS, signal, async () => {
