@@ -40,7 +40,9 @@ class Results:
 
     def insert(self, connection: Connection, result: Result) -> None:
         row = result.id, result.mode, result.label, as_json(summarise(result)), as_json(result)
-        added = connection.execute("INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", row)
+        added = connection.execute(
+            "INSERT OR IGNORE INTO matches (id, mode, label, summary, result) VALUES (?, ?, ?, ?, ?)", row
+        )
         if added.rowcount and added.lastrowid:
             placings.place(connection, self._rate, result.mode, [(added.lastrowid, result)])
 
@@ -54,7 +56,7 @@ class Results:
             connection.execute(update, (as_json(summarise(after)), as_json(after), seq))
             correction = Correction(match, at, reason, summarise(before), summarise(after))
             connection.execute("INSERT INTO corrections VALUES (NULL, ?, ?)", (as_json(correction), as_json(before)))
-            outdate = "INSERT INTO outdated VALUES (?, ?) ON CONFLICT DO UPDATE SET seq = min(seq, excluded.seq)"
+            outdate = "INSERT INTO outdated VALUES (?, ?) ON CONFLICT (mode) DO UPDATE SET seq = min(seq, excluded.seq)"
             connection.execute(outdate, (before.mode, seq))
             return after
 
