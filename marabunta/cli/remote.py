@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -10,6 +11,7 @@ from urllib.parse import urlencode
 import typer
 
 from marabunta.cli.errors import fail
+from marabunta.protocol.values import Refusal
 
 KEY_VARIABLE = "MARABUNTA_ADMIN_KEY"
 PATIENCE_SECONDS = 120
@@ -23,11 +25,23 @@ Url = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
+class Unreachable(Refusal):
+    """No daemon answered, or its answer was cut short. A later try may do better."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("unreachable", message)
+
+
 class Remote:
-    def __init__(self, state_dir: Path | None, url: str | None) -> None:
+    """What the daemon refuses is raised as the same `Refusal`."""
+
+    def __init__(self, state_dir: Path | None, url: str | None, key: str | None = None) -> None:
+        """`key` is sent with every request. Without it, the admin key goes to the organiser's routes."""
         from marabunta.store.folder import StateFolder, default_state_dir
 
         self._folder = StateFolder(state_dir or default_state_dir())
+        self._key = key
+        url = url and re.sub(r"^ws(s?://.*?)(/ws/?)?$", r"http\1", url)  # The address that bots are given.
         if url and not re.fullmatch(r"https?://[\w.:\[\]-]+(/[!-~]*)?", url, re.ASCII):
             fail(f"--url {url}: give an address such as http://192.168.1.10:8080")
         self._local = not url
@@ -35,22 +49,20 @@ class Remote:
 
     def get(self, path: str, **query: object) -> Any:
         given = {name: value for name, value in query.items() if value is not None}
-        return self._call(f"{path}?{urlencode(given, errors='replace')}")
+        return self.call(f"{path}?{urlencode(given, errors='replace')}")
 
     def post(self, path: str, **body: object) -> Any:
-        return self._call(path, json.dumps(body).encode())
+        return self.call(path, json.dumps(body).encode())
 
-    def open(self, path: str, body: bytes | None = None) -> Any:
+    def open(self, path: str, body: bytes | None = None, content_type: str = "application/json") -> Any:
         import ssl
         from http.client import HTTPException
         from urllib.error import HTTPError
         from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
-        request = Request(f"{self.url}/api/{path}", body, {"Content-Type": "application/json"})
-        if path.startswith("admin/"):
-            request.add_unredirected_header(
-                "Authorization", f"Bearer {self._admin_key()}".encode(errors="replace").decode("latin-1")
-            )
+        request = Request(f"{self.url}/api/{path}", body, {"Content-Type": content_type})
+        if key := self._key or (path.startswith("admin/") and self._admin_key()):
+            request.add_unredirected_header("Authorization", f"Bearer {key}".encode(errors="replace").decode("latin-1"))
         handlers: list[Any] = [ProxyHandler({})]
         if self.url.startswith("https"):
             context = ssl.create_default_context()
@@ -60,22 +72,25 @@ class Remote:
         try:
             return build_opener(*handlers).open(request, timeout=PATIENCE_SECONDS)
         except HTTPError as error:
-            ours = error.headers.get_content_type() == "application/json"
-            fail(json.load(error).get("message", error) if ours else f"{self.url} answers {error}")
+            with suppress(OSError, HTTPException, ValueError, KeyError, TypeError):
+                problem = json.load(error)
+                raise Refusal(problem["code"], problem["message"]) from None
+            raise Unreachable(f"{self.url} answers {error}") from None
         except (OSError, HTTPException, ValueError) as error:
             cause = getattr(error, "reason", error)
             if isinstance(cause, ssl.SSLCertVerificationError):
                 fail(f"{self.url}: {cause.verify_message}; to trust a private authority, name it in $SSL_CERT_FILE")
-            fail(f"no daemon answers at {self.url}: {getattr(cause, 'strerror', None) or cause}")
+            raise Unreachable(f"no daemon answers at {self.url}: {getattr(cause, 'strerror', None) or cause}") from None
 
-    def _call(self, path: str, body: bytes | None = None) -> Any:
+    def call(self, path: str, body: bytes | None = None, content_type: str = "application/json") -> Any:
+        """The answer's JSON."""
         from http.client import HTTPException
 
-        with self.open(path, body) as response:
+        with self.open(path, body, content_type) as response:
             try:
                 return json.load(response)
             except (OSError, HTTPException, ValueError):
-                fail(f"the answer from {self.url} is cut short, or is not a Marabunta daemon's")
+                raise Unreachable(f"the answer from {self.url} is cut short, or is not a Marabunta daemon's") from None
 
     def _find_daemon(self) -> str:
         try:

@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
 
+from cryptography.x509 import load_pem_x509_certificates
+from OpenSSL.crypto import X509
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
-from twisted.internet.endpoints import serverFromString
+from twisted.internet.endpoints import SSL4ServerEndpoint, _parse, serverFromString
 from twisted.internet.error import CannotListenError
 from twisted.python.failure import Failure
 
@@ -16,6 +19,8 @@ from marabunta.store.folder import StateFolder
 
 BACKLOG = 4096
 """Twisted's 50 would turn bots away when a whole hall reconnects."""
+ACCEPTS = 16
+"""In one turn of the reactor, so that a crowd's TLS handshakes keep no tick waiting."""
 
 
 class CannotListen(Exception):
@@ -46,14 +51,34 @@ class Listeners(Service):
 
 def _bind(reactor: Any, endpoint: str, site: Site) -> Any:
     outcome: list[Any] = []
-    maybeDeferred(lambda: serverFromString(reactor, endpoint).listen(site)).addBoth(outcome.append)
+    maybeDeferred(lambda: _server(reactor, endpoint).listen(site)).addBoth(outcome.append)
     (port,) = outcome
     if isinstance(port, Failure):
         cause = port.value.socketError if isinstance(port.value, CannotListenError) else port.value
         raise CannotListen(f"can't listen on {endpoint}: {getattr(cause, 'strerror', None) or cause}")
     port.stopReading()
     port.socket.listen(BACKLOG)
+    accept = port.doRead
+
+    def accept_a_few() -> None:
+        port.numberAccepts = ACCEPTS  # Twisted would raise it for as long as clients keep coming.
+        accept()
+
+    port.doRead = accept_a_few
     return port
+
+
+def _server(reactor: Any, endpoint: str) -> Any:
+    server = serverFromString(reactor, endpoint)
+    if isinstance(server, SSL4ServerEndpoint):
+        # Twisted takes only the first certificate of a file such as fullchain.pem.
+        options: Any = server._sslContextFactory
+        given, named = _parse(endpoint)
+        named = dict(zip(("privateKey", "certKey"), given[2:], strict=False)) | named
+        file = Path(named.get("certKey") or named.get("privateKey", "server.pem"))
+        _, *rest = load_pem_x509_certificates(file.read_bytes())
+        options.extraCertChain = options.extraCertChain or [X509.from_cryptography(one) for one in rest]
+    return server
 
 
 def _url(port: Any, endpoint: str) -> str | None:

@@ -1,10 +1,11 @@
 """Log lines fit for a terminal and for journald: one event a line, and no more of them than a person could read."""
 
 import os
-import sys
+import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TextIO
+from queue import Full, Queue
 
 from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent
 from zope.interface import implementer
@@ -12,40 +13,89 @@ from zope.interface import implementer
 from marabunta.protocol.values import printable
 
 PRIORITIES = {LogLevel.info: 6, LogLevel.warn: 4, LogLevel.error: 3, LogLevel.critical: 2}
+WAITING_LINES = 10_000
+LONGEST_LINE = 2000
+DRAIN_SECONDS = 2
+
+
+class Writer:
+    """Writes from a thread of its own, since a terminal after Ctrl-S, or a pipe that nobody reads, takes nothing."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+        self._waiting: Queue[str | threading.Event] = Queue(WAITING_LINES)
+        self._thread = threading.Thread(target=self._work, name="log", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def write(self, line: str) -> bool:
+        """Whether there was room for it."""
+        with suppress(Full):
+            self._waiting.put_nowait(line)
+            return True
+        return False
+
+    def drain(self) -> None:
+        """Before the process ends. It does not wait for ever."""
+        if self._thread.is_alive():
+            with suppress(Full):
+                self._waiting.put(done := threading.Event(), timeout=DRAIN_SECONDS)
+                done.wait(DRAIN_SECONDS)
+
+    def _work(self) -> None:
+        while True:
+            if isinstance(line := self._waiting.get(), threading.Event):
+                line.set()
+                continue
+            data = line.encode(errors="backslashreplace")
+            with suppress(OSError):  # A full disk, or a closed pipe.
+                while data:
+                    data = data[os.write(self._descriptor, data) :]
 
 
 @implementer(ILogObserver)
 class Lines:
-    def __init__(self, stream: TextIO, journal: bool) -> None:
-        self._stream, self._journal = stream, journal
+    def __init__(self, write: Callable[[str], bool], journal: bool) -> None:
+        self._write, self._journal = write, journal
         self.per_second = 20
-        self._second = 0
+        self._second = self._left_out = 0
         self._counts = {True: 0, False: 0}
-        """Of this second's errors and of its other events, so that chatter never hides an error."""
+        """Of this second's warnings and errors, and of its other events, so that chatter never hides the former."""
 
     def __call__(self, event: LogEvent) -> None:
-        level, source = event["log_level"], event.get("log_namespace", "")
-        serious = level >= LogLevel.error
-        if level is LogLevel.debug or not (serious or source.startswith("marabunta") or "EMFILE" in formatEvent(event)):
+        level, ours = event["log_level"], event.get("log_namespace", "").startswith("marabunta")
+        if level is LogLevel.debug or not (ours or level >= LogLevel.error or "EMFILE" in formatEvent(event)):
             return
         if (second := int(time.monotonic())) != self._second:
-            if dropped := sum(max(count - self.per_second, 0) for count in self._counts.values()):
-                self._write(LogLevel.warn, f"{dropped} log lines were left out")
+            if self._left_out and self._write(self._line(LogLevel.warn, f"{self._left_out} log lines were left out")):
+                self._left_out = 0
             self._second, self._counts = second, {True: 0, False: 0}
+        serious = level >= LogLevel.warn
         self._counts[serious] += 1
-        if self._counts[serious] <= self.per_second:
-            self._write(level, formatEvent(event))
-            for line in event["log_failure"].getTraceback().splitlines() if event.get("log_failure") else ():
-                self._write(level, f"  {line}")
+        if self._counts[serious] > self.per_second:
+            self._left_out += 1
+            return
+        traceback = event["log_failure"].getTraceback().splitlines() if event.get("log_failure") else ()
+        for text in (formatEvent(event), *(f"  {line}" for line in traceback)):
+            self._left_out += not self._write(self._line(level, text))
 
-    def _write(self, level: LogLevel, text: str) -> None:
+    def _line(self, level: LogLevel, text: str) -> str:
         prefix = f"<{PRIORITIES[level]}>" if self._journal else time.strftime("%Y-%m-%d %H:%M:%S ")
-        with suppress(OSError):  # A full disk or a closed pipe must not stop play.
-            print(prefix + printable(text), file=self._stream, flush=True)
+        return f"{prefix}{printable(text[:LONGEST_LINE])}\n"
 
 
-STDOUT = Lines(sys.stdout, journal="JOURNAL_STREAM" in os.environ)
+def is_journal(descriptor: int) -> bool:
+    """A shell under systemd inherits the variable, whatever its own output is."""
+    status = os.fstat(descriptor)
+    return os.environ.get("JOURNAL_STREAM") == f"{status.st_dev}:{status.st_ino}"
+
+
+STDOUT_DESCRIPTOR = 1
+WRITER = Writer(STDOUT_DESCRIPTOR)
+STDOUT = Lines(WRITER.write, is_journal(STDOUT_DESCRIPTOR))
 
 
 def to_stdout() -> ILogObserver:
+    WRITER.start()
     return STDOUT

@@ -43,8 +43,9 @@ class Process(MultiService):
         self.server.setServiceParent(self)
         self.server.ready.addCallbacks(self._ready, self._cannot_start)
         skip_log_contexts()
-        pace_polls(reactor, lambda: len(self.server.sockets.connections))
-        self._pulse = LoopingCall(self._beat)
+        pace_polls(reactor, self.server.sockets.connections, self.server.sockets.stalled)
+        self._pulse = LoopingCall(systemd.notify, "WATCHDOG=1")
+        reactor.addSystemEventTrigger("after", "shutdown", logs.WRITER.drain)
 
     def startService(self) -> None:
         signal.signal(signal.SIGHUP, lambda *_: self._reactor.callFromThread(self._reload))
@@ -65,6 +66,7 @@ class Process(MultiService):
             log.warn("The limit on open files leaves room for only {allowed} connections", allowed=allowed)
         for url in server.listeners.urls:
             log.info("The page is at {url}/ and bots connect to ws{rest}/ws", url=url, rest=url.removeprefix("http"))
+        self._clock.on_stall = self._excuse
         systemd.notify("READY=1")
         self._pulse.start(min(systemd.watchdog_seconds() or 1, 1))
 
@@ -76,21 +78,23 @@ class Process(MultiService):
         self._reactor.addSystemEventTrigger("after", "shutdown", os._exit, 1)  # twistd itself would exit with 0.
         self._reactor.stop()
 
-    def _beat(self) -> None:
-        systemd.notify("WATCHDOG=1")
-        self._clock.report_steps()
+    def _excuse(self, seconds: float) -> None:
+        """No timer ran during the stall, but the clients went on sending."""
+        log.warn("The server stalled for {seconds:.1f} s; no clock ran, and nobody is penalised", seconds=seconds)
+        for connection in self.server.sockets.connections:
+            connection.excuse(seconds)
 
     def _reload(self) -> None:
         Deferred.fromCoroutine(self._reload_keys())
 
     async def _reload_keys(self) -> None:
         store = self.server.store
-        store.alerts.clear(KEYS_ALERT)
         try:
             await store.keys.reload()
         except (StoreError, Refusal) as fault:
             store.alerts.sound(KEYS_ALERT, fault)
         else:
+            store.alerts.clear(KEYS_ALERT)
             log.info("Reloaded the keys")
 
 

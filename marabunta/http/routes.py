@@ -3,6 +3,7 @@
 from collections.abc import Coroutine
 from http import HTTPStatus
 from typing import IO, Any, TypeVar
+from urllib.parse import urlsplit, urlunsplit
 
 import msgspec
 from klein import Klein
@@ -10,7 +11,8 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.protocols.basic import FileSender
 from twisted.python.failure import Failure
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.routing import RequestRedirect
 
 from marabunta.protocol.api import Problem
 from marabunta.protocol.codec import InvalidJson, decode, describe, encode
@@ -24,28 +26,45 @@ STATUS_OF = {
     "unknown_tournament": HTTPStatus.NOT_FOUND,
     "no_replay": HTTPStatus.NOT_FOUND,
     "not_found": HTTPStatus.NOT_FOUND,
+    "too_large": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    "too_many_uploads": HTTPStatus.SERVICE_UNAVAILABLE,
 }
 log = Logger()
+
+
+def status_of(refusal: Refusal) -> HTTPStatus:
+    usual = HTTPStatus.BAD_REQUEST if refusal.code.startswith(("invalid", "unknown")) else HTTPStatus.CONFLICT
+    return STATUS_OF.get(refusal.code, usual)
 
 
 def new_app() -> Klein:
     app = Klein()
 
-    @app.handle_errors(Refusal, InvalidJson, InvalidMessage, StoreError, HTTPException)
+    @app.handle_errors(Exception)
     def explain(request: Any, failure: Failure) -> bytes:
         status: int
         match fault := failure.value:
             case Refusal():
-                usual = HTTPStatus.BAD_REQUEST if fault.code.startswith(("invalid", "unknown")) else HTTPStatus.CONFLICT
-                status, problem = STATUS_OF.get(fault.code, usual), Problem(fault.code, fault.message)
+                status, problem = status_of(fault), Problem(fault.code, fault.message)
             case StoreError():
                 log.error("A request met a storage fault: {fault}", fault=fault)
                 cause = str(fault) if request.path.startswith(b"/api/admin/") else "the server can't read its storage"
                 status, problem = HTTPStatus.SERVICE_UNAVAILABLE, Problem("storage", cause)
             case HTTPException():
                 status, problem = fault.code or 500, Problem(fault.name.lower().replace(" ", "_"), fault.name)
-            case _:
+                if isinstance(fault, RequestRedirect):  # Relative, so that it holds behind a proxy.
+                    query_string = request.uri.partition(b"?")[2].decode("latin-1")
+                    request.setHeader("Location", urlunsplit(("", "", urlsplit(fault.new_url).path, query_string, "")))
+                elif isinstance(fault, MethodNotAllowed):
+                    request.setHeader("Allow", ", ".join(sorted(fault.valid_methods or ())))
+            case InvalidJson() | InvalidMessage():
                 status, problem = HTTPStatus.BAD_REQUEST, Problem("invalid_request", str(fault))
+            case _:
+                log.failure("A request met a fault in the server", failure)
+                status, problem = (
+                    HTTPStatus.INTERNAL_SERVER_ERROR,
+                    Problem("failed", "the server met a fault"),
+                )
         request.setResponseCode(status)
         return answer(request, problem)
 

@@ -1,28 +1,35 @@
 """The HTTP server's own limits, and the hand-over of `/ws` to Autobahn."""
 
-import socket
+import re
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from autobahn.twisted.resource import WebSocketResource
-from twisted.internet.defer import DeferredLock
-from twisted.internet.task import deferLater
 from twisted.logger import Logger, LogPublisher
 from twisted.web import http, server
 from twisted.web.resource import IResource
 
+from marabunta.http.routes import status_of
+from marabunta.http.turns import Turns
 from marabunta.lobby.limits import Quota
 from marabunta.protocol.api import Problem
 from marabunta.protocol.codec import encode
 from marabunta.protocol.values import Refusal
+from marabunta.sockets.connection import ORIGIN_HEADER
 from marabunta.sockets.factory import SocketFactory, address_of
+from marabunta.sockets.liveness import visits
 
-READ_BYTES = 4096
-"""From one client in one turn of the reactor: under a millisecond of parsing, however small its frames."""
-# A bot that is stopped at a breakpoint answers no WebSocket ping, but its kernel answers these.
-KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
+SMALL_BODY_BYTES = 2**16
+UPLOADS, UPLOADS_PER_ADDRESS = 16, 4
+"""How many larger bodies may be held in memory at once."""
+UPLOAD_SECONDS = 120
+"""For a body that `Site.body_limit` allows."""
+DISCARDED_BYTES = 2**26
+JSON_BYTES_PER_SECOND = 25e6
+"""What it costs to read an answer from the database and encode it, which happens outside the request's turn."""
+HOST = re.compile(rb"(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-fA-F:.]+(?:%[\w.%-]+)?\])(?::\d{0,5})?")
 
 
 class Channel(http.HTTPChannel):
@@ -30,6 +37,8 @@ class Channel(http.HTTPChannel):
 
     site: "Site"
     abortTimeout = 2
+    refused = False
+    _discarded = 0
     _log = Logger(observer=LogPublisher())  # To nowhere: each idle connection of a browser would get a line.
 
     def connectionMade(self) -> None:
@@ -48,14 +57,28 @@ class Channel(http.HTTPChannel):
         self.site.release(self)
         super().connectionLost(reason)
 
+    def take_unread(self) -> bytes:
+        """What came after the request."""
+        return b"".join([*self._dataBuffer, self.clearLineBuffer()])
+
     def refuse(self, status: HTTPStatus, refusal: Refusal) -> None:
         """Answer and close, without reading the rest of the request."""
+        if self.refused:
+            return
+        self.refused = True
         self.site.sockets.troubles.closed(None, self.address, refusal.code, refusal.message)
         body = encode(Problem(refusal.code, refusal.message))
         head = f"HTTP/1.1 {status.value} {status.phrase}\r\nContent-Type: application/json\r\nConnection: close\r\n"
-        self.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
-        self.dataReceived = self.lineReceived = self.rawDataReceived = self.allContentReceived = _ignore  # type: ignore
-        self.setTimeout(0.25)  # Closing at once, on input that is unread, could lose the answer.
+        self.write(f"{head}Access-Control-Allow-Origin: *\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
+        self.lineReceived = self.rawDataReceived = self.allContentReceived = self._send100Continue = _ignore  # type: ignore
+        self.dataReceived = self._discard  # type: ignore[method-assign]
+        self._discard(b"")
+
+    def _discard(self, data: bytes) -> None:
+        """Closing on input that is unread could lose the answer, and most clients send all before they read."""
+        self._discarded += max(len(data), 4096)
+        if self._discarded < DISCARDED_BYTES and not self.transport.disconnecting:  # type: ignore[union-attr]
+            self.setTimeout(0.5)
 
 
 class Request(server.Request):
@@ -63,30 +86,55 @@ class Request(server.Request):
     _received = 0
 
     def process(self) -> None:
-        if self.is_upgrade:
-            super().process()
-        else:
-            self.channel.site.in_turn(super().process, self)
+        site, queue = self.channel.site, (self.channel.address, self.is_upgrade)
+        self._site, self.channel._savedTimeOut = site, site.timeOut  # An upload's time is not the next request's.
+        if (host := self.getHeader(b"host")) and not HOST.fullmatch(host):
+            self.channel.refuse(HTTPStatus.BAD_REQUEST, Refusal("invalid_request", "the Host header names no host"))
+            return
+        if self.method in (b"GET", b"HEAD") and re.match(rb"/healthz|/api/(?!admin/)", self.path):
+            self.setHeader("Access-Control-Allow-Origin", "*")  # Contestants write browser apps.
+        site.turns.add(queue, serve := super().process)
+        self.notifyFinish().addErrback(lambda _: site.turns.remove(queue, serve))
+
+    def finish(self) -> None:
+        if self.responseHeaders.getRawHeaders(b"content-type") == [b"application/json"]:
+            self._site.turns.charge(self.sentLength / JSON_BYTES_PER_SECOND)
+        super().finish()
 
     @property
     def is_upgrade(self) -> bool:
         return self.path in (b"/ws", b"/ws/") and bool(self.getHeader(b"upgrade"))
 
     def gotLength(self, length: int | None) -> None:
-        self._check_size(length or 0)
         super().gotLength(0)  # In memory.
+        channel, site = self.channel, self.channel.site
+        self._limit = site.sockets.limits.request_bytes
+        if length is not None and length <= min(SMALL_BODY_BYTES, self._limit):
+            return
+        try:
+            if larger := site.body_limit(channel._path, self.getHeader(b"authorization")):
+                self._limit = larger
+                channel.setTimeout(UPLOAD_SECONDS)
+            if self._check_size(length or 0):
+                self._count_upload(site.uploads, channel.address)
+        except Refusal as refusal:
+            channel.refuse(status_of(refusal), refusal)
 
     def handleContentChunk(self, data: bytes) -> None:
         self._received += len(data)
         if self._check_size(self._received):
             super().handleContentChunk(data)
 
+    def _count_upload(self, uploads: Quota, address: str) -> None:
+        uploads.check(address)
+        uploads.add(address)
+        self.notifyFinish().addBoth(lambda _: uploads.remove(address))
+
     def _check_size(self, size: int) -> bool:
-        limit = self.channel.site.sockets.limits.request_bytes
-        if size > limit and self.channel.dataReceived is not _ignore:
-            refusal = Refusal("too_large", f"a request's body has at most {limit} bytes")
+        if size > self._limit:
+            refusal = Refusal("too_large", f"a request's body has at most {self._limit} bytes")
             self.channel.refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, refusal)
-        return size <= limit
+        return size <= self._limit
 
 
 class Site(server.Site):
@@ -100,9 +148,25 @@ class Site(server.Site):
         self.sockets = sockets
         self.channels: dict[Channel, None] = {}
         """Oldest first."""
+        self.body_limit: Callable[[bytes, bytes | None], int | None] = lambda uri, authorization: None
+        """For a large body: its own limit in place of `request_bytes`, if it has one. It may raise `Refusal`."""
+        self.turns = Turns(sockets.reactor)
+        self.uploads = Quota("uploads", UPLOADS, UPLOADS_PER_ADDRESS)
         self._quota = Quota("handshakes", limits.handshakes, limits.handshakes_per_address)
-        self._turns = DeferredLock()
         self._upgrade = Upgrade(sockets)
+        self._visits = visits(sockets.reactor, sockets.connections)
+
+    def startFactory(self) -> None:
+        super().startFactory()
+        self._visits.start(1, now=False)
+
+    def stopFactory(self) -> None:
+        self._visits.stop()
+        super().stopFactory()
+
+    def acceptableProtocols(self) -> list[bytes]:
+        """Twisted would offer HTTP/2 wherever `h2` is installed, and `Channel` does not speak it."""
+        return [b"http/1.1"]
 
     def buildProtocol(self, addr: Any) -> Channel:  # type: ignore[override]
         channel = Channel()
@@ -119,15 +183,6 @@ class Site(server.Site):
 
     def log(self, request: Any) -> None:
         """There is no access log: it would drown the events that matter."""
-
-    def in_turn(self, serve: Callable[[], None], request: Request) -> None:
-        """One request for each turn of the reactor, so that a crowd of them never keeps a tick waiting."""
-
-        def serve_if_still_wanted() -> None:
-            if request.channel:
-                serve()
-
-        self._turns.run(deferLater, self.reactor, 0, serve_if_still_wanted)
 
     def admit(self, channel: Channel) -> None:
         # The oldest makes room, so that clients that stall can't keep the others out.
@@ -150,31 +205,26 @@ class Site(server.Site):
 
 class Upgrade(WebSocketResource):
     def render(self, request: Any) -> Any:
-        channel, transport = request.channel, request.channel.transport
+        channel, headers = request.channel, request.requestHeaders
+        if channel.transport.disconnecting:  # It was dropped while it waited for its turn.
+            return server.NOT_DONE_YET
         try:
             channel.site.sockets.quota.check(channel.address)
         except Refusal as refusal:
             channel.refuse(HTTPStatus.SERVICE_UNAVAILABLE, refusal)
             return server.NOT_DONE_YET
         channel.site.release(channel)
-        transport.unregisterProducer()
-        while hasattr(transport, "transport"):  # Under TLS.
-            transport = transport.transport
-        transport.bufferSize = READ_BYTES
-        _keep_alive(transport.getHandle())
-        request.requestHeaders.removeHeader(b"origin")  # Any is welcome, even one that Autobahn can't parse.
-        early = channel.clearLineBuffer()  # Frames that came in the same segment as the handshake.
+        channel.transport.unregisterProducer()
+        # The session judges the origin, and says why. Autobahn would refuse one that it can't parse.
+        headers.removeHeader(ORIGIN_HEADER)
+        for origin in headers.getRawHeaders(b"origin", ()):
+            headers.addRawHeader(ORIGIN_HEADER, origin)
+        headers.removeHeader(b"origin")
+        early = channel.take_unread()  # Frames that came on the heels of the handshake.
         answer = super().render(request)
         if early:
             next(reversed(channel.site.sockets.connections)).dataReceived(early)
         return answer
-
-
-def _keep_alive(handle: socket.socket) -> None:
-    if handle.family != socket.AF_UNIX:
-        handle.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for option in filter(lambda option: hasattr(socket, option), KEEPALIVE):
-            handle.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), KEEPALIVE[option])
 
 
 def _ignore(*_: object) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any, Protocol
 
+from autobahn.websocket.types import ConnectionRequest
 from twisted.internet.interfaces import IDelayedCall, IPushProducer
 from zope.interface import implementer
 
 from marabunta.lobby.limits import Limits
 from marabunta.protocol.signals import Goodbye
+from marabunta.sockets.liveness import is_silent, keep_alive
 from marabunta.sockets.outbox import Outbox, Post
 from marabunta.sockets.tuning import LeanProtocol, eager_writer
 
@@ -17,10 +19,20 @@ SHARE_SECONDS = 0.001
 LINGER_SECONDS = 1
 """From our close frame to closing TCP, if the client hasn't by then. A stalled one gets five times that."""
 IGNORED_BYTES = 2**22
+READ_BYTES = 4096
+"""From one client in one turn of the reactor: under a millisecond of parsing, however small its frames."""
+LONG_HOLD_SECONDS = 0.1
+"""The usual burst covers what piles up during a shorter wait."""
+CATCH_UP_SECONDS = 5
+"""What piled up during a delay of the server's has as long as the delay to arrive, and this much more."""
+ORIGIN_HEADER = "marabunta-origin"
+"""Where the site puts `Origin`, out of Autobahn's sight."""
 
 BINARY = Goodbye("Binary frames are not accepted", 1003)
+NOT_UTF8 = Goodbye("A text frame must be UTF-8", 1007)
 FLOOD = Goodbye("Too many messages", 1008)
 UNREAD = Goodbye("Too much output unread", 1006)
+SILENT = Goodbye("No answer from the network", 1006)
 
 
 class Conversation(Protocol):
@@ -52,7 +64,7 @@ class Connection(LeanProtocol):
     # Autobahn gives each instance a large dictionary. What every message needs is quicker to reach outside it.
     __slots__ = (
         *("_allowance", "_allowed_at", "_backlog", "_behind", "_burst", "_held", "_ignorable", "_inbox", "_rate"),
-        *("_sockets", "_write", "outbox", "session"),
+        *("_quiet", "_reactor", "_sockets", "_write", "outbox", "session"),
     )
 
     def __init__(self, sockets: Sockets, address: str) -> None:
@@ -60,19 +72,29 @@ class Connection(LeanProtocol):
         self._sockets, self._reactor, self._limits = sockets, sockets.reactor, sockets.limits
         self.outbox = Outbox(sockets.post, self, address)
         self.session: Any = sockets.new_session(self)
-        self._inbox: list[bytes | None] = []
-        """None stands for a binary frame."""
-        self._held = self._behind = self._ended = False
+        self._inbox: list[bytes | Goodbye] = []
+        self.origin: str | None = None
+        self.host = ""
+        """Like `origin`, a header of the handshake."""
+        self._held = self._behind = self._ended = self._quiet = False
         self._rate, self._burst = self._limits.messages_per_second, self._limits.burst
-        self._allowance, self._allowed_at = float(self._burst), monotonic()
-        self._held_at = 0.0
+        self._allowance, self._allowed_at = float(self._burst), self._reactor.seconds()
+        self._held_at = self._excused_until = self._owed = 0.0
         self._ignorable = 0
         """After a flood, how much more is thrown away unparsed. Closing on unread input could lose the reason."""
         self._backlog: bytearray | None = None
         """What the transport had no room for."""
         self._linger: IDelayedCall | None = None
 
+    def onConnect(self, request: ConnectionRequest) -> None:
+        self.origin, self.host = request.headers.get(ORIGIN_HEADER), request.headers.get("host", "")
+
     def onOpen(self) -> None:
+        tcp = self.transport
+        while hasattr(tcp, "transport"):  # Under TLS.
+            tcp = tcp.transport
+        tcp.bufferSize, self._tcp = READ_BYTES, tcp
+        keep_alive(tcp.getHandle())
         self._write = eager_writer(self.transport)
         self.registerProducer(self, True)
         self.session.greet()
@@ -88,27 +110,51 @@ class Connection(LeanProtocol):
 
     def onFrameBegin(self) -> None:
         """Fragments and control frames count too."""
-        now, allowance, burst = monotonic(), self._allowance, self._burst
-        if allowance < burst:
-            allowance = min(allowance + (now - self._allowed_at) * self._rate, burst)
+        now = self._reactor.seconds()  # This reading notices a stall, before any message that waited is handled.
+        allowance = min(self._allowance + (now - self._allowed_at) * self._rate, self._burst)
         self._allowance, self._allowed_at = allowance - 1, now
-        if self._allowance < 0:
-            self._ignorable = IGNORED_BYTES
-            self.outbox.notify(FLOOD)
+        if allowance < 1:
+            if self._owed > 0 and now < self._excused_until:
+                self._allowance, self._owed = allowance, self._owed - 1
+            else:
+                self._ignorable = IGNORED_BYTES
+                self.outbox.notify(FLOOD)
         super().onFrameBegin()
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        self._inbox.append(None if isBinary else payload)
+        self._inbox.append(BINARY if isBinary else payload if payload.isascii() or _is_utf8(payload) else NOT_UTF8)
+
+    def onPing(self, payload: bytes) -> None:
+        self.outbox.pong(payload)
+
+    def excuse(self, seconds: float) -> None:
+        """The server has stalled for that long. What piled up meanwhile was sent at the client's own pace."""
+        owed = self._owed if self.excused else 0
+        self._owed = owed + seconds * self._rate
+        self._excused_until = max(self._excused_until, self._reactor.seconds() + seconds + CATCH_UP_SECONDS)
+
+    @property
+    def excused(self) -> bool:
+        """Whether a burst from this client may be the server's own doing."""
+        return bool(self._reactor.seconds() < self._excused_until)
+
+    def check_alive(self) -> None:
+        if self.state != self.STATE_OPEN:
+            return
+        if is_silent(self._tcp.getHandle()):
+            self._drop(SILENT)
+        elif self._quiet:
+            self.outbox.pong()  # It needs no answer, and a proxy sees that the connection is in use.
+        self._quiet = True
 
     def hold(self) -> None:
         """Handle no more messages until `release`, so that answers keep the order of their requests."""
-        self._held, self._held_at = True, monotonic()
+        self._held, self._held_at = True, self._reactor.seconds()
 
     def release(self, first: Callable[[], None] | None = None) -> None:
-        # What piled up meanwhile was sent at the client's own pace, and is no burst.
-        waited = monotonic() - self._held_at
-        self._allowance += waited * self._rate
-        self._allowed_at += waited
+        if (waited := self._reactor.seconds() - self._held_at) > LONG_HOLD_SECONDS:
+            self.excuse(waited)
+            self._allowed_at += waited
         self._held = False
         if first:
             first()
@@ -121,8 +167,8 @@ class Connection(LeanProtocol):
             text = inbox.pop(0)
             if outbox.goodbye or self._sockets.frozen:
                 inbox.clear()
-            elif text is None:
-                outbox.notify(BINARY)
+            elif isinstance(text, Goodbye):
+                outbox.notify(text)
             else:
                 self.session.receive(text)
             if inbox and monotonic() > deadline and not self._held:
@@ -138,13 +184,13 @@ class Connection(LeanProtocol):
     def transmit(self, frames: list[bytes], goodbye: Goodbye | None) -> None:
         if self.state != self.STATE_OPEN:
             return
+        self._quiet = False
         if self._backlog is None:
             self._write(b"".join(frames))
         else:
             self._backlog += b"".join(frames)
             if self._is_too_far_behind(len(self._backlog)):
-                self._end(UNREAD)
-                self.dropConnection(abort=True)
+                self._drop(UNREAD)
                 return
         if goodbye:
             self.resumeProducing()
@@ -189,6 +235,10 @@ class Connection(LeanProtocol):
         self._end_when_done()
         self._sockets.forget(self)
 
+    def _drop(self, why: Goodbye) -> None:
+        self._end(why)
+        self.dropConnection(abort=True)
+
     def _stop_lingering(self) -> None:
         self.dropConnection()
         self._linger = self._reactor.callLater(4 * LINGER_SECONDS, self.transport.abortConnection)
@@ -203,3 +253,11 @@ class Connection(LeanProtocol):
             self._ended = True
             self.outbox.goodbye = self.outbox.goodbye or goodbye or Goodbye("")
             self.session.end(goodbye)
+
+
+def _is_utf8(payload: bytes) -> bool:
+    try:
+        payload.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -7,7 +7,7 @@ from marabunta.protocol.codec import encode
 from marabunta.protocol.events import ActiveScan, Kind
 from marabunta.protocol.signals import Scanned
 
-FINAL_TEXT = 0x81
+FINAL_TEXT, FINAL_PONG = 0x81, 0x8A
 _SHORT_HEADERS = [bytes([FINAL_TEXT, length]) for length in range(126)]
 
 
@@ -18,6 +18,10 @@ def frame(message: object) -> bytes:
     if length < 2**16:
         return pack("!BBH", FINAL_TEXT, 126, length) + text
     return pack("!BBQ", FINAL_TEXT, 127, length) + text
+
+
+def pong_frame(payload: bytes) -> bytes:
+    return bytes([FINAL_PONG, len(payload)]) + payload
 
 
 def scan_frames(scan: Scanned) -> bytes:

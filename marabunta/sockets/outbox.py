@@ -8,7 +8,7 @@ from zope.interface import implementer
 from marabunta.interfaces import INotificationSink
 from marabunta.protocol.classic import End
 from marabunta.protocol.signals import Goodbye, Lost, Scanned, Signal
-from marabunta.sockets.frames import frame, scan_frames
+from marabunta.sockets.frames import frame, pong_frame, scan_frames
 
 
 class Line(Protocol):
@@ -24,6 +24,13 @@ class Post:
         # A message goes to all its hearers in a row, so remembering the last one is enough to encode each once.
         self.last_message: object = None
         self.last_frame = b""
+        self.bytes_queued = 0
+        """Since the start. Its rise across a request is the output that the request caused."""
+
+    def collect(self, outbox: "Outbox") -> None:
+        if not self.due:
+            self.reactor.callLater(0, self.flush)
+        self.due.append(outbox)
 
     def flush(self) -> None:
         due, self.due = self.due, []
@@ -54,10 +61,16 @@ class Outbox:
             data = post.last_frame = frame(message)
             post.last_message = message
         if not self.frames:
-            if not post.due:
-                post.reactor.callLater(0, post.flush)
-            post.due.append(self)
+            post.collect(self)
         self.frames.append(data)
+        post.bytes_queued += len(data)
+
+    def pong(self, payload: bytes = b"") -> None:
+        """The control frame. It is output like any other, and counts as unread like any other."""
+        if not self.goodbye:
+            if not self.frames:
+                self._post.collect(self)
+            self.frames.append(pong_frame(payload))
 
     def _express(self, signal: Signal) -> bytes:
         if isinstance(signal, Scanned):

@@ -5,7 +5,7 @@ Autobahn still does the handshake, the parsing and the closing.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from inspect import isfunction
 from typing import Any
 
@@ -32,7 +32,7 @@ class LeanProtocol(WebSocketServerProtocol):
     def with_options_of(cls, factory: Any) -> Any:
         """A subclass that has the factory's options, so that no connection needs a copy of each."""
         options = {option: getattr(factory, option) for option in WebSocketServerProtocol.CONFIG_ATTRS}
-        # `onFrameBegin` unmasks, and the JSON decoder checks the UTF-8.
+        # `onFrameBegin` unmasks, and `Connection` checks the UTF-8 of a whole message.
         options |= {"factory": factory, "applyMask": False, "utf8validateIncoming": False}
         options |= {option: staticmethod(value) for option, value in options.items() if isfunction(value)}
         return type(cls.__name__, (cls,), options)
@@ -81,12 +81,15 @@ def skip_log_contexts() -> None:
     log.callWithLogger = lambda source, call, *args: call(*args)
 
 
-def pace_polls(reactor: Any, sockets: Callable[[], int]) -> None:
-    """Wait a moment between polls, so that one wakening serves several sockets. No timer is made late."""
-    poll = reactor.doIteration
+def pace_polls(reactor: Any, sockets: Sized, stalled: Sized) -> None:
+    """Wait a moment between polls, so that one wakening serves several sockets.
+
+    No timer is made late, and nothing that is being written, other than to the `stalled`, who aren't reading.
+    """
+    poll, writing = reactor.doIteration, reactor._writes
 
     def wait_then_poll(timeout: float | None) -> None:
-        if timeout and sockets() >= CROWD:
+        if timeout and len(sockets) >= CROWD and len(writing) <= len(stalled):
             pause = min(timeout, POLL_GAP_SECONDS)
             time.sleep(pause)
             timeout -= pause

@@ -50,7 +50,7 @@ class Documents:
         batch = dict(self._unsaved)
 
         def write(connection: Connection) -> None:
-            upsert = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body"
+            upsert = "INSERT INTO documents VALUES (?,?,?) ON CONFLICT (kind, name) DO UPDATE SET body = excluded.body"
             connection.executemany(upsert, [(*key, body) for key, body in batch.items() if body])
             delete = "DELETE FROM documents WHERE kind = ? AND name = ?"
             connection.executemany(delete, [key for key, body in batch.items() if not body])

@@ -1,6 +1,5 @@
 """The state folder's layout, and the lock that gives it one writer."""
 
-import fcntl
 import os
 from pathlib import Path
 
@@ -37,6 +36,8 @@ class StateFolder:
 
     def claim(self) -> None:
         """Create the folder if need be, and hold it until `release` or the end of the process."""
+        import fcntl  # Only the daemon claims a folder, and the other commands run on Windows too.
+
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock = os.open(self.root / "lock", os.O_RDWR | os.O_CREAT, 0o600)

@@ -91,7 +91,7 @@ class ReplayFile:
                 file.seek(self._written)
                 file.write(self._unwritten)
                 file.flush()
-                os.fdatasync(file.fileno())
+                os.fsync(file.fileno())
         else:
             replace_file(self.path, self._unwritten)
         self._written += len(self._unwritten)

@@ -11,7 +11,7 @@ def journal(monkeypatch):
     stream = StringIO()
     stream.now = 1
     monkeypatch.setattr(logs.time, "monotonic", lambda: stream.now)
-    stream.log = Logger("marabunta.test", observer=logs.Lines(stream, journal=True))
+    stream.log = Logger("marabunta.test", observer=logs.Lines(stream.write, journal=True))
     return stream
 
 

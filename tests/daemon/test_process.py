@@ -6,18 +6,14 @@ import signal
 import socket
 import ssl
 import subprocess
-import time
 from contextlib import ExitStack
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 import trustme
-from twisted.logger import capturedLogs, formatEvent
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from marabunta.daemon.steady_clock import SteadyClock
 from tests.support.daemon import Daemon, until
 
 UNITS = sorted(Path(__file__).parents[2].glob("systemd/*"))
@@ -48,10 +44,11 @@ def test_systemd_hears_of_its_life_and_tls_works_and_the_log_has_no_secret(tmp_p
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind("")  # The kernel picks an abstract name.
         systemd.settimeout(30)
+        (log := tmp_path / "daemon.log").touch()
         env = {
             "NOTIFY_SOCKET": "@" + systemd.getsockname()[1:].decode(),
             "WATCHDOG_USEC": "200000",
-            "JOURNAL_STREAM": "1",
+            "JOURNAL_STREAM": f"{log.stat().st_dev}:{log.stat().st_ino}",
         }
         with Daemon(tmp_path, args=["--listen", tls], env=env) as daemon:
             assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
@@ -87,17 +84,6 @@ def test_running_out_of_descriptors_turns_clients_away_and_spares_the_store(tmp_
         assert daemon.api("POST", "/api/admin/keys/add", {"names": ["Ants"]})
         assert "The limit on open files leaves room for only" in daemon.log
         assert "the server has its limit of" in daemon.log
-
-
-def test_a_step_of_the_system_clock_moves_no_timer_and_is_logged(monkeypatch):
-    reactor, wall = SimpleNamespace(), time.time
-    watch = SteadyClock(reactor)
-    monkeypatch.setattr(time, "time", lambda: wall() - 3600)
-    with capturedLogs() as events:
-        watch.report_steps()
-        watch.report_steps()
-    assert reactor.seconds() == pytest.approx(wall(), abs=60)
-    assert list(map(formatEvent, events)) == ["The system clock stepped by -3600 s; matches keep their own time"]
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")

@@ -22,7 +22,6 @@ def start(team="Ants", vessels=FLEET, **fields):
     [
         "",
         "hello",
-        b'{"type":"ping","n":"\xff"}',
         '{"type":"ping"',
         '{"type":"ping","n":NaN}',
         '{"type":7} x',
@@ -164,6 +163,18 @@ async def test_a_binary_frame(server):
     client.flush()
     pong, closed = await client.up_to("closed")
     assert (pong["type"], closed["code"]) == ("pong", 1003)
+
+
+@pytest.mark.parametrize("pieces", [[b'{"type":"ping","n":"\xff"}'], [b'{"type":"ping","n":"\xc3', b'"}']])
+@ensureDeferred
+async def test_text_that_is_not_utf8(server, pieces):
+    client = await server.dial()
+    client.send("ping", n="é")
+    for number, piece in enumerate(pieces, 1):
+        (client.ws.send_text if number == 1 else client.ws.send_continuation)(piece, fin=number == len(pieces))
+    client.flush()
+    pong, closed = await client.up_to("closed")
+    assert (pong["n"], closed["code"]) == ("é", 1007)
 
 
 @ensureDeferred

@@ -42,13 +42,21 @@ def test_other_transports_such_as_tls_are_never_bypassed():
 
 
 @pytest.mark.parametrize(
-    ("sockets", "timeout", "slept", "polled"),
-    [(1, 0.1, 0, 0.1), (500, 0.1, 0.005, 0.095), (500, 0.001, 0.001, 0), (500, 0, 0, 0), (500, None, 0, None)],
+    ("sockets", "writing", "stalled", "timeout", "slept"),
+    [
+        (1, 0, 0, 0.1, 0),
+        (500, 0, 0, 0.1, 0.005),
+        (500, 0, 0, 0.001, 0.001),
+        (500, 0, 0, 0, 0),
+        (500, 0, 0, None, 0),
+        (500, 1, 0, 0.1, 0),
+        (500, 1, 1, 0.1, 0.005),
+    ],
 )
-def test_the_pause_between_polls_makes_no_timer_late(monkeypatch, sockets, timeout, slept, polled):
+def test_the_pause_between_polls_delays_no_timer_or_download(monkeypatch, sockets, writing, stalled, timeout, slept):
     pauses, polls = [], []
     monkeypatch.setattr(tuning.time, "sleep", pauses.append)
-    reactor = SimpleNamespace(doIteration=polls.append)
-    tuning.pace_polls(reactor, lambda: sockets)
+    reactor = SimpleNamespace(doIteration=polls.append, _writes=range(writing))
+    tuning.pace_polls(reactor, range(sockets), range(stalled))
     reactor.doIteration(timeout)
-    assert (sum(pauses), polls) == (slept, [pytest.approx(polled)])
+    assert (sum(pauses), polls) == (slept, [timeout and pytest.approx(timeout - slept)])
