@@ -36,6 +36,8 @@ class Guide:
         if not made or made[0] != modes:
             written, text = self._text(chapter, language)
             article = _as_html(with_numbers(text, written, self._modes, self._settings))
+            if written != ORIGINAL:
+                article = _with_anchors_of(_as_html(self._texts[chapter, ORIGINAL]), article)
             html = f'{self._contents(chapter, language)}<article class="panel" lang="{written}">{article}</article>'
             made = self._made[chapter, language] = modes, html
         return made[1]
@@ -63,6 +65,13 @@ def _as_html(source: str) -> str:
     html = re.sub(r"<(h[23])>(.*?)</\1>", lambda found: f'<{found[1]} id="{_slug(found[2])}">{found[0][4:]}', html)
     drawn = r'(?s)<pre><code class="language-mermaid">(.*?)</code></pre>'
     return re.sub(drawn, lambda found: state_diagram(unescape(found[1])), html)
+
+
+def _with_anchors_of(original: str, translation: str) -> str:
+    """Untranslated chapters link to sections by their original names."""
+    heading = r'<h[23] id="(.*?)">'
+    anchors = iter(re.findall(heading, original))
+    return re.sub(heading, lambda found: f'{found[0]}<span id="{next(anchors, "")}"></span>', translation)
 
 
 def _link(link: re.Match[str]) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 
 from klein import Klein
 from twisted.web.http import CACHED
-from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
 from marabunta.http.guide import CHAPTERS, LANGUAGES, ORIGINAL, Guide
@@ -59,4 +58,5 @@ def add_page_routes(app: Klein, modes: dict[str, Mode], *settings: object) -> No
 def _language(request: Any) -> str:
     """The one that the page's switch put in a cookie, or else the browser's."""
     wish = request.getCookie(b"language") or request.getHeader(b"accept-language") or b""
-    return parse_accept_header(wish.decode("latin-1"), LanguageAccept).best_match(LANGUAGES, ORIGINAL)
+    wishes = (tag.partition("-")[0].lower() for tag in parse_accept_header(wish.decode("latin-1")).values())
+    return next((language for language in wishes if language in LANGUAGES), ORIGINAL)
