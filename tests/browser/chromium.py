@@ -7,7 +7,13 @@ from contextlib import contextmanager
 from playwright.sync_api import Browser, sync_playwright
 
 # Each window would otherwise preload the pages of its own address bar, which costs more than ours do.
-FLAGS = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-pings",
+]
 
 
 @contextmanager

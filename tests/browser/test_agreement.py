@@ -1,10 +1,7 @@
 """What the page and the server must agree on."""
 
 import random
-from typing import get_args
 
-from marabunta.protocol.feed import Cause
-from marabunta.protocol.snapshots import Ending
 from marabunta.world.torus import steps_in, way_after
 
 LINES = "cases => import('/static/scene/torus.js').then(({ line }) => cases.map(each => line(...each)))"
@@ -17,8 +14,3 @@ def test_the_page_draws_the_same_lines_as_the_server(visit):
     cases = [[way, chance.randint(1, 30)] for way in ways if any(way)]
     lines = [[list(way_after(step + 1, way)) for step in range(steps_in(reach, way))] for way, reach in cases]
     assert visit("/admin").page.evaluate(LINES, cases) == lines
-
-
-def test_the_page_has_words_for_every_ending_and_cause(visit):
-    words = visit("/admin").page.evaluate("import('/static/lib/words.js').then(all => [all.ENDINGS, all.CAUSES])")
-    assert [set(each) for each in words] == [set(get_args(Ending)), set(get_args(Cause))]

@@ -133,7 +133,7 @@ def test_a_tactics_turn_is_played(visit):
     ada.sees("4 supplies to place")
     ada.button("All as energy").click()
     turn = ada.field("Turn")
-    expect(turn.locator("[aria-current]")).to_have_text("operations")
+    expect(turn.locator("[aria-current]")).to_have_text("Operations")
     expect(turn.locator(".timer bdi")).to_contain_text(["Tactician", "Idle timer"])
     expect(turn).to_contain_text("house:cadet")
     expect(ada.field("Auto-scan")).to_have_count(0)

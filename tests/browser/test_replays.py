@@ -45,14 +45,14 @@ def test_a_replay_is_scrubbed_stepped_and_questioned(visit):
     fan = paused(visit, skirmish())
     fan.field("Follow the action").uncheck()
     scrub(fan, 41_000)
-    expect(fan.field("Events")).to_have_text("Ant #1mineBee #1")
+    expect(fan.field("Events")).to_have_text("Ant #1 destroys Bee #1 · mine")
     assert "Bee #1" not in fan.lettering()
 
     scrub(fan, 25_000)
     expect(fan.field("Events")).to_be_empty()
     name = fan.lettering()["Bee #1"]
     fan.page.mouse.click(name["x"], name["y"] + 10)
-    expect(fan.field("Damage taken")).to_have_text("0:20.0−20 laser from Ant #1")
+    expect(fan.field("Hits taken")).to_have_text("0:20.0−20 laser from Ant #1")
     fan.field("Inspect").select_option(label="Ant #1")
     expect(fan.field("Commands").locator("span")).to_have_text(["fire_laser [0, 1]", "move [-8, 0]"])
 

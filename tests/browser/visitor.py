@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from playwright.sync_api import Locator, Page, WebSocket, expect
+from playwright.sync_api import ConsoleMessage, Locator, Page, WebSocket, expect
 
 PATIENCE = 30
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -76,9 +76,14 @@ class Visitor:
         page.add_init_script(FEWER_FRAMES)
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: self._errors.append(str(error)))
-        page.on("console", lambda line: self._errors.append(line.text) if line.type == "error" else None)
+        page.on("console", self._log)
         page.on("request", lambda request: self.addresses.append(request.url))
         page.on("websocket", self._listen)
+
+    def _log(self, line: ConsoleMessage) -> None:
+        # The page knocks at /healthz to learn whether the server is back, and the browser logs each knock that fails.
+        if line.type == "error" and not line.location["url"].endswith("/healthz"):
+            self._errors.append(line.text)
 
     def _listen(self, socket: WebSocket) -> None:
         self.addresses.append(socket.url)

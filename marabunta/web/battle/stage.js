@@ -4,16 +4,19 @@ import { Camera, FLAT } from "../draw/camera.js";
 import { render } from "../draw/render.js";
 import { penOf } from "../draw/sprites.js";
 import { fill, h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { field, select } from "../lib/widgets.js";
 import { AXES } from "../lib/words.js";
 
 const MAX_DENSITY = 2;
 
 export class Stage {
-  canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": "Battle map" });
+  canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": t("map.title") });
   /** Menus for the axes on screen, filled when the universe has more than two. */
   axisMenus = h("div.row.axes");
   camera = new Camera([4, 4], true);
+  /** Enlarges the lettering, for a hall. */
+  textScale = 1;
   #window = h("div.window");
   #frame = this.camera.frame;
   #width = 0;
@@ -72,7 +75,7 @@ export class Stage {
     const density = Math.min(devicePixelRatio, MAX_DENSITY);
     const [width, height] = [Math.round(this.#width * density), Math.round(this.#height * density)];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const brush = new Brush(penOf(canvas), this.fit(scene.size), now);
+    const brush = new Brush(penOf(canvas), this.fit(scene.size), now, this.textScale);
     brush.pen.setTransform(density, 0, 0, density, 0, 0);
     render(brush, scene, this.#width, this.#height);
     return brush;
@@ -101,9 +104,9 @@ export class Stage {
     const { axes, size } = this.camera;
     /** @type {[string, string][]} */
     const names = size.map((_, axis) => [String(axis), AXES[axis]]);
-    const slots = size.length < 3 ? [] : ["Across", "Down", "Depth"].slice(0, this.#flat ? 2 : 3);
+    const slots = size.length < 3 ? [] : [t("map.across"), t("map.down"), t("map.depth")].slice(0, this.#flat ? 2 : 3);
     const menus = slots.map((_, slot) =>
-      select(slot === 2 ? [...names, [String(FLAT), "flat"]] : names, String(axes[slot]), (value) => {
+      select(slot === 2 ? [...names, [String(FLAT), t("map.flat")]] : names, String(axes[slot]), (value) => {
         const rival = axes.indexOf(+value);
         axes[slot] = +value;
         if (rival >= 0 && rival !== slot) axes[rival] = size.findIndex((_, axis) => !axes.includes(axis));

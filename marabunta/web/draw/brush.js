@@ -6,8 +6,10 @@ export class Brush {
   /** Whether text gets a dark edge, which keeps it legible over a beam or a hull but is slow to draw. */
   edged = true;
 
-  /** @param {CanvasRenderingContext2D} pen @param {import("./camera.js").Camera} camera @param {number} now */
-  constructor(pen, camera, now) {
+  /** @param {CanvasRenderingContext2D} pen @param {import("./camera.js").Camera} camera @param {number} now
+   * @param {number} textScale */
+  constructor(pen, camera, now, textScale) {
+    this.textScale = textScale;
     this.pen = pen;
     this.camera = camera;
     this.now = now;
@@ -17,7 +19,7 @@ export class Brush {
 
   /** The radius of a vessel here: about a cell, but never too small to see. @param {Spot} spot */
   bodySize({ scale }) {
-    return clamp(scale * 1.15, (9 * this.unit * scale) / this.camera.scale, 34 * this.unit);
+    return clamp(scale * 1.15, ((this.camera.flat ? 9 : 14) * this.unit * scale) / this.camera.scale, 34 * this.unit);
   }
 
   /** @param {CanvasImageSource} sprite @param {{x: number, y: number}} spot @param {number} radius */
@@ -102,9 +104,11 @@ export class Brush {
     pen.fill();
   }
 
-  /** @param {number} size in units */
+  /** Returns its size in pixels. @param {number} size in units */
   font(size) {
-    this.pen.font = `600 ${Math.round(size * this.unit)}px system-ui, "Liberation Sans", sans-serif`;
+    const pixels = Math.round(size * this.unit * this.textScale);
+    this.pen.font = `600 ${pixels}px system-ui, "Liberation Sans", sans-serif`;
+    return pixels;
   }
 
   /** Centred.

@@ -10,7 +10,7 @@ const DEEP_FIT = 0.94;
 
 export class Camera {
   /** The part of the canvas that no panel covers. */
-  frame = { x: 0, y: 0, width: 1, height: 1 };
+  frame = { x: 0, y: 0, width: 0, height: 0 };
   zoom = 1;
   yaw = 0.55;
   pitch = 0.42;
@@ -91,12 +91,16 @@ export class Camera {
     return this.place(this.#part(at, 0), this.#part(at, 1), this.#part(at, 2));
   }
 
+  /** How far a cell lies off a sliced view's plane. @param {Wire.Cell} at */
+  offPlane(at) {
+    if (!this.sliced || this.size.length < 3) return 0;
+    const gaps = this.size.map((n, axis) => (this.axes.includes(axis) ? 0 : wrap(at[axis] - this.centre[axis], n)));
+    return Math.hypot(...gaps);
+  }
+
   /** How plainly to draw scenery: what lies off a sliced view's plane is only hinted at. @param {Wire.Cell} at */
   presence(at) {
-    if (!this.sliced || this.size.length < 3) return 1;
-    const near = (/** @type {number} */ n, /** @type {number} */ axis) =>
-      this.axes.includes(axis) || Math.abs(wrap(at[axis] - this.centre[axis], n)) < 0.5;
-    return this.size.every(near) ? 1 : OFF_PLANE;
+    return this.offPlane(at) < 0.5 ? 1 : OFF_PLANE;
   }
 
   /** The angle on screen of a direction taken from a cell. @param {Wire.Cell} at @param {Wire.Cell} direction */
@@ -154,7 +158,7 @@ export class Camera {
 
   /** Zoom, keeping a pixel of a flat view over the same cell. @param {number} factor @param {{x: number, y: number}} [pivot] */
   magnify(factor, pivot) {
-    const zoom = clamp(this.zoom * factor, 0.7, Math.max(2, Math.max(...this.size) / 8));
+    const zoom = clamp(this.zoom * factor, 0.7, Math.max(this.flat ? 2 : 4, Math.max(...this.size) / 8));
     if (pivot && this.flat) {
       const middle = this.place(0, 0, 0);
       const share = this.zoom / zoom - 1;

@@ -1,4 +1,5 @@
 /** One frame of a scene, for watching, replaying and flying alike. */
+import { drawBeacons } from "./beacons.js";
 import { drawEffects } from "./effects.js";
 import { drawAsteroids, drawBounds } from "./space.js";
 import { crowded, drawContacts, drawLabels, drawScenery, drawShips, drawStreaks } from "./things.js";
@@ -12,7 +13,8 @@ const VEIL = 0.8;
 /** @param {Brush} brush @param {Scene} scene @param {(spot: Spot) => boolean} visible */
 function drawCopy(brush, scene, visible) {
   const { pen } = brush;
-  drawAsteroids(brush, scene.asteroids, visible);
+  drawBeacons(brush, scene);
+  drawAsteroids(brush, scene, visible);
   drawScenery(brush, scene);
   pen.globalCompositeOperation = "lighter";
   drawStreaks(brush, scene);

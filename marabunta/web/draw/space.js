@@ -1,13 +1,19 @@
 /** The universe itself: its grid or box, and its asteroids. */
+import { placeOf } from "../scene/scene.js";
 import { wrap } from "../scene/torus.js";
 import { rock } from "./sprites.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
 
 const LINES = "#8fb0ff";
-const DUST = ["#3d4260", "#5a6082", "#838aae", "#b4bad8"];
-/** Beyond this many, asteroids are specks: a path for each shade is far cheaper than a picture for each rock. */
+const DUST = "#b4bad8";
+/** Beyond this many, a flat map's asteroids are specks, which are far cheaper than pictures. */
 const MOST_ROCKS = 1000;
+const MOST_DUST = 250;
+/** In cells. */
+const NEAR = 4.5;
+/** Round more vessels than this, the rocks would be a crowd of their own. */
+const MOST_WATCHED = 24;
 
 /** Grid lines on a plane, fixed to the universe so that they slide as the camera moves.
  * @param {Brush} brush @param {number[]} slots the two screen axes of the plane @param {number} level its height */
@@ -35,17 +41,17 @@ export function drawBounds(brush) {
   const corner = (bits) => camera.placeLocal(half.map((n, slot) => (bits & (1 << slot) ? n : -n)));
   // In depth, the floor is what the eye measures heights from.
   const floor = camera.flat ? [0, 1, 3, 2] : [2, 3, 7, 6];
-  pen.globalAlpha = camera.flat ? 0.3 : 0.16;
+  pen.globalAlpha = camera.flat ? 0.3 : 0.1;
   pen.fillStyle = camera.flat ? "#040716" : "#3552a8";
   pen.beginPath();
   for (const { x, y } of floor.map(corner)) pen.lineTo(x, y);
   pen.fill();
-  brush.stroke(LINES, 1, camera.flat ? 0.085 : 0.2, () => grid(brush, camera.flat ? [0, 1] : [0, 2], half[1]));
+  brush.stroke(LINES, 1, camera.flat ? 0.085 : 0.11, () => grid(brush, camera.flat ? [0, 1] : [0, 2], half[1]));
   for (let bits = 0; bits < (camera.flat ? 4 : 8); bits++) {
     for (const bit of camera.flat ? [1, 2] : [1, 2, 4]) {
       if (bits & bit) continue;
       const [from, to] = [corner(bits), corner(bits | bit)];
-      brush.stroke(LINES, 1.5, (from.light + to.light) * (camera.flat ? 0.16 : 0.3), () => brush.segment(from, to));
+      brush.stroke(LINES, 1.5, (from.light + to.light) * (camera.flat ? 0.16 : 0.12), () => brush.segment(from, to));
     }
   }
 }
@@ -56,40 +62,57 @@ export function drawPlumbLine(brush, at, colour) {
   const top = camera.local(at);
   const foot = camera.placeLocal(top.with(1, camera.extent[1] / 2));
   const radius = 5 * brush.unit;
-  brush.stroke(colour, 1, 0.4 * foot.light + 0.08, () => {
+  brush.stroke(colour, 1, 0.22 * foot.light + 0.05, () => {
     brush.segment(camera.placeLocal(top), foot);
     pen.moveTo(foot.x + radius, foot.y);
     pen.ellipse(foot.x, foot.y, radius, radius * Math.abs(Math.sin(camera.pitch)), 0, 0, Math.PI * 2);
   });
 }
 
-/** @param {Brush} brush @param {Wire.Cell[]} asteroids @param {(spot: Spot) => boolean} visible */
-export function drawAsteroids(brush, asteroids, visible) {
-  const { camera, pen } = brush;
-  if (asteroids.length <= MOST_ROCKS || (camera.flat && camera.scale > 8)) {
-    // In depth, all that lies along a line of sight piles up, and would hide the vessels.
-    const [radius, alpha] = camera.flat ? [0.78, 1] : [0.42, 0.7];
-    for (const at of asteroids) {
-      const spot = camera.project(at);
-      const seed = Math.abs(at[0] * 3 + at[1] * 5);
-      if (visible(spot))
-        brush.stamp(rock(seed), spot, Math.max(2, spot.scale * radius), spot.light * alpha * camera.presence(at));
+/**
+ * How much a cell's scenery matters, from 0 to 1. With more than two axes, all that lies along a line of sight piles up
+ * and would hide the battle: only what a vessel could soon run into is shown in full.
+ * @param {Brush} brush @param {Scene} scene @returns {(at: Wire.Cell) => number}
+ */
+export function nearnessIn({ camera, now }, { size, ships }) {
+  if (size.length < 3) return () => 1;
+  if (camera.sliced) return (at) => +(camera.presence(at) === 1);
+  const living = ships.filter(({ hp }) => hp).map((ship) => placeOf(ship, now));
+  if (living.length > MOST_WATCHED) return () => 0;
+  return (at) => {
+    let least = NEAR ** 2;
+    for (const place of living) {
+      let squares = 0;
+      for (let axis = 0; axis < size.length && squares < least; axis++)
+        squares += wrap(at[axis] - place[axis], size[axis]) ** 2;
+      least = Math.min(least, squares);
     }
-    return;
-  }
-  /** @type {Spot[][]} */
-  const shades = DUST.map(() => []);
-  for (const at of asteroids) {
+    return 1 - least / NEAR ** 2;
+  };
+}
+
+/** @param {Brush} brush @param {Scene} scene @param {(spot: Spot) => boolean} visible */
+export function drawAsteroids(brush, scene, visible) {
+  const { camera, pen } = brush;
+  const { asteroids, size } = scene;
+  const nearness = nearnessIn(brush, scene);
+  const plane = size.length < 3;
+  const specks = plane && asteroids.length > MOST_ROCKS && camera.scale <= 8;
+  // Of the far ones in depth, an even sample is enough to show the camera's motion.
+  const stride = plane ? 1 : Math.ceil(asteroids.length / MOST_DUST);
+  pen.fillStyle = DUST;
+  asteroids.forEach((at, index) => {
+    const near = specks ? 0 : nearness(at);
+    if (!near && index % stride) return;
     const spot = camera.project(at);
-    spot.light *= camera.presence(at);
-    if (visible(spot)) shades[Math.ceil(spot.light * DUST.length) - 1].push(spot);
-  }
-  pen.globalAlpha = 0.7;
-  shades.forEach((spots, shade) => {
-    pen.fillStyle = DUST[shade];
-    for (const { x, y, scale, light } of spots) {
-      const side = Math.max(1.2, scale * light * (camera.flat ? 1 : 0.5));
-      pen.fillRect(x - side / 2, y - side / 2, side, side);
+    if (!visible(spot)) return;
+    if (near) {
+      const radius = Math.max(2, spot.scale * (camera.flat ? 0.78 : 0.42));
+      brush.stamp(rock(Math.abs(at[0] * 3 + at[1] * 5)), spot, radius, spot.light * near);
+    } else {
+      const side = plane ? Math.max(1.2, spot.scale) : 2.2 * brush.unit;
+      pen.globalAlpha = plane ? 0.7 : 0.3 * spot.light;
+      pen.fillRect(spot.x - side / 2, spot.y - side / 2, side, side);
     }
   });
 }

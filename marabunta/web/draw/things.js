@@ -1,13 +1,15 @@
 /** Vessels, torpedoes, mines, resources and radar contacts. */
+import { t } from "../lib/language.js";
 import { energyOf, GLIDE_MS, placeOf, WAKE_MS } from "../scene/scene.js";
 import { along, clamp, length } from "../scene/torus.js";
-import { drawPlumbLine } from "./space.js";
+import { drawPlumbLine, nearnessIn } from "./space.js";
 import { crystal, glow, hull, ice, mine } from "./sprites.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
 
 export const UNKNOWN = "#ff5d7a";
 const ENERGY = "#e8edff";
+const FAR_RESOURCE = 0.16;
 const HIT_MS = 350;
 const CONTACT_FADE_MS = { vessel: 12_000, torpedo: 1200, mine: Infinity, resource: Infinity, asteroid: Infinity };
 
@@ -20,10 +22,11 @@ const afloat = (ship, now) => ship.hp > 0 || now < ship.hitAt;
 /** @param {Brush} brush @param {Scene} scene */
 export function drawScenery(brush, scene) {
   const { camera, now } = brush;
+  const nearness = nearnessIn(brush, scene);
   for (const { at, wreck, id } of scene.resources.values()) {
     const spot = camera.project(at);
-    const size = brush.bodySize(spot) * (camera.flat ? 1.1 : 0.6) * (1 + 0.07 * Math.sin(now / 400 + id));
-    brush.stamp(crystal(wreck), spot, size, spot.light);
+    const size = brush.bodySize(spot) * (camera.flat || wreck ? 1.1 : 0.6) * (1 + 0.07 * Math.sin(now / 400 + id));
+    brush.stamp(crystal(wreck), spot, size, spot.light * (wreck ? 1 : Math.max(nearness(at), FAR_RESOURCE)));
   }
   for (const { at, armed, owner } of scene.mines.values()) {
     const spot = camera.project(at);
@@ -93,8 +96,7 @@ export function drawLabels(brush, scene) {
   const { camera, pen, now, unit } = brush;
   /** @type {{x: number, y: number, half: number}[]} */
   const taken = [];
-  const letter = crowded(scene) ? 9 : 12;
-  brush.font(letter);
+  const letter = brush.font(crowded(scene) ? 9 : 12);
   for (const ship of scene.ships) {
     if (!afloat(ship, now)) continue;
     const spot = camera.project(placeOf(ship, now));
@@ -109,9 +111,8 @@ export function drawLabels(brush, scene) {
     pen.fillRect(left, top + 4 * unit, (width * energyOf(scene, ship, now)) / scene.rules.max_energy, 1.2 * unit);
 
     const text = ship.label.length > 18 ? `${ship.label.slice(0, 14)}…${ship.label.slice(-2)}` : ship.label;
-    const box = { x: spot.x, y: spot.y - size * 1.25, half: text.length * letter * unit * 0.3 };
-    if (taken.some(({ x, y, half }) => Math.abs(y - box.y) < letter * unit && Math.abs(x - box.x) < half + box.half))
-      continue;
+    const box = { x: spot.x, y: spot.y - size * 1.25, half: text.length * letter * 0.3 };
+    if (taken.some(({ x, y, half }) => Math.abs(y - box.y) < letter && Math.abs(x - box.x) < half + box.half)) continue;
     taken.push(box);
     brush.text(text, box.x, box.y, ship.look.colour, pen.globalAlpha);
   }
@@ -134,7 +135,9 @@ export function drawContacts(brush, scene) {
       const alpha = 0.4 + 0.6 * fresh;
       brush.stamp(glow(colour), spot, size * 1.1, alpha);
       brush.stroke(colour, 2 * unit, alpha, () => brush.diamond(spot, size * 0.85));
-      const caption = [contact.name, age >= 2000 && `${Math.floor(age / 1000)} s`].filter(Boolean).join(" · ");
+      const caption = [contact.name, age >= 2000 && t("map.age", { seconds: Math.floor(age / 1000) })]
+        .filter(Boolean)
+        .join(" · ");
       brush.text(caption, spot.x, spot.y - size * 1.2, colour, alpha);
     }
   }

@@ -80,21 +80,50 @@ export function refresh(element, data, build) {
   if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
 }
 
+const DOUBLE_CLICK_MS = 400;
+const DOUBLE_CLICK_PIXELS = 6;
+
+/** The first click of two may change the page. The second must not work a control that has since come under it. */
+export function guardDoubleClicks() {
+  let last = { name: /** @type {string | null} */ (null), x: 0, y: 0, at: -Infinity };
+  /** @param {MouseEvent} event */
+  function check(event) {
+    const control = /** @type {Element} */ (event.target).closest("button, a");
+    if (!control || !event.detail) return;
+    const { clientX: x, clientY: y, timeStamp: at } = event;
+    // Not every touch screen counts its taps in `detail`.
+    const again = Math.hypot(x - last.x, y - last.y) < DOUBLE_CLICK_PIXELS && at - last.at < DOUBLE_CLICK_MS;
+    if ((again || event.detail > 1) && identity(control) !== last.name) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else last = { name: identity(control), x, y, at };
+  }
+  document.addEventListener("click", check, { capture: true });
+}
+
+/** @param {Element} focused @param {string} key */
+function needsKey(focused, key) {
+  if (focused.closest("input:not([type=checkbox], [type=range]), textarea, dialog")) return true;
+  // Up and down are enough for a menu, which keeps the focus long after its use.
+  if (focused.closest("select")) return key !== "arrowleft" && key !== "arrowright";
+  return (key === " " || key === "enter") && Boolean(focused.closest("button, a, summary, [type=checkbox]"));
+}
+
 /**
- * Shortcuts by lower-case key name, for as long as `signal` lasts. Keys that a focused control needs stay its own.
- * @param {Record<string, (event: KeyboardEvent) => unknown>} actions @param {AbortSignal} signal
+ * Shortcuts, for as long as `signal` lasts. Keys that a focused control needs stay its own.
+ * @param {Record<string, (event: KeyboardEvent) => unknown>} actions by what the key types, in lower case, or by its
+ *   place on any keyboard, such as "KeyW"
+ * @param {AbortSignal} signal
  */
 export function shortcuts(actions, signal) {
   /** @param {KeyboardEvent} event */
   function press(event) {
     const key = event.key.toLowerCase();
-    const target = /** @type {Element} */ (event.target);
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (target.closest("input:not([type=checkbox], [type=range]), select, textarea, dialog")) return;
-    if ((key === " " || key === "enter") && target.closest("button, a, summary, [type=checkbox]")) return;
-    if (!Object.hasOwn(actions, key)) return;
+    const name = [event.code, key].find((each) => Object.hasOwn(actions, each));
+    if (!name || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (needsKey(/** @type {Element} */ (event.target), key)) return;
     event.preventDefault();
-    actions[key](event);
+    actions[name](event);
   }
   document.addEventListener("keydown", press, { signal });
 }

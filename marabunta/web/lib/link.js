@@ -5,6 +5,7 @@ const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 3000;
 const PING_MS = 5000;
 const BUSY = 1013;
+const PROBE_MS = 5000;
 
 /** @typedef {Wire.Incoming | {type: "closed", reason: string}} LinkEvent */
 
@@ -106,10 +107,20 @@ export class Link {
     this.open = false;
     for (const { reject } of this.#waiting.values()) reject(offline());
     this.#waiting.clear();
-    // The jitter keeps a hall of browsers from coming back in step.
-    setTimeout(() => this.#connect(), this.#retryMs * (0.5 + Math.random()));
-    this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+    this.#reconnect();
     this.#tell({ type: "closed", reason });
+  }
+
+  /** Firefox delays each WebSocket after a failed one, by up to a minute, so none is tried until the server answers. */
+  async #reconnect() {
+    const probe = () => fetch("/healthz", { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) });
+    for (let up = false; !up; up = (await probe().catch(() => null))?.ok ?? false) {
+      // The jitter keeps a hall of browsers from coming back in step.
+      await new Promise((resolve) => setTimeout(resolve, this.#retryMs * (0.5 + Math.random())));
+      this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+      if (this.#signal?.aborted) return;
+    }
+    this.#connect();
   }
 
   /** @param {Wire.Incoming} notice */

@@ -1,6 +1,6 @@
 /** What the pages share: the header, the sky, the connection notice, and views chosen by the address's fragment. */
 import { sky } from "../draw/sky.js";
-import { every, fill, h, setText } from "./dom.js";
+import { every, fill, guardDoubleClicks, h, setText } from "./dom.js";
 import { refusedAs } from "./http.js";
 import { chooseLanguage, LANGUAGE, LANGUAGES, t } from "./language.js";
 import { thisTab } from "./memory.js";
@@ -12,6 +12,7 @@ const PAGES = [
   [t("nav.lobby"), "/#"],
   [t("nav.replays"), "/#replays"],
   [t("nav.standings"), "/standings"],
+  [t("nav.team"), "/team"],
   [t("nav.guide"), "/guide"],
   [t("nav.projector"), "/#projector"],
 ];
@@ -30,6 +31,7 @@ export const languageSwitch = () =>
 
 export function decorate() {
   document.documentElement.lang = LANGUAGE;
+  guardDoubleClicks();
   const brand = h("a.brand", { href: "/#" }, h("img", { src: "/static/icon.svg", alt: "" }), "Marabunta");
   const links = PAGES.map(([name, href]) => h("a", { href }, name));
   const pages = h("nav", { "aria-label": t("nav.pages") }, links, languageSwitch());
@@ -85,7 +87,7 @@ export function serve(views, keyName) {
 }
 
 /**
- * Load now, failing if that fails, then keep loading, and show when the server is away.
+ * Load now, failing if that fails, then keep loading, and show when the server is away. A refused key ends it.
  * @param {number} ms @param {AbortSignal} signal @param {() => Promise<unknown>} load
  */
 export async function poll(ms, signal, load) {
@@ -100,6 +102,7 @@ export async function poll(ms, signal, load) {
       showConnection("");
     } catch (error) {
       showConnection(refusedAs(error, "offline") ? RECONNECTING : reasonOf(error));
+      if (refusedAs(error, "unauthorised")) return;
     }
     busy = false;
   });

@@ -44,21 +44,21 @@ export const endingText = (ending) => t(`ending.${ending}`);
 
 /** @param {Pick<Wire.Outcome, "winner" | "ending">} outcome of a match or a round */
 export function verdict({ winner, ending }) {
-  if (["aborted", "failed", "void"].includes(ending)) return t("verdict.none");
+  if (["aborted", "failed", "void", "called_away"].includes(ending)) return t("verdict.none");
   return winner === null ? t("verdict.draw") : t("verdict.wins", { team: winner });
 }
 
-/** @type {Record<Wire.Cause, string>} */
-export const CAUSES = {
-  torpedo: "torpedo",
-  laser: "laser",
-  mine: "mine",
-  autodestruction: "self-destruct",
-  collision: "collision",
-  asteroid: "asteroid",
-  penalty: "penalty",
-  surrender: "surrender",
-};
+/** @param {Wire.Cause} cause */
+export const causeText = (cause) => t(`cause.${cause}`);
+
+/** The stats, in the order that a fleet gives them. */
+export const STATS = /** @type {const} */ (["hull", "attack", "speed", "radar"]);
+
+/** @param {Wire.Stats} stats */
+export const statsText = (stats) => STATS.map((name, index) => `${t(`stat.${name}`)}\u00a0${stats[index]}`).join(" · ");
+
+/** Beacons go by letters, since vessels go by numbers. @param {number} index */
+export const beaconName = (index) => String.fromCharCode(65 + index);
 
 /** @param {Wire.Room} room */
 export function roomStatus({ paused, kind, state, awaited, players, seats }) {
@@ -78,4 +78,13 @@ export function modeSummary(mode) {
   const length = mode.maxRounds > 1 ? t("mode.firstTo", { count: mode.scoreLimit }) : t("mode.oneRound");
   const pace = mode.turnBased ? t("mode.byTurns") : mode.roundSeconds && clock(mode.roundSeconds * 1000);
   return [seats, sides, length, pace].filter(Boolean).join(" · ");
+}
+
+/** A moment of a replay, to a tenth of a second. @param {number} ms */
+export const moment = (ms) => `${clock(Math.floor(ms / 1000) * 1000)}.${Math.floor(ms / 100) % 10}`;
+
+/** A command as a bot's author would write it, in short. @param {Wire.Command} command */
+export function commandText(command) {
+  const detail = "direction" in command ? vector(command.direction) : "message" in command ? command.message : "";
+  return `${command.type} ${detail}`.trim();
 }

@@ -141,7 +141,7 @@ export function cockpit(session, seat, signal) {
     drawOverlay(stage.draw(helm.scene, now), helm);
   });
   every(100, signal, () => {
-    hud.update(seat.progress, seat.radar.headlines, [], performance.now());
+    hud.update(seat.progress, seat.radar.headlines, { ships: [], beacons: helm.scene.beacons }, performance.now());
     for (const { update } of [tools, fleet, prompt]) update();
     setText(warning, helm.warning);
   });

@@ -63,7 +63,7 @@ export class Radar {
 
   /** @param {number} now @param {Headline["parts"]} parts */
   report(now, ...parts) {
-    this.headlines = withHeadline(this.headlines, now, ...parts);
+    this.headlines = withHeadline(this.headlines, { when: now, parts });
   }
 
   /** @param {Ship} ship */

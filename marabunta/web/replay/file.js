@@ -1,5 +1,7 @@
 /** Reading a replay file: JSON Lines, gzipped or not, whole or cut short. */
 
+import { t } from "../lib/language.js";
+
 const VERSION = 1;
 /** Far above any real match, and below what would bring a tab down. */
 const MAX_CHARACTERS = 400_000_000;
@@ -33,7 +35,7 @@ async function* lines(file) {
   let total = 0;
   for await (const chunk of contents(file)) {
     total += chunk.length;
-    if (total > MAX_CHARACTERS) throw new Error("This replay is too large to open in a browser.");
+    if (total > MAX_CHARACTERS) throw new Error(t("replay.tooLarge"));
     const parts = decoder.decode(chunk, { stream: true }).split("\n");
     parts[0] = rest + parts[0];
     rest = parts.pop() ?? "";
@@ -55,9 +57,9 @@ function parse(line) {
 export async function readReplay(file) {
   const source = lines(file);
   const header = parse((await source.next()).value ?? "");
-  if (header?.type !== "replay") throw new Error("This file is not a Marabunta replay.");
+  if (header?.type !== "replay") throw new Error(t("replay.foreign"));
   if (!(header.version <= VERSION))
-    throw new Error(`This replay has version ${header.version}, and the page reads up to ${VERSION}.`);
+    throw new Error(t("replay.version", { version: String(header.version), known: VERSION }));
   /** @type {Wire.Notice[]} */
   const notices = [];
   for await (const line of source) {

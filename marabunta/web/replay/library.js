@@ -1,6 +1,7 @@
 /** Choosing a replay: a past match, or a file from the user's disk. */
 import { fill, h } from "../lib/dom.js";
 import { call, matchPath } from "../lib/http.js";
+import { t } from "../lib/language.js";
 import { matchLink, pastMatches } from "../lib/listings.js";
 import { redirect, route } from "../lib/shell.js";
 import { field, form, note, panel, select } from "../lib/widgets.js";
@@ -39,24 +40,28 @@ export async function replayView(id, signal) {
 export async function libraryView(server) {
   const picker = h("input", { type: "file", accept: ".gz,.jsonl" });
   picker.addEventListener("change", () => open(picker.files?.[0]));
-  const team = h("input", { maxlength: 40, placeholder: "Any" });
-  const mode = select([["", "Any"], ...server.modes]);
+  const team = h("input", { maxlength: 40, placeholder: t("replay.any") });
+  const mode = select([["", t("replay.any")], ...server.modes]);
   const list = h("div");
   /** @param {Api.MatchSummary} match */
-  const actions = ({ id }) => [matchLink("Results", "result", id), matchLink("Replay", "replay", id)];
+  const actions = ({ id }) => [matchLink(t("link.results"), "result", id), matchLink(t("link.replay"), "replay", id)];
   const search = async () => fill(list, await pastMatches({ team: team.value.trim(), mode: mode.value }, actions));
   await search();
   return h(
     "div.page",
-    h("h1", "Replays"),
+    h("h1", t("nav.replays")),
     h(
       "div.columns",
-      panel("Past matches", h("div.inline", form("Filter", search, field("Team", team), field("Mode", mode))), list),
+      panel(
+        t("replay.past"),
+        h("div.inline", form(t("replay.filter"), search, field(t("field.team"), team), field(t("field.mode"), mode))),
+        list,
+      ),
       h(
         "section.panel.dropzone",
-        h("h2", "From a file"),
-        note("Drop a replay anywhere on this page. It stays on your machine."),
-        field("Replay file", picker),
+        h("h2", t("replay.fromFile")),
+        note(t("replay.drop")),
+        field(t("replay.file"), picker),
       ),
     ),
   );

@@ -1,8 +1,9 @@
 /** A replay laid out in time, with saved states along the way so that a seek replays little. */
+import { t } from "../lib/language.js";
 import { Feed } from "../scene/feed.js";
 import { clamp } from "../scene/torus.js";
 
-/** @typedef {{time: number, change: Wire.Commanded | Wire.Damaged}} Entry */
+/** @typedef {{time: number, change: Wire.Commanded | Wire.Damaged | Wire.Frozen}} Entry */
 
 const KEYFRAME_EVERY = 100;
 /** Turns are shown at a steady pace, however long a player thought or however fast a bot played. */
@@ -53,7 +54,7 @@ export class Timeline {
   time = 0;
   /** Rounds' starts and vessels' ends, to mark on the scrubber. @type {{time: number, colour?: string}[]} */
   marks = [];
-  /** Each round's commands and damage, by vessel. @type {{time: number, vessels: Record<"commanded" | "damaged", Entry[]>[]}[]} */
+  /** Each round's commands and hits, by vessel. @type {{time: number, vessels: Record<"commands" | "hits", Entry[]>[]}[]} */
   #journals = [];
   /** @type {Feed[]} */
   #keyframes = [];
@@ -69,10 +70,10 @@ export class Timeline {
         this.feed.apply(notice, time);
         this.#index(notice, time);
       } catch {
-        throw new Error(`This replay is damaged at line ${index + 2}.`);
+        throw new Error(t("replay.damaged", { line: String(index + 2) }));
       }
     }
-    if (!this.feed.scene) throw new Error("This replay ends before the battle begins.");
+    if (!this.feed.scene) throw new Error(t("replay.empty"));
     this.result = this.feed.progress?.result ?? null;
     this.duration = this.#steps[this.#steps.length - 1].time + TAIL_MS;
     this.#applied = this.#steps.length;
@@ -99,8 +100,8 @@ export class Timeline {
     this.seek(this.#steps[index]?.time ?? direction * Infinity);
   }
 
-  /** A vessel's commands or damage in this round so far, newest first.
-   * @param {number} vessel @param {"commanded" | "damaged"} type @param {number} most */
+  /** A vessel's commands or hits in this round so far, newest first.
+   * @param {number} vessel @param {"commands" | "hits"} type @param {number} most */
   history(vessel, type, most) {
     const entries = this.#journals[countUpTo(this.#journals, this.time) - 1]?.vessels[vessel]?.[type] ?? [];
     const end = countUpTo(entries, this.time);
@@ -114,14 +115,14 @@ export class Timeline {
       notice.type === "spectate.world" &&
       this.#journals.length < Math.max(1, this.feed.progress?.match.roundNumber ?? 0)
     ) {
-      this.#journals.push({ time, vessels: notice.world.vessels.map(() => ({ commanded: [], damaged: [] })) });
+      this.#journals.push({ time, vessels: notice.world.vessels.map(() => ({ commands: [], hits: [] })) });
       this.marks.push({ time });
     }
     if (notice.type !== "spectate.frame") return;
     const { vessels } = this.#journals[this.#journals.length - 1];
     for (const change of notice.changes) {
-      if (change.type === "commanded" || change.type === "damaged")
-        vessels[change.vessel][change.type].push({ time, change });
+      if (change.type === "commanded") vessels[change.vessel].commands.push({ time, change });
+      if (change.type === "damaged" || change.type === "frozen") vessels[change.vessel].hits.push({ time, change });
       if (change.type === "destroyed")
         this.marks.push({ time, colour: this.feed.scene?.ships[change.vessel].look.colour });
     }

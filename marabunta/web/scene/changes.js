@@ -1,4 +1,5 @@
 /** What the spectator feed's world and changes do to a scene. */
+import { t } from "../lib/language.js";
 import {
   addEffect,
   emptyScene,
@@ -73,7 +74,11 @@ export function showCommand(scene, ship, command, now) {
   if (command.type === "scan_radar")
     addEffect(scene, "ping", ship.at, now, { ...own, radius: Math.min(ship.radar, 7) });
   if (command.type === "broadcast") {
-    addEffect(scene, "text", ship.at, now, { ...own, text: `“${command.message.slice(0, 40)}”`, span: 3000 });
+    addEffect(scene, "text", ship.at, now, {
+      ...own,
+      text: t("map.quote", { message: command.message.slice(0, 40) }),
+      span: 3000,
+    });
   }
 }
 
@@ -101,6 +106,7 @@ function changeShip(scene, ship, change, now, impact) {
       break;
     case "destroyed":
       setHull(scene, ship, 0, impact);
+      Object.assign(ship, { fate: change, frozen: false });
       break;
     default:
       ship.frozen = change.type === "frozen";

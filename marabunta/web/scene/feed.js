@@ -1,14 +1,16 @@
 /** A match as its spectator feed tells it, live or from a replay. */
+
+import { phrase, t } from "../lib/language.js";
 import { looksOf } from "../lib/looks.js";
-import { CAUSES } from "../lib/words.js";
+import { causeText } from "../lib/words.js";
 import { applyChanges, sceneOf } from "./changes.js";
 import { advance, startProgress } from "./progress.js";
 import { copyScene, keepPace } from "./scene.js";
 
 const HEADLINES = 7;
 
-/** @param {Headline[]} headlines @param {number} when @param {Headline["parts"]} parts */
-export const withHeadline = (headlines, when, ...parts) => [...headlines.slice(1 - HEADLINES), { when, parts }];
+/** @param {Headline[]} headlines @param {Headline} headline */
+export const withHeadline = (headlines, headline) => [...headlines.slice(1 - HEADLINES), headline];
 
 export class Feed {
   /** @type {Progress | null} */
@@ -26,23 +28,26 @@ export class Feed {
   apply(notice, now) {
     if (notice.type === "spectate.stateChanged") this.progress ??= startProgress(notice.match, now);
     if (!this.progress) return;
+    const round = this.progress.match.roundNumber;
     this.progress = advance(this.progress, notice, now);
     const { match } = this.progress;
+    if (match.roundNumber !== round) this.headlines = [];
     if (notice.type === "spectate.world") this.scene = sceneOf(notice.world, looksOf(match.teams), now);
-    if (notice.type === "match.resumed") this.#report(now, "Play resumed after a server restart");
+    if (notice.type === "match.resumed") this.#report(now, [t("news.resumed")]);
     if (!this.scene) return;
     if (notice.type !== "spectate.frame") return keepPace(this.scene, match, now);
     applyChanges(this.scene, notice.changes, now);
     const { ships } = this.scene;
     for (const change of notice.changes) {
       if (change.type !== "destroyed") continue;
-      const culprit = change.by === null || change.by === change.vessel ? [] : [ships[change.by]];
-      this.#report(now, ...culprit, CAUSES[change.cause], ships[change.vessel]);
+      const { vessel, by } = change;
+      const values = { vessel: ships[vessel], by: ships[by ?? vessel], cause: causeText(change.cause) };
+      this.#report(now, phrase(values.by === values.vessel ? "news.loss" : "news.kill", values), vessel);
     }
   }
 
-  /** @param {number} now @param {Headline["parts"]} parts */
-  #report(now, ...parts) {
-    this.headlines = withHeadline(this.headlines, now, ...parts);
+  /** @param {number} when @param {Headline["parts"]} parts @param {number} [vessel] that it is about */
+  #report(when, parts, vessel) {
+    this.headlines = withHeadline(this.headlines, { when, parts, vessel });
   }
 }

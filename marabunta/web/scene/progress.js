@@ -1,4 +1,5 @@
 /** The public state of a match, followed the same way by players, spectators and replays. */
+import { t } from "../lib/language.js";
 import { clock } from "../lib/words.js";
 
 /** @param {string} who @param {Wire.Turn | null} before @param {Wire.TurnCause} cause @param {Wire.Turn} turn */
@@ -6,16 +7,16 @@ function explain(who, before, cause, turn) {
   const lost = (before?.clocksMs[who] ?? 0) - turn.clocksMs[who];
   switch (cause) {
     case "idle":
-      return `${who} let the idle timer run out, so the turn passed.`;
+      return t("turn.idle", { who });
     case "offline":
-      return `${who} was away: the computer played, and their clock lost ${lost > 0 ? clock(lost) : "a fixed time"}.`;
+      return lost > 0 ? t("turn.offlineLost", { who, time: clock(lost) }) : t("turn.offline", { who });
     case "clock_spent":
-      return `${who} has no time left, so no more operations.`;
+      return t("turn.spent", { who });
     case "resumed":
-      return "Play resumed. Nobody was charged for the gap.";
+      return t("turn.resumed");
     case "acted":
       if (before?.number !== turn.number || turn.phase !== "OPERATIONS") return "";
-      return `The idle timer restarted: ${who} ${before.phase === "OPERATIONS" ? "attacked" : "placed the last supply"}.`;
+      return t(before.phase === "OPERATIONS" ? "turn.attacked" : "turn.supplied", { who });
     default:
       return "";
   }
@@ -72,3 +73,9 @@ export function advance(progress, notice, now) {
 /** What is left of a timer that showed `ms` at `since`.
  * @param {Progress} progress @param {number} ms @param {number} since @param {number} now */
 export const timeLeft = ({ match }, ms, since, now) => Math.max(0, match.paused ? ms : ms - Math.max(0, now - since));
+
+/** What is left of the countdown, round or intermission, if it is timed. @param {Progress} progress @param {number} now */
+export function roundLeft(progress, now) {
+  const { leftMs } = progress.match;
+  return leftMs === null ? null : timeLeft(progress, leftMs, progress.matchAt, now);
+}

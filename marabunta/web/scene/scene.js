@@ -1,5 +1,5 @@
 /** Making a scene, and the things that happen in one whoever reports them. */
-import { vesselLabel } from "../lib/words.js";
+import { beaconName, vesselLabel } from "../lib/words.js";
 import { along, clamp, inRadar, length } from "./torus.js";
 
 export const GLIDE_MS = 260;
@@ -11,7 +11,7 @@ const SPANS = { laser: 650, iem: 800, blast: 900, debris: 1900, ping: 900, text:
 /** @param {Wire.Cell} size @param {Wire.Rules} rules @returns {Scene} */
 export function emptyScene(size, rules) {
   const things = { mines: new Map(), torpedoes: new Map(), resources: new Map() };
-  return { size, rules, regain: 0, asteroids: [], ships: [], contacts: [], effects: [], ...things };
+  return { size, rules, regain: 0, asteroids: [], ships: [], beacons: [], contacts: [], effects: [], ...things };
 }
 
 /** A copy that later changes leave alone. What is never changed in place is shared. @param {Scene} scene @returns {Scene} */
@@ -33,7 +33,7 @@ export const resting = (at) => ({ at, way: at, movedAt: -Infinity, span: 1 });
 
 /** @param {Wire.Vessel} vessel @param {Look} look @param {number} now @returns {Ship} */
 export function makeShip(vessel, look, now) {
-  const past = { hitAt: -Infinity, wakes: [], scan: null, scanned: null };
+  const past = { hitAt: -Infinity, wakes: [], scan: null, scanned: null, fate: null };
   return { ...vessel, ...resting(vessel.at), ...past, look, label: vesselLabel(vessel.name), energyAt: now };
 }
 
@@ -71,7 +71,7 @@ export function fly(ship, to, way, now) {
 
 /** @param {Scene} scene @param {Ship} ship @param {number} now */
 export const energyOf = (scene, ship, now) =>
-  Math.min(scene.rules.max_energy, ship.energy + Math.max(0, now - ship.energyAt) * scene.regain);
+  Math.min(scene.rules.max_energy, ship.energy + (ship.hp ? Math.max(0, now - ship.energyAt) * scene.regain : 0));
 
 /** @param {Ship} ship @param {number} energy @param {number} now */
 export function setEnergy(ship, energy, now) {
@@ -105,11 +105,26 @@ export function sweep(scene, now) {
 export function setHull(scene, ship, hp, now) {
   const change = Math.max(0, hp) - ship.hp;
   if (!change) return;
+  if (hp <= 0) setEnergy(ship, energyOf(scene, ship, now), now);
   ship.hp += change;
   const own = { colour: ship.look.colour, team: ship.team };
   if (change < 0) ship.hitAt = now;
   if (ship.hp) addEffect(scene, "text", ship.at, now, { ...own, text: change < 0 ? `−${-change}` : `+${change}` });
   else addEffect(scene, "debris", ship.at, now, own);
+}
+
+/** Returns those that a team has just taken.
+ * @param {Scene} scene @param {Wire.Beacon[]} beacons @param {(team: string) => Look} lookOf */
+export function setBeacons(scene, beacons, lookOf) {
+  const before = scene.beacons;
+  scene.beacons = beacons.map((beacon, index) => ({
+    ...beacon,
+    name: beaconName(index),
+    look: beacon.holder === null ? null : lookOf(beacon.holder),
+  }));
+  return scene.beacons.filter(
+    ({ holder }, index) => holder !== null && before[index] && before[index].holder !== holder,
+  );
 }
 
 /** A scan replaces whatever was known inside its range.

@@ -35,7 +35,11 @@ interface Ship extends Wire.Vessel, Mover {
   wakes: Wake[];
   scan: Scan | null;
   scanned: ScanHistory | null;
+  fate: Wire.Destroyed | null;
 }
+
+/** `look` is its holder's. */
+type Beacon = Wire.Beacon & { name: string; look: Look | null };
 
 interface Effect {
   kind: "laser" | "iem" | "blast" | "debris" | "ping" | "text";
@@ -61,13 +65,14 @@ interface Scene {
   mines: Map<number, { at: Wire.Cell; armed: boolean; owner: Owner }>;
   torpedoes: Map<number, Mover & { direction: Wire.Cell; owner: Owner; gone: boolean }>;
   resources: Map<number, Wire.Resource>;
+  beacons: Beacon[];
   contacts: Contact[];
   effects: Effect[];
 }
 type Owner = Pick<Ship, "name" | "label" | "team" | "look">;
 
 /** A line of the kill feed or of the cockpit's log. */
-type Headline = { when: number; parts: (string | Owner)[] };
+type Headline = { when: number; parts: (string | Pick<Owner, "label" | "look">)[]; vessel?: number };
 
 /** The public state of a match, with the times from which its clocks count down. */
 interface Progress {

@@ -1,6 +1,7 @@
 /** A live feed, kept up across lost connections and restarts. */
 import { h } from "../lib/dom.js";
 import { refusedAs } from "../lib/http.js";
+import { t } from "../lib/language.js";
 import { thisTab } from "../lib/memory.js";
 import { ask, field, note } from "../lib/widgets.js";
 import { Feed } from "../scene/feed.js";
@@ -19,12 +20,8 @@ export async function requestWithKey(link, type, fields) {
     } catch (error) {
       if (!refusedAs(error, "invalid_key")) throw error;
       const input = h("input", { type: "password", required: true, maxlength: 200, autocomplete: "off" });
-      const why = note(
-        key
-          ? "That key was refused."
-          : "Live positions are secret here, and the organiser has the key. Replays are open to all.",
-      );
-      if (!(await ask("Watch live", [why, field("Spectator key", input)], "Watch"))) throw error;
+      const why = note(t(key ? "refusal.invalid_key" : "watch.secret"));
+      if (!(await ask(t("watch.title"), [why, field(t("watch.key"), input)], t("watch.watch")))) throw error;
       thisTab.set(SPECTATOR_KEY, input.value.trim());
     }
   }

@@ -1,6 +1,7 @@
 /** Watching one live match. */
 import { every, h, refresh } from "../lib/dom.js";
 import { refusedAs } from "../lib/http.js";
+import { t } from "../lib/language.js";
 import { Link } from "../lib/link.js";
 import { matchLink } from "../lib/listings.js";
 import { redirect } from "../lib/shell.js";
@@ -20,7 +21,11 @@ export async function watchView(id, signal) {
   const below = h("div.row.centre");
   every(200, signal, () => {
     const ended = Boolean(spectator.feed.progress?.result);
-    refresh(below, ended, () => ended && [matchLink("Results", "result", id), matchLink("Replay", "replay", id)]);
+    refresh(
+      below,
+      ended,
+      () => ended && [matchLink(t("link.results"), "result", id), matchLink(t("link.replay"), "replay", id)],
+    );
   });
-  return new Theatre(spectator, signal).layout({ links: h("a.button", { href: "#" }, "Lobby"), below });
+  return new Theatre(spectator, signal).layout({ links: h("a.button", { href: "#" }, t("nav.lobby")), below });
 }
