@@ -18,9 +18,11 @@ def backup(
     state_dir: StateDir = None,
     url: Url = None,
 ) -> None:
-    """Save the running daemon's results, replays, matches and keys."""
-    from marabunta.store.backup import is_backup, restore_backup
-    from marabunta.store.files import DRAFT, private
+    """Save the running daemon's results, replays, matches, submissions and keys."""
+    from http.client import HTTPException
+
+    from marabunta.store.backup import is_backup, is_whole, restore_backup
+    from marabunta.store.files import replacing
     from marabunta.store.folder import StateFolder, default_state_dir
 
     if restore:
@@ -28,20 +30,16 @@ def backup(
         restore_backup(file, folder)
         print(f"Restored into {folder.root}")
         return
-    draft = file.parent / f".{file.name}{DRAFT}"  # An older backup is replaced only by a whole one.
     try:
-        if file.exists() and not is_backup(file):
+        if file.is_dir() or (file.exists() and not is_backup(file)):
             fail(f"{file} exists and is not a backup, so it is left alone")
         if file.exists() and not replace:
             fail(f"{file} is an older backup: give --restore to unpack it, or --replace to write over it")
-        with open(draft, "wb", opener=private) as target, Remote(state_dir, url).open("admin/backup") as response:
-            shutil.copyfileobj(response, target)
-        if not is_backup(draft):
-            fail("the daemon's answer was cut short")
-        draft.replace(file)
+        with replacing(file) as draft, Remote(state_dir, url).open("admin/backup") as response:
+            with suppress(HTTPException, ConnectionError):
+                shutil.copyfileobj(response, draft)
+            if not is_whole(draft):
+                fail("the daemon's answer was cut short, and nothing was saved; its log says why")
     except OSError as error:
         fail(f"{file}: {error.strerror or error}")
-    finally:
-        with suppress(OSError):
-            draft.unlink()
     print(f"Saved {file} ({file.stat().st_size:,} bytes)")

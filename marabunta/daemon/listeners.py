@@ -14,7 +14,6 @@ from twisted.internet.error import CannotListenError
 from twisted.python.failure import Failure
 
 from marabunta.http.site import Site
-from marabunta.store.files import replace_file
 from marabunta.store.folder import StateFolder
 
 BACKLOG = 4096
@@ -36,14 +35,14 @@ class Listeners(Service):
         ]
 
     def accept(self) -> None:
-        with suppress(OSError):  # On a full disk, the command line still has --url.
-            replace_file(self._folder.address, "".join(f"{url}\n" for url in sorted(self.urls)).encode())
+        with suppress(OSError):  # The store's watch tries again, and tells the organiser.
+            self._folder.publish_address(self.urls)
         for port in self._ports:
             port.startReading()
 
     def stopService(self) -> Deferred[Any]:
         super().stopService()
-        self._folder.address.unlink(missing_ok=True)
+        self._folder.withdraw_address()
         for channel in list(self._site.channels):
             channel.forceAbortClient()
         return gatherResults([maybeDeferred(port.stopListening) for port in self._ports])

@@ -66,6 +66,7 @@ class Process(MultiService):
             log.warn("The limit on open files leaves room for only {allowed} connections", allowed=allowed)
         for url in server.listeners.urls:
             log.info("The page is at {url}/ and bots connect to ws{rest}/ws", url=url, rest=url.removeprefix("http"))
+        server.store.watch()
         self._clock.on_stall = self._excuse
         systemd.notify("READY=1")
         self._pulse.start(min(systemd.watchdog_seconds() or 1, 1))

@@ -11,6 +11,7 @@ from twisted.logger import Logger
 from marabunta.http.routes import answer, to_the_end
 from marabunta.protocol.values import ADMIN, Refusal
 from marabunta.sockets.factory import SocketFactory, address_of
+from marabunta.store.documents import Documents
 
 Handler = Callable[..., Coroutine[Any, Any, object]]
 Route = Callable[[str, str], Callable[[Handler], None]]
@@ -18,7 +19,16 @@ Route = Callable[[str, str], Callable[[Handler], None]]
 log = Logger()
 
 
-def admin_route(app: Klein, sockets: SocketFactory) -> Route:
+def admin_route(app: Klein, sockets: SocketFactory, documents: Documents | None = None) -> Route:
+    async def change(work: Coroutine[Any, Any, object], path: bytes) -> object:
+        """It is not reported as done until it is stored."""
+        before = documents and documents.changes
+        value = await work
+        log.info("The organiser did {path}", path=path.decode(errors="replace"))
+        if documents and documents.changes != before:
+            await documents.stored()
+        return value
+
     def route(method: str, path: str) -> Callable[[Handler], None]:
         def add(handler: Handler) -> None:
             @app.route(f"/api/admin/{path}", methods=[method])
@@ -27,18 +37,12 @@ def admin_route(app: Klein, sockets: SocketFactory) -> Route:
                 await _check_key(request, sockets)
                 work = handler(request, **parts)
                 # A hang-up must not leave a change stored and not in force.
-                value = await (work if method == "GET" else to_the_end(_logged(work, request.path)))
+                value = await (work if method == "GET" else to_the_end(change(work, request.path)))
                 return b"" if request.startedWriting else answer(request, {} if value is None else value)
 
         return add
 
     return route
-
-
-async def _logged(change: Coroutine[Any, Any, object], path: bytes) -> object:
-    value = await change
-    log.info("The organiser did {path}", path=path.decode(errors="replace"))
-    return value
 
 
 async def _check_key(request: Any, sockets: SocketFactory) -> None:

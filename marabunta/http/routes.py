@@ -82,10 +82,14 @@ def set_type(request: Any, content_type: str, cache: str = "no-store") -> None:
     request.setHeader("X-Content-Type-Options", "nosniff")
 
 
+def set_download(request: Any, name: str, content_type: str) -> None:
+    set_type(request, content_type)
+    request.setHeader("Content-Disposition", f'attachment; filename="{name}"')
+
+
 async def download(request: Any, file: IO[bytes], name: str, content_type: str) -> None:
     with file:
-        set_type(request, content_type)
-        request.setHeader("Content-Disposition", f'attachment; filename="{name}"')
+        set_download(request, name, content_type)
         request.setHeader("Content-Length", str(file.seek(0, 2)))
         file.seek(0)
         await FileSender().beginFileTransfer(file, request).addErrback(lambda _: None)  # The client hung up.

@@ -13,20 +13,23 @@ Answer = TypeVar("Answer")
 
 
 class Disk:
-    def __init__(self, reactor: Any) -> None:
+    def __init__(self, reactor: Any, name: str = "disk") -> None:
         self._reactor = reactor
-        self._thread = ThreadPool(0, 1, "disk")
+        self._thread = ThreadPool(0, 1, name)
         self._thread.start()
 
     def run(self, work: Callable[..., Answer], *args: object) -> Deferred[Answer]:
-        return deferToThreadPool(self._reactor, self._thread, _guarded, work, *args)
+        return deferToThreadPool(self._reactor, self._thread, explained, work, *args)
 
     def close(self) -> None:
         self._thread.stop()
 
 
-def _guarded(work: Callable[..., Answer], *args: object) -> Answer:
+def explained(work: Callable[..., Answer], *args: object) -> Answer:
     try:
         return work(*args)
     except OSError as error:
         raise StoreError(f"{error.filename or 'the state folder'}: {error.strerror}") from None
+
+
+_guarded = explained

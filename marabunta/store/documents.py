@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from marabunta.store.alerts import Alerts
@@ -15,6 +16,7 @@ from marabunta.store.files import StoreError
 RETRY_SECONDS = 1
 ALERT = "A tournament or the universe is not stored yet; trying again"
 Shape = TypeVar("Shape")
+log = Logger()
 
 
 class Documents:
@@ -23,6 +25,8 @@ class Documents:
         self._unsaved: dict[tuple[str, str], str | None] = {}
         """None for a document that is to go."""
         self._retry: IDelayedCall | None = None
+        self._fault: object = None
+        self.changes = 0
 
     def all(self, kind: str, shape: type[Shape]) -> Deferred[list[Shape]]:
         def read(connection: Connection) -> list[Shape]:
@@ -33,18 +37,30 @@ class Documents:
 
     def put(self, kind: str, name: str, document: object) -> Deferred[None]:
         """Fires after the first try. If the database refuses, the organiser is told and the tries go on."""
-        self._unsaved[kind, name] = as_json(document)
-        return self._save()
+        return self._change(kind, name, as_json(document))
 
     def delete(self, kind: str, name: str) -> Deferred[None]:
-        self._unsaved[kind, name] = None
-        return self._save()
+        return self._change(kind, name, None)
+
+    async def stored(self) -> None:
+        """Raises unless all that was put is in the database."""
+        if self._unsaved:
+            await self._save()
+        if self._unsaved and self._fault:
+            raise StoreError(f"the change is in force, but not stored, so a restart would lose it: {self._fault}")
 
     async def close(self) -> None:
         if self._unsaved:
             await self._save()
+        for kind, name in self._unsaved:
+            log.error("The last change to {kind} {name} is lost: {fault}", kind=kind, name=name, fault=self._fault)
         if self._retry and self._retry.active():
             self._retry.cancel()
+
+    def _change(self, kind: str, name: str, body: str | None) -> Deferred[None]:
+        self._unsaved[kind, name] = body
+        self.changes += 1
+        return self._save()
 
     def _save(self) -> Deferred[None]:
         batch = dict(self._unsaved)
@@ -57,12 +73,14 @@ class Documents:
 
         def saved(_: None) -> None:
             self._unsaved = {key: body for key, body in self._unsaved.items() if (key, body) not in batch.items()}
+            self._fault = None
             self._alerts.clear(ALERT)
 
         return self._database.run(write).addCallbacks(saved, self._refused)
 
     def _refused(self, failure: Failure) -> None:
         failure.trap(StoreError)
+        self._fault = failure.value
         self._alerts.sound(ALERT, failure.value)
         if not (self._retry and self._retry.active()):
             self._retry = self._clock.callLater(RETRY_SECONDS, self._save)

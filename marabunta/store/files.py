@@ -1,7 +1,10 @@
 """Reading what people typed, and writing what must survive a crash."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 DRAFT = ".draft"
 """The suffix of a hidden file that is still being written."""
@@ -36,17 +39,38 @@ def private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
+def identity(file: Path | int) -> tuple[int, int] | None:
+    """Which file a path or a descriptor leads to, if any."""
+    try:
+        status = os.stat(file)  # noqa: PTH116 - it may be a descriptor.
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def draft_of(path: Path) -> Path:
+    return path.parent / f".{path.name}{DRAFT}"
+
+
 def replace_file(path: Path, content: bytes) -> None:
     """After a crash or a power cut, the file has either its old content or the new."""
-    draft = path.with_name(f".{path.name}{DRAFT}")
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft, which takes the file's place once it is whole and on the disk."""
+    draft = draft_of(path)
     try:
-        with open(draft, "wb", opener=private) as file:
-            file.write(content)
+        with open(draft, "w+b", opener=private) as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except OSError:
-        draft.unlink(missing_ok=True)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
         raise
     sync_folder(path.parent)
 

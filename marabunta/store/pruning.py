@@ -1,6 +1,9 @@
 """Keeps practice replays under a size, by deleting the oldest. It runs on the disk thread."""
 
+import shutil
 from pathlib import Path
+
+from marabunta.store.folder import notes_of
 
 
 class Pruner:
@@ -16,9 +19,10 @@ class Pruner:
 
     def add(self, path: Path) -> None:
         if path.exists() and path not in self._sizes:
-            self._sizes[path] = path.stat().st_size
+            self._sizes[path] = sum(file.stat().st_size for file in [path, *notes_of(path).glob("*")])
             self._total += self._sizes[path]
         while self._total > self._limit:
             oldest = next(iter(self._sizes))
             oldest.unlink(missing_ok=True)
+            shutil.rmtree(notes_of(oldest), ignore_errors=True)
             self._total -= self._sizes.pop(oldest)

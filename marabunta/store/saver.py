@@ -1,52 +1,37 @@
-"""The daemon's `Saver`: checkpoints and replays while a match runs, and its result at the end."""
+"""The daemon's `Saver`: when to write a match's checkpoints and replay, and how its result gets stored."""
 
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 from twisted.internet.defer import Deferred, DeferredList
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
+from twisted.logger import Logger
 
 from marabunta.match.engine import Match
+from marabunta.match.record import MatchRecord
+from marabunta.protocol.notices import MatchEnded
 from marabunta.protocol.snapshots import Result
 from marabunta.store.alerts import Alerts
-from marabunta.store.checkpoints import Checkpoint, encode_checkpoint, read_checkpoint, set_aside
+from marabunta.store.checkpoints import UNREADABLE, Checkpoint, Checkpoints, Spared
 from marabunta.store.disk import Disk
-from marabunta.store.files import NewerFormat, StoreError, replace_file
+from marabunta.store.files import StoreError
 from marabunta.store.folder import StateFolder
+from marabunta.store.ledger import Capture, Faults, Ledger
 from marabunta.store.pruning import Pruner
-from marabunta.store.replays import Recorder, ReplayFile
+from marabunta.store.replay_file import Mark
 from marabunta.store.results import Results
 
 PLAY_SECONDS = 4
 """Between two checkpoints of a running match: with the time to write one, a crash loses less than 5 s."""
 LOBBY_SECONDS = 1
 RETRY_SECONDS = 1
-CHECKPOINT_ALERT = "Checkpoints and replays are not being saved; matches go on"
-
-
-class Ledger:
-    """The files of one match."""
-
-    def __init__(self, match: Match, folder: StateFolder, replay_lines: int) -> None:
-        self.match = match
-        self.recorder = Recorder(match.record, replay_lines)
-        self.replay = ReplayFile(folder.replay(match.id, match.record.kind), replay_lines, self.recorder.header)
-        self.checkpoint = folder.checkpoint(match.id)
-        self.timer: IDelayedCall | None = None
-
-    def cancel_timer(self) -> None:
-        if self.timer and self.timer.active():
-            self.timer.cancel()
-        self.timer = None
-
-    def write(self, lines: bytes, checkpoint: bytes | None, last: bool) -> None:
-        """The replay goes first, so that a checkpoint never counts lines that are not there."""
-        self.replay.append(lines, last)
-        if checkpoint:
-            replace_file(self.checkpoint, checkpoint)
-        else:
-            self.checkpoint.unlink(missing_ok=True)
+COPY_SECONDS = 0.05
+"""Between two steps in the copying of an old replay."""
+CHECKPOINT_ALERT = "Checkpoints are not being saved; matches go on"
+REPLAY_ALERT = "Replays are not being saved; matches go on"
+PRUNING_ALERT = "Practice replays can't be pruned"
+log = Logger()
 
 
 class MatchSaver:
@@ -55,70 +40,86 @@ class MatchSaver:
     ) -> None:
         self._clock, self._folder, self._disk = clock, folder, disk
         self._results, self._alerts, self._pruner = results, alerts, pruner
+        self._checkpoints = Checkpoints(folder)
         self._ledgers: dict[str, Ledger] = {}
-        self._finishing: set[Deferred[None]] = set()
+        self._matches: dict[str, Match] = {}
+        """Those of the ledgers that are not plain records."""
+        self._resumable: dict[str, Mark | int | None] = {}
+        self._set_aside: set[str] = set()
+        self._under_way: set[Deferred[None]] = set()
         self._retries: set[Deferred[None]] = set()
         self._stopping = False
 
     async def unfinished(self) -> list[Checkpoint]:
         """The checkpoints to resume from, oldest match first."""
+        read = await self._disk.run(self._checkpoints.read_all)
+        for match in await self._results.stored_among(list(read)):  # The crash came before the checkpoint's removal.
+            await self._disk.run(self._checkpoints.remove, match)
+            del read[match]
         found = []
-        for path in self._folder.checkpoints.glob("*.json"):
-            try:
-                found.append(await self._disk.run(read_checkpoint, path))
-            except NewerFormat:
-                raise
-            except StoreError as fault:
-                self.set_aside(path.stem, fault)
-        stored = await self._results.stored_among([checkpoint.match.id for checkpoint in found])
-        for match in stored:  # The crash came between the result and the removal of its checkpoint.
-            self._folder.checkpoint(match).unlink(missing_ok=True)
-        found = [checkpoint for checkpoint in found if checkpoint.match.id not in stored]
+        for match, checkpoint in read.items():
+            if isinstance(checkpoint, StoreError):
+                self.set_aside(match, checkpoint)
+                continue
+            found.append(checkpoint)
+            whole = checkpoint.version == 1 and checkpoint.match.result
+            self._resumable[match] = None if whole else checkpoint.replay or checkpoint.replay_lines
         live = {self._folder.replay(checkpoint.match.id, checkpoint.match.kind) for checkpoint in found}
-        await self._disk.run(self._pruner.survey, self._folder.practice_replays, live)
+        await self._prune(self._pruner.survey, self._folder.practice_replays, live)
         return sorted(found, key=lambda checkpoint: checkpoint.match.opened_at)
 
     def set_aside(self, match: str, fault: object) -> None:
-        set_aside(self._folder.checkpoint(match))
-        self._alerts.sound(f"Match {match} can't be resumed, and its checkpoint is set aside", fault)
+        self._forget(match)
+        self._disk.run(self._checkpoints.set_aside, match).addCallback(lambda _: self._set_aside.add(match))
+        self._alerts.sound(_unreadable(match), fault)
+
+    async def check(self) -> None:
+        """Now and then: save again what has been deleted, and keep the reserve full."""
+        for match in self._set_aside - await self._disk.run(self._checkpoints.on_disk, UNREADABLE):
+            self._set_aside.discard(match)
+            self._alerts.clear(_unreadable(match))
+        present = await self._disk.run(self._checkpoints.on_disk)
+        for match, ledger in self._ledgers.items():
+            if ledger.on_disk and match not in present:
+                self._plan(ledger, 0)
+        await self._disk.run(self._checkpoints.reserve.fill)
 
     def adopt(self, match: Match, replay_lines: int = 0) -> None:
-        ended = match.record.result is not None  # Then its replay is whole already.
-        ledger = self._ledgers[match.id] = Ledger(match, self._folder, 0 if ended else replay_lines)
-        if not ended:
+        record, kept = match.record, self._resumable.pop(match.id, None)
+        ledger = self._ledgers[match.id] = Ledger(record, self._folder, self._checkpoints, kept)
+        self._matches[match.id] = match
+        if not record.result:
             match.audience.recorder = ledger.recorder
+        elif kept:  # The disk may have refused the replay's end. One that has ended takes nothing more.
+            ledger.recorder.notify(MatchEnded(record.result))
+
+    def keep(self, record: MatchRecord) -> None:
+        """Save soon a record that is not played, such as a bench. One with no seats is removed."""
+        if not (ledger := self._ledgers.get(record.id)):
+            ledger = self._ledgers[record.id] = Ledger(record, self._folder, self._checkpoints)
+        ledger.record = record
+        self._plan(ledger, LOBBY_SECONDS)
 
     def touch(self, match: Match) -> None:
         """The match has changed: save it soon."""
-        ledger = self._ledgers.get(match.id)
         # A tournament may have opened another game with the id of one that it closed.
-        if not ledger or ledger.match is not match or match.record.result or self._stopping:
+        if self._matches.get(match.id) is not match or match.record.result or self._stopping:
             return
+        ledger = self._ledgers[match.id]
         if match.over:  # It closed without a result.
-            ledger.cancel_timer()
-            del self._ledgers[match.id]
-            Deferred.fromCoroutine(self._write(ledger, b"", None))
-        elif not ledger.timer:
-            delay = LOBBY_SECONDS if match.record.waiting else PLAY_SECONDS
-            ledger.timer = self._clock.callLater(delay, self._routine, ledger)
+            self._forget(match.id)
+            self._see_through(self._remove(ledger))
+        else:
+            self._plan(ledger, LOBBY_SECONDS if match.record.waiting else PLAY_SECONDS)
 
     def checkpoint(self, match: Match) -> Deferred[None]:
-        ledger = self._ledgers[match.id]
-        ledger.cancel_timer()
-
-        def plan_next(_: bool) -> None:
-            if not match.record.waiting and not match.paused:
-                self.touch(match)
-
-        return Deferred.fromCoroutine(self._write(ledger, *self._capture(ledger))).addCallback(plan_next)
+        return Deferred.fromCoroutine(self._save(self._ledgers[match.id]))
 
     def finish(self, match: Match, result: Result, delayed: Callable[[], object]) -> Deferred[None]:
-        ledger = self._ledgers.pop(match.id)
-        ledger.cancel_timer()
+        ledger, capture = self._ledgers[match.id], self._capture(self._ledgers[match.id])
+        self._forget(match.id)
         stored: Deferred[None] = Deferred()
-        finishing = Deferred.fromCoroutine(self._finish(ledger, result, delayed, stored))
-        self._finishing.add(finishing)
-        finishing.addCallback(lambda _: self._finishing.discard(finishing))
+        self._see_through(self._finish(ledger, capture, result, delayed, stored))
         return stored
 
     async def save_all(self) -> None:
@@ -126,70 +127,133 @@ class MatchSaver:
         self._stopping = True
         for retry in list(self._retries):
             retry.cancel()
-        saves = []
-        for ledger in list(self._ledgers.values()):
-            ledger.match.wake()
-            ledger.match.timeline.stop()
-            if ledger.match.id in self._ledgers and not ledger.match.over:
-                saves.append(self.checkpoint(ledger.match))
-        self._ledgers.clear()
-        await DeferredList([*saves, *self._finishing])
+        for match in list(self._matches.values()):
+            match.wake()
+            match.timeline.stop()
+        # Official games come first, in case the reserve has to take them.
+        for ledger in sorted(self._ledgers.values(), key=lambda ledger: ledger.record.kind != "official"):
+            if not ((stopped := self._matches.get(ledger.record.id)) and stopped.over):
+                self._see_through(self._save_at_shutdown(ledger))
+        for match_id in list(self._ledgers):
+            self._forget(match_id)
+        await DeferredList(list(self._under_way))
+
+    def _forget(self, match: str) -> None:
+        self._matches.pop(match, None)
+        if ledger := self._ledgers.pop(match, None):
+            ledger.cancel_timer()
+
+    def _see_through(self, work: Coroutine[Any, Any, None]) -> None:
+        self._under_way.add(under_way := Deferred.fromCoroutine(work))
+        under_way.addCallback(lambda _: self._under_way.discard(under_way))
+
+    def _plan(self, ledger: Ledger, delay: float) -> None:
+        if not (ledger.timer or self._stopping) and self._ledgers.get(ledger.record.id) is ledger:
+            ledger.timer = self._clock.callLater(delay, self._routine, ledger)
 
     def _routine(self, ledger: Ledger) -> None:
-        ledger.match.wake()  # By turns, nothing else may have told the match the time.
-        if ledger.match.id in self._ledgers:
-            self.checkpoint(ledger.match)
+        if match := self._matches.get(ledger.record.id):
+            match.wake()  # By turns, nothing else may have told the match the time.
+        if self._ledgers.get(ledger.record.id) is ledger:
+            Deferred.fromCoroutine(self._save(ledger))
 
-    def _capture(self, ledger: Ledger) -> tuple[bytes, bytes | None]:
-        record = ledger.match.saved()
-        lines = ledger.recorder.take()
-        # The house opens its empty rooms anew at each start.
-        worth_keeping = record.seats or record.kind == "official"
-        return lines, encode_checkpoint(record, ledger.recorder.lines) if worth_keeping else None
+    def _capture(self, ledger: Ledger) -> Capture:
+        if match := self._matches.get(ledger.record.id):
+            match.saved()
+        return ledger.capture()
 
-    async def _write(self, ledger: Ledger, lines: bytes, checkpoint: bytes | None, last: bool = False) -> bool:
-        try:
-            await self._disk.run(ledger.write, lines, checkpoint, last)
-        except Exception as fault:  # Whatever it is, the match must not wait for ever.
-            self._alerts.sound(CHECKPOINT_ALERT, fault)
-            return False
-        if checkpoint:  # A removal works even on a full disk.
-            self._alerts.clear(CHECKPOINT_ALERT)
-        return True
+    async def _save(self, ledger: Ledger) -> None:
+        ledger.cancel_timer()
+        faults = await self._write(ledger, self._capture(ledger))
+        match = self._matches.get(ledger.record.id)
+        if ledger.replay.copying and not faults.replay:
+            self._plan(ledger, COPY_SECONDS)
+        elif any(faults) or (match and not (match.record.waiting or match.paused)):
+            self._plan(ledger, PLAY_SECONDS)
+        elif not (match or ledger.record.seats or ledger.timer) and self._ledgers.get(ledger.record.id) is ledger:
+            self._forget(ledger.record.id)
+
+    async def _save_at_shutdown(self, ledger: Ledger) -> None:
+        capture = self._capture(ledger)._replace(urgent=ledger.record.kind == "official")
+        faults = await self._write(ledger, capture)
+        while ledger.replay.copying and not faults.replay:
+            faults = await self._write(ledger, capture._replace(feed=b""))
+        _name_losses(ledger.record, faults)
+
+    async def _write(self, ledger: Ledger, capture: Capture) -> Faults:
+        faults = await self._disk.run(ledger.write, capture)
+        for alert, fault in zip((REPLAY_ALERT, CHECKPOINT_ALERT), faults, strict=True):
+            if fault:
+                self._alerts.sound(alert, fault, ledger.record.id)
+            else:
+                self._alerts.clear(alert, ledger.record.id)
+        return faults
+
+    async def _remove(self, ledger: Ledger) -> None:
+        while any(await self._write(ledger, Capture())) and not self._stopping:
+            await self._pause()
+            if ledger.record.id in self._ledgers:  # The checkpoint is another game's now.
+                return
 
     async def _finish(
-        self, ledger: Ledger, result: Result, delayed: Callable[[], object], stored: Deferred[None]
+        self, ledger: Ledger, capture: Capture, result: Result, delayed: Callable[[], object], stored: Deferred[None]
     ) -> None:
-        alert = f"The result of match {result.id} is not stored yet; trying again"
         # The last checkpoint holds the result, which so survives a restart even while the database refuses it.
-        lines, checkpoint = self._capture(ledger)
-        filed = False
+        faults = await self._write(ledger, capture)
+        alert = f"The result of match {result.id} is not stored yet; trying again"
         while True:
-            filed, lines = filed or await self._write(ledger, lines, checkpoint, last=True), b""
-            if not stored.called:
-                try:
-                    await self._results.add(result)
-                except Exception as fault:
-                    if alert not in self._alerts.standing:
-                        delayed()
-                    self._alerts.sound(alert, fault)
-                else:
-                    self._alerts.clear(alert)
-                    stored.callback(None)
-            if (filed and stored.called) or self._stopping:
+            try:
+                await self._results.add(result)
                 break
+            except Exception as fault:
+                if alert not in self._alerts.standing:
+                    delayed()
+                self._alerts.sound(alert, fault)
+            if self._stopping:
+                _name_losses(ledger.record, faults)
+                if not faults.checkpoint or isinstance(faults.checkpoint, Spared):
+                    log.warn("The result of match {id} is kept, to be stored at the next start", id=result.id)
+                return
             await self._pause()
-        if stored.called and await self._write(ledger, b"", None, last=True) and result.kind != "official":
-            await self._prune(ledger.replay.path)
+            if any(faults) or not await self._disk.run(self._folder.checkpoint(result.id).exists):
+                faults = await self._write(ledger, capture._replace(feed=b""))
+        self._alerts.clear(alert)
+        stored.callback(None)
+        while any(faults := await self._write(ledger, Capture(last=True))) or ledger.replay.copying:
+            if any(faults) and self._stopping:
+                _name_losses(ledger.record, faults._replace(checkpoint=None))
+                return
+            if any(faults):
+                await self._pause()
+        if result.kind != "official":
+            await self._prune(self._pruner.add, ledger.replay.path)
 
     async def _pause(self) -> None:
-        retry: Deferred[None] = deferLater(self._clock, RETRY_SECONDS)
-        self._retries.add(retry)
-        await retry.addErrback(lambda _: None)  # A shutdown cuts it short.
-        self._retries.discard(retry)
+        if not self._stopping:
+            retry: Deferred[None] = deferLater(self._clock, RETRY_SECONDS)
+            self._retries.add(retry)
+            await retry.addErrback(lambda _: None)  # A shutdown cuts it short.
+            self._retries.discard(retry)
 
-    async def _prune(self, replay: Path) -> None:
+    async def _prune(self, work: Callable[..., None], *args: object) -> None:
         try:
-            await self._disk.run(self._pruner.add, replay)
+            await self._disk.run(work, *args)
         except StoreError as fault:
-            self._alerts.sound("Practice replays can't be pruned", fault)
+            self._alerts.sound(PRUNING_ALERT, fault)
+        else:
+            self._alerts.clear(PRUNING_ALERT)
+
+
+def _unreadable(match: str) -> str:
+    return f"Match {match} can't be resumed, and its checkpoint is set aside"
+
+
+def _name_losses(record: MatchRecord, faults: Faults) -> None:
+    """At a shutdown, when no later try will come."""
+    match = f"match {record.id} ({', '.join(seat.name for seat in record.seats)})"
+    if faults.replay:
+        log.error("The last part of the replay of {match} is lost: {fault}", match=match, fault=faults.replay)
+    if faults.checkpoint and not isinstance(faults.checkpoint, Spared):
+        lost = f"The result of {match}, won by {record.result.winner or 'nobody'}," if record.result else None
+        lost = lost or f"What has happened in {match} since its last checkpoint"
+        log.error("{lost} is lost: {fault}", lost=lost, fault=faults.checkpoint)

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from marabunta.protocol import notices
 from marabunta.store import replays
-from marabunta.store.backup import restore_backup, write_backup
+from marabunta.store.backup import backup_pieces, restore_backup
 from marabunta.store.database import MIGRATIONS, migrate
 from marabunta.store.files import NewerFormat, StoreError
-from marabunta.store.folder import StateFolder
+from marabunta.store.folder import StateFolder, notes_of
 from marabunta.store.key_files import read_keys
 from marabunta.store.keys import KeyRing
 from marabunta.store.replays import read_replay
@@ -60,10 +60,15 @@ def test_the_samples_open(folder):
 
 
 def test_a_backup_restores_to_the_same_contest(folder, tmp_path):
-    with write_backup(folder) as backup:
-        (file := tmp_path / "backup.zip").write_bytes(backup.read())
+    (submission := folder.root / "ladder" / "code" / "a.zip").parent.mkdir(parents=True)
+    (notes := notes_of(folder.official_replays / REPLAY.name) / "ada").parent.mkdir()
+    for path in (submission, notes):
+        path.write_bytes(path.name.encode() * 500_000)
+    (file := tmp_path / "backup.zip").write_bytes(b"".join(backup_pieces(folder)))
     restore_backup(file, restored := StateFolder(tmp_path / "elsewhere" / "state"))
     assert (restored.root.stat().st_mode & 0o777, restored.keys_needed.exists()) == (0o700, True)
+    for path in (submission, notes):
+        assert (restored.root / path.relative_to(folder.root)).read_bytes() == path.read_bytes()
     check_the_sample_plays_on(restored)
 
     with pytest.raises(StoreError, match="new or empty folder"):

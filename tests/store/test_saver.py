@@ -185,10 +185,10 @@ def test_an_unreadable_checkpoint_is_set_aside_and_the_rest_start(hall, content)
 
 
 def test_a_newer_checkpoint_stops_the_start_and_is_untouched(hall):
-    (newer := hall.folder.checkpoint("newer")).write_text('{"version": 2}')
-    with pytest.raises(NewerFormat, match="version 2 is newer"):
+    (newer := hall.folder.checkpoint("newer")).write_text('{"version": 3}')
+    with pytest.raises(NewerFormat, match="version 3 is newer"):
         restarted(hall)
-    assert newer.read_text() == '{"version": 2}'
+    assert newer.read_text() == '{"version": 3}'
 
 
 def test_the_oldest_finished_replays_are_pruned_past_the_size(tmp_path):
