@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
 
-.PHONY: run test lint format bench soak
+.PHONY: run test test-lowest lint format bench soak
 
 run: .venv/.run
 	$(BIN)/twistd -n marabunta --sparring $(ARGS)
@@ -10,6 +11,10 @@ run: .venv/.run
 test: .venv/.dev .venv/.browser
 	$(BIN)/pytest -q -n 2 --ignore tests/browser
 	$(BIN)/pytest -q -p no:twisted tests/browser
+
+# With the lowest version of each library that setup.cfg allows.
+test-lowest: $(LOWEST)/.dev
+	$(LOWEST)/bin/pytest -q -n 2 --ignore tests/browser
 
 lint: .venv/.dev node_modules
 	$(BIN)/ruff check
@@ -40,6 +45,12 @@ $(BIN)/python:
 .venv/.dev: setup.cfg | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/.run
+
+$(LOWEST)/.dev: setup.cfg
+	$(PYTHON) -m venv $(LOWEST)
+	sed -nE 's/^    ([a-z0-9.-]+)(\[.*\])? >=([0-9.]+).*/\1==\3/p' setup.cfg > $(LOWEST)/lowest.txt
+	$(LOWEST)/bin/pip install --quiet --constraint $(LOWEST)/lowest.txt --editable '.[dev]'
+	touch $@
 
 .venv/.browser: | .venv/.dev
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install --with-deps chromium

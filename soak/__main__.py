@@ -1,13 +1,15 @@
-"""`make soak` takes about 40 minutes. `make soak ARGS=--short` takes one. Name some to run only those."""
+"""`make soak` takes about an hour. `make soak ARGS=--short` takes a few minutes. Name some to run only those."""
 
 import argparse
 from importlib import import_module
+from pathlib import Path
 
-SOAKS = ["kills", "neighbours", "turnover"]
+SOAKS = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if "\ndef run(" in path.read_text("utf-8"))
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--short", action="store_true")
-parser.add_argument("soaks", nargs="*", metavar="|".join(SOAKS))
-args = parser.parse_args()
-for soak in args.soaks or SOAKS:
-    print(f"{soak}: {import_module(f'soak.{soak}').run(args.short)}", flush=True)
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--short", action="store_true")
+    parser.add_argument("soaks", nargs="*", metavar="|".join(SOAKS))
+    args = parser.parse_args()
+    for soak in args.soaks or SOAKS:
+        print(f"{soak}: {import_module(f'soak.{soak}').run(args.short)}", flush=True)
