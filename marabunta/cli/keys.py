@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import typer
 
+from marabunta.cli.errors import fail
 from marabunta.cli.output import print_json, print_table
 from marabunta.cli.remote import Json, Remote, StateDir, Url
 
@@ -43,11 +44,46 @@ def revoke(names: Names, json: Json = False, state_dir: StateDir = None, url: Ur
 
 
 @app.command("import")
-def import_keys(file: Path, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
-    """Take the teams of a keys.json, or of a list with one name a line."""
+def import_keys(
+    file: Path,
+    column: Annotated[str | None, typer.Option(help="The teams' column: its heading, or its number from 1.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Replace keys without asking.")] = False,
+    json: Json = False,
+    state_dir: StateDir = None,
+    url: Url = None,
+) -> None:
+    """Take the teams of a sign-up sheet, of a list with one name a line, or of a keys.json."""
+    from marabunta.protocol.values import printable
     from marabunta.store.files import read_text
 
-    _show(Remote(state_dir, url).post("admin/keys/import", text=read_text(file)), json)
+    remote, text = Remote(state_dir, url), read_text(file)
+    preview = remote.post("admin/keys/import/preview", text=text, column=column)
+    if (changed := printable(", ".join(preview["changed"]))) and not yes:
+        question = f"This replaces the key of {changed}, so the printed cards stop working. Go on?"
+        try:
+            agreed = typer.confirm(question, err=True)
+        except typer.Abort:
+            agreed = False
+        if not agreed:
+            fail("nothing was imported; --yes replaces keys without asking")
+    _show(remote.post("admin/keys/import", text=text, column=column, replace=bool(changed)), json)
+    for fate in ("added", "changed"):
+        names = printable(", ".join(preview[fate]))
+        typer.echo(f"{fate.capitalize()} {len(preview[fate])}{names and ': '}{names}", err=json)
+    typer.echo(f"Unchanged {len(preview['unchanged'])}", err=json)
+
+
+@app.command()
+def runner(
+    rotate: Annotated[bool, typer.Option("--rotate", help="Replace it.")] = False,
+    json: Json = False,
+    state_dir: StateDir = None,
+    url: Url = None,
+) -> None:
+    """Show the key for runners, which is made the first time."""
+    remote = Remote(state_dir, url)
+    keys = remote.post("admin/keys/runner")
+    _show(remote.post("admin/keys/rotate", names=list(keys)) if rotate else keys, json)
 
 
 @app.command()

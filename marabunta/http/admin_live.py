@@ -6,7 +6,10 @@ from marabunta.contest.tournaments import Tournaments
 from marabunta.http.admin_api import Route
 from marabunta.http.routes import body
 from marabunta.protocol import admin
+from marabunta.protocol.values import RUNNER, Refusal
 from marabunta.sockets.factory import SocketFactory
+from marabunta.store.files import StoreError
+from marabunta.store.sheets import UnclearColumn, read_teams
 from marabunta.store.store import Store
 
 
@@ -23,6 +26,7 @@ def add_live_routes(route: Route, sockets: SocketFactory, store: Store, tourname
             universe=lobby.arena.universe,
             alerts=list(store.alerts.standing.values()),
             keyless=tournaments.without_keys(keys.keys) if keys.needed else {},
+            teams=keys.teams,
         )
 
     @route("GET", "keys")
@@ -43,7 +47,21 @@ def add_live_routes(route: Route, sockets: SocketFactory, store: Store, tourname
 
     @route("POST", "keys/import")
     async def import_keys(request: Any) -> object:
-        return await keys.import_text(body(request, admin.KeyImport).text)
+        order = body(request, admin.KeyImport)
+        return await keys.import_text(order.text, order.column, order.replace)
+
+    @route("POST", "keys/import/preview")
+    async def preview_import(request: Any) -> admin.ImportPreview:
+        order = body(request, admin.KeyImport)
+        return await keys.preview_import(order.text, order.column)
+
+    @route("POST", "keys/runner")
+    async def runner_key(request: Any) -> object:
+        return {RUNNER: await keys.runner_key()}
+
+    @route("POST", "sheet")
+    async def read_sheet(request: Any) -> admin.SheetTeams:
+        return await store.disk.run(_teams_of, body(request, admin.Sheet))
 
     @route("POST", "matches/<match>/<any(start,pause,resume,abort):action>")
     async def control(request: Any, match: str, action: str) -> object:
@@ -60,3 +78,12 @@ def add_live_routes(route: Route, sockets: SocketFactory, store: Store, tourname
     async def set_universe(request: Any) -> object:
         await referee.set_universe(body(request, admin.Universe))
         return lobby.arena.universe
+
+
+def _teams_of(sheet: admin.Sheet) -> admin.SheetTeams:
+    try:
+        return admin.SheetTeams(read_teams(sheet.text, "the file", sheet.column, house_bots=True))
+    except UnclearColumn as unclear:
+        return admin.SheetTeams(columns=unclear.columns)
+    except StoreError as fault:
+        raise Refusal("invalid_file", str(fault)) from None

@@ -1,6 +1,6 @@
 """The bodies of the organiser's routes for who is here: keys, live matches and the universe."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -15,9 +15,43 @@ class Names(Body):
     names: Annotated[list[Word], Meta(min_length=1)]
 
 
-class KeyImport(Body):
+class Sheet(Body):
     text: str
-    """A `keys.json`, or names one a line."""
+    """Names one a line, or a sign-up sheet. For an import, a `keys.json` too."""
+    column: Word | None = None
+    """A heading, or a number from 1."""
+
+
+class KeyImport(Sheet):
+    replace: bool = False
+    """Whether a team's key may be replaced by the one in the file."""
+
+
+class SheetTeams(Data):
+    teams: list[str] = []
+    columns: list[str] = []
+    """When it is unclear which one has the teams: those to pick from."""
+
+
+class ImportPreview(Data):
+    added: list[str] = []
+    changed: list[str] = []
+    unchanged: list[str] = []
+    columns: list[str] = []
+    """As in `SheetTeams`."""
+
+
+class StartPreview(Data):
+    """What starting a waiting match now would lead to."""
+
+    outcome: Literal["play", "bots", "forfeit"]
+    present: list[str]
+    absent: list[str]
+    winner: str | None
+    tournament: str | None
+    last_game: bool
+    """No other game of the tournament is to come, so this one may crown its champion."""
+    message: str
 
 
 class Universe(Body):
@@ -41,6 +75,15 @@ class Trouble(Data):
     at: float
 
 
+class Fight(Data):
+    """Connections that keep taking one team's seat from each other."""
+
+    team: str
+    addresses: list[str]
+    count: int
+    at: float
+
+
 class Overview(Data):
     connections: int
     players: list[Presence]
@@ -51,3 +94,6 @@ class Overview(Data):
     """What needs the organiser now, such as a result that the disk refuses."""
     keyless: dict[str, list[str]]
     """By unfinished tournament, the entered teams that have no key while keys are needed."""
+    teams: list[str] = []
+    """Those that have a key, oldest first."""
+    fights: list[Fight] = []

@@ -20,6 +20,14 @@ class Login(Request, tag="login"):
     key: Word | None = None
     token: Word | None = None
     bot: bool = False
+    take_over: bool = True
+    """False to be refused, rather than take the name from another connection."""
+    pilot: Word | None = None
+    """A word of the client's own. A connection that gave the same one is its former self, and is always replaced."""
+    match: Word | None = None
+    """For a runner, with its key: the game of a submitted tournament in which it plays for this team."""
+    fleet: FleetOrder | None = None
+    """For a runner too."""
 
     def __post_init__(self) -> None:
         check_name(self.name, "name")
@@ -33,6 +41,21 @@ class WatchLobby(Request, tag="lobby.watch"):
 class CreateMatch(Request, tag="match.create"):
     mode: Word
     seats: Count | None = None
+    fleet: FleetOrder | None = None
+    private: bool = False
+    """Keep the room out of the list and of quick match, so that only those who are given its id can join."""
+
+
+class PeekMatch(Request, tag="match.peek"):
+    """Ask for a match's mode, as someone who was invited must before choosing a fleet."""
+
+    match: Word
+
+
+class Rematch(Request, tag="match.rematch"):
+    """Play again with the people of a match that is over for you."""
+
+    match: Word
     fleet: FleetOrder | None = None
 
 
@@ -64,6 +87,14 @@ class Assign(Request, tag="match.assign"):
 
 class AddBot(Request, tag="match.addBot"):
     bot: Word | None = None
+
+
+class FillRoom(Request, tag="match.fill"):
+    bot: Word | None = None
+
+
+class RemovePlayer(Request, tag="match.remove"):
+    player: Word
 
 
 class StartMatch(Request, tag="match.start"):
@@ -113,7 +144,6 @@ class StopSpectating(Request, tag="spectate.leave"):
 
 
 PlayRequest = VesselCommand | Deploy | Reinforce | EndTurn
-SeatRequest = SetFleet | Assign | AddBot | StartMatch | Leave | Surrender | PlayRequest
-MatchRequest = (
-    Login | WatchLobby | CreateMatch | JoinMatch | QuickMatch | Exhibition | Spectate | StopSpectating | SeatRequest
-)
+SeatRequest = SetFleet | Assign | AddBot | FillRoom | RemovePlayer | StartMatch | Leave | Surrender | PlayRequest
+JoinRequest = CreateMatch | JoinMatch | QuickMatch | Rematch
+MatchRequest = Login | WatchLobby | PeekMatch | JoinRequest | Exhibition | Spectate | StopSpectating | SeatRequest

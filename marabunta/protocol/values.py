@@ -20,6 +20,9 @@ Word = Annotated[str, Meta(max_length=200)]
 
 HOUSE_PREFIX = "house:"
 ADMIN, SPECTATOR = "admin", "spectator"
+RUNNER = "role:runner"
+"""The name of the key that runners use. No team can have it."""
+ROLES = (ADMIN, SPECTATOR, RUNNER)
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 

@@ -1,7 +1,6 @@
-"""The files that hold keys: `keys.json`, in the original's form, and an organiser's list of names."""
+"""`keys.json`, in the original's form."""
 
 import json
-import re
 import secrets
 from pathlib import Path
 from typing import Annotated
@@ -9,15 +8,13 @@ from typing import Annotated
 import msgspec
 
 from marabunta.protocol.codec import InvalidJson, decode
-from marabunta.protocol.values import ADMIN, HOUSE_PREFIX, SPECTATOR, InvalidMessage, name_fault
+from marabunta.protocol.values import ADMIN, ROLES, InvalidMessage, name_fault
 from marabunta.store.files import StoreError, check_version, read_text, replace_file
+from marabunta.store.sheets import read_teams
 
 VERSION = 1
-ROLES = (ADMIN, SPECTATOR)
 # No 0, 1, i, l or o: people copy keys from a printed card. Twenty of these are 99 bits.
 ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
-_NO_NAME = re.compile('|""|sep=.|```[a-z]*')
-"""A blank row, a spreadsheet's hint, or the fence round a pasted list."""
 
 
 class Entry(msgspec.Struct):
@@ -53,25 +50,7 @@ def parse_keys(text: str, source: Path) -> dict[str, str]:
 
 
 def parse_names(text: str, source: Path, house_bots: bool = False) -> list[str]:
-    """One name a line, as typed or as a spreadsheet saves one column. Blank lines and outer spaces don't count."""
-    lines = {number: line.replace("\u00a0", " ").strip() for number, line in enumerate(text.splitlines(), 1)}
-    lines = {number: line for number, line in lines.items() if not _NO_NAME.fullmatch(line)}
-    unquoted = [re.sub('"[^"]*"', "", line) for line in lines.values()]
-    for separator in ",;":
-        if len(lines) > 1 and all(separator in line for line in unquoted):
-            raise StoreError(
-                f"{source}: this looks like a table, with '{separator}' in every line; keep only the names"
-            )
-    names = []
-    for number, line in lines.items():
-        quoted = re.fullmatch('"((?:[^"]|"")*)"', line)
-        name = quoted[1].replace('""', '"').strip() if quoted else line
-        if line.startswith('"') and line.count('"') % 2:
-            raise StoreError(f"{source}, line {number}: the quote is not closed; a name has one line")
-        if problem := name_fault(name.removeprefix(HOUSE_PREFIX * house_bots)):
-            raise StoreError(f"{source}, line {number}: {name[:50]!r}: {problem}")
-        names.append(name)
-    return names
+    return read_teams(text, source, house_bots=house_bots)
 
 
 def read_keys(path: Path) -> dict[str, str]:

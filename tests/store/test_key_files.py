@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marabunta.protocol.values import Refusal
+from marabunta.protocol.values import RUNNER, Refusal
 from marabunta.store.files import StoreError
 from marabunta.store.folder import StateFolder
-from marabunta.store.key_files import parse_keys, parse_names
+from marabunta.store.key_files import parse_keys
 from marabunta.store.keys import KeyRing
+from marabunta.store.sheets import read_teams
 from tests.support.rig import InlineDisk, now
 
 
@@ -84,18 +85,22 @@ def test_an_import_keeps_this_servers_own_keys(folder):
     ],
 )
 def test_a_list_reads_the_same_however_it_was_saved(text, tmp_path):
-    assert parse_names(text, tmp_path) == ["a b", 'é, "co"']
+    assert read_teams(text, tmp_path) == ["a b", 'é, "co"']
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "names no team"),
-        ("ada\nbob\tbob@example.org", "line 2"),
+        ("ada\nb<b>", "line 2"),
         ("ada\nadmin", "line 2: 'admin': the name 'admin' is reserved"),
-        ("team,table\nada,1\nbob,2", "looks like a table"),
+        ("ada\nAdmin", "'admin' is reserved"),
+        ("ada\nADA", "'ADA' looks like 'ada'"),
+        ("ada\nhouse/hunter", "house bots"),
+        ("ada\n\u200b", "can't be blank"),
+        ("ada,north\nbob,south", "The columns are '1: ada', '2: north'; pick one with --column"),
+        ("Team,Table\nada,1\n,2", "line 3: the team's name is blank"),
         ('ada\n"bob\nby"', "line 2: the quote is not closed"),
-        ("ada;\nbob;", "looks like a table"),
         ('{"ada": "key"}', "'ada' must be"),
         ('{"ada": {"key": ""}}', "'ada' must be"),
         ('{"ada": {"key": "1"}, "ada": {"key": "2"}}', "'ada' appears twice"),
@@ -108,6 +113,76 @@ def test_a_bad_import_names_its_cause_and_changes_nothing(folder, text, cause):
     with pytest.raises(Refusal, match=cause):
         now(keys.import_text(text))
     assert (list(keys.keys), keys.needed) == (["admin", "spectator"], False)
+
+
+def test_an_import_replaces_a_key_only_when_told_to_and_can_be_previewed(folder):
+    keys, text = ring(folder), '{"ada": {"key": "new"}, "bob": {"key": "b"}, "cy": {"key": "c"}}'
+    now(keys.import_text('{"ada": {"key": "old"}, "bob": {"key": "b"}}'))
+    preview = now(keys.preview_import(text))
+    assert (preview.added, preview.changed, preview.unchanged) == (["cy"], ["ada"], ["bob"])
+    with pytest.raises(Refusal, match="replace the key of ada"):
+        now(keys.import_text(text))
+    assert (keys.keys["ada"], keys.teams) == ("old", ["ada", "bob"])
+    assert now(keys.import_text(text, replace=True)) == {"ada": "new", "bob": "b", "cy": "c"}
+
+
+def test_a_name_is_stored_as_it_is_typed_and_opens_however_it_is_spelt(folder):
+    keys = ring(folder)
+    added = now(keys.import_text("Zoe\u0301 Crew\nZed  Two"))
+    assert list(added) == ["Zoé Crew", "Zed Two"]
+    assert now(keys.add([" Zed   Two\u200b"])) == {"Zed Two": added["Zed Two"]}
+    assert {keys.opened(name, added["Zoé Crew"]) for name in ("Zoe\u0301 Crew", "ZOÉ  crew")} == {"Zoé Crew"}
+    assert keys.opened("Zoe Crew", added["Zoé Crew"]) is None
+    assert list(now(keys.rotate(["zed two"]))) == ["Zed Two"]
+
+
+def test_twins_that_were_stored_stay_two_teams(folder):
+    stored = {"Zoe\u0301": "1", "Zoé": "2", "Admin": "3", "house/ace": "4"}
+    folder.keys.write_text(json.dumps({name: {"key": key} for name, key in stored.items()}))
+    keys = ring(folder)
+    assert [keys.opened("Zoé", key) for key in "123"] == ["Zoe\u0301", "Zoé", None]
+    assert [keys.opened("Admin", "3"), keys.opened("admin", "3"), keys.opened("house/ace", "4")] == [
+        "Admin",
+        None,
+        "house/ace",
+    ]
+    assert now(keys.add(list(stored))) == stored
+    now(keys.revoke(["Zoé"]))
+    assert keys.teams == ["Zoe\u0301", "Admin", "house/ace"]
+
+
+def test_the_runners_key_is_made_once_and_opens_nothing_else(folder):
+    keys = ring(folder)
+    assert not keys.opens(RUNNER, None)
+    key = now(keys.runner_key())
+    assert (now(keys.runner_key()), keys.needed, keys.teams) == (key, False, [])
+    assert [keys.opens(RUNNER, key), keys.opens(RUNNER, ""), keys.opens("admin", key)] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ('Timestamp,Team,Members,Email\n1,Nettles,"Al, Bo\nCy",a@b\n2,Herons,Di,d@e\n3,Nettles,Ed,e@f', None),
+        ("Team name\nNettles\nHerons", None),
+        ("Teams\n\nTeam name\nNettles\nHerons", None),
+        ("Sign-ups, spring;;\r\n;;\r\nHorodateur;Nom de l’équipe *;Nom\r\n1;Nettles;A, B\r\n2;Herons", None),
+        ("N°\tÉQUIPE\n1\tNettles\n2\tHerons\n\t\n", None),
+        ("Name, Email\nNettles, a@b\nHerons, c@d", None),
+        ("Nettles,North\nHerons", None),
+        ("Nettles;\nHerons;", None),
+        ("Squad,Town\nNettles,Ay\nHerons,Bee", "squad"),
+        ("Team,Alias\na,Nettles\nb,Herons", "2"),
+        ("a,Nettles\nb,Herons", "2: Nettles"),
+    ],
+)
+def test_a_sheet_gives_its_teams(text, column):
+    assert read_teams(text, "sheet", column) == ["Nettles", "Herons"]
+
+
+def test_a_preview_offers_the_columns_when_none_is_plainly_the_teams(folder):
+    text = "Nom;Prénom;Courriel\nAy;Al;a@b"
+    assert now(ring(folder).preview_import(text)).columns == ["Nom", "Prénom", "Courriel"]
+    assert now(ring(folder).preview_import(text, "Prénom")).added == ["Al"]
 
 
 def test_a_list_may_begin_with_a_name_in_brackets(folder):
