@@ -41,6 +41,7 @@ def revoke(names: Names, json: Json = False, state_dir: StateDir = None, url: Ur
         print_json(names)
     else:
         print(f"Revoked: {', '.join(names)}")
+        print("To take a team out of a tournament too: marabunta tournament withdraw NAME TEAM")
 
 
 @app.command("import")

@@ -1,14 +1,17 @@
 """Makes the lobby agree with a tournament: opens the games that are due, and brings their teams to them."""
 
-from collections.abc import Container
+from collections.abc import Callable, Collection, Container, Sequence
 from contextlib import suppress
+from typing import Any, Literal, NamedTuple
 
-from marabunta.contest.series import Series
-from marabunta.contest.tournament import Tournament
+from msgspec import Struct
+from twisted.internet.interfaces import IDelayedCall
+
 from marabunta.lobby.lobby import Lobby
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import Seat
+from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.rules.numbers import to_ms
 
@@ -30,50 +33,142 @@ def disband(lobby: Lobby, tournaments: Container[str]) -> None:
                 match.attempt(match.cut_short, "aborted")
 
 
-class Scheduler:
-    def __init__(self, lobby: Lobby, tournament: Tournament) -> None:
-        self._lobby, self._registry, self._tournament = lobby, lobby.registry, tournament
+class DueGame(NamedTuple):
+    id: str
+    teams: Sequence[str]
+    """In seat order."""
+    interrupted: bool = False
+    """Both sides dropped out of the last try at this game."""
 
-    def arrange(self, mode: Mode, due: list[Series], still_in: list[str], undecided: set[str]) -> None:
-        """`undecided` has the ids of the games that still matter, due now or not."""
-        registry, tournament = self._registry, self._tournament
-        bench = self._bench(mode, [team for team in still_in if not team.startswith(HOUSE_PREFIX)])
-        wanted = {series.next_game: series for series in due if series.next_game}
-        for match in [match for match in registry.matches.values() if match.record.label == tournament.name]:
+
+class Plan(Struct, kw_only=True):
+    """What one tournament needs now."""
+
+    mode: Mode
+    bench_id: str
+    no_show_seconds: float | None
+    """None if nobody is to forfeit."""
+    due: Sequence[DueGame]
+    still_in: Sequence[str]
+    """The teams that may have another game."""
+    undecided: Collection[str]
+    """The ids of the games that still matter, due now or not."""
+    turned_up: Collection[str] = ()
+    """The teams that came to their latest game."""
+    submitted: bool = False
+    """Runners play for the teams."""
+
+
+GameState = Literal["queued", "waiting", "held", "running"]
+
+
+class Scheduler:
+    def __init__(self, lobby: Lobby, alerts: Any) -> None:
+        self._lobby, self._registry, self._alerts = lobby, lobby.registry, alerts
+        self.on_result: Callable[[Result], object] = lambda result: None
+        self._plans: dict[str, Plan] = {}
+        self._results: dict[str, Result] = {}
+        self._next: IDelayedCall | None = None
+        self._started = False
+
+    def arrange(self, mode: Mode, due: list[Any], still_in: list[str], undecided: set[str]) -> None:
+        one, games = self._alerts, [DueGame(series.next_game, series.teams) for series in due]
+        wait = one.no_show_seconds
+        self._arrange(
+            one.name,
+            Plan(
+                mode=mode,
+                bench_id=one.bench_id,
+                no_show_seconds=wait,
+                due=games,
+                still_in=still_in,
+                undecided=undecided,
+            ),
+        )
+
+    def start(self) -> None:
+        self._started = True
+        self._registry.listeners.append(self._note)
+        disband(self._lobby, self._plans)
+        self._arrange_all()
+
+    def stop(self) -> None:
+        self._started = False
+        if self._next:
+            self._next.cancel()
+            self._next = None
+
+    def follow(self, name: str, plan: Plan) -> None:
+        self._plans[name] = plan
+        if self._started:
+            self._arrange(name, plan)
+
+    def drop(self, name: str) -> None:
+        self._plans.pop(name, None)
+        disband(self._lobby, self._plans)
+
+    def game_state(self, game: str) -> GameState | None:
+        if match := self._registry.matches.get(game):
+            return "waiting" if match.record.waiting else "running"
+        return "queued" if any(due.id == game for plan in self._plans.values() for due in plan.due) else None
+
+    def is_here(self, team: str) -> bool:
+        seat = self._lobby.whereabouts.claims.get(team)
+        return team.startswith(HOUSE_PREFIX) or team in self._lobby.roster.online or bool(seat and seat.connected)
+
+    def submitted_games(self) -> list[Match]:
+        games = [game.id for plan in self._plans.values() if plan.submitted for game in plan.due]
+        return [match for game in games if (match := self._registry.matches.get(game))]
+
+    def _note(self, match: Match) -> None:
+        result = match.record.result
+        if result and match.over and result.kind == "official" and self._started:
+            if result.label and match.stored:
+                self._results[result.id] = result
+            self._next = self._next or self._registry.clock.callLater(0, self._arrange_all)
+
+    def _arrange_all(self) -> None:
+        self._next = None
+        while self._results:
+            self.on_result(self._results.pop(next(iter(self._results))))
+        for name, plan in self._plans.items():
+            self._arrange(name, plan)
+
+    def _arrange(self, name: str, plan: Plan) -> None:
+        registry = self._registry
+        bench = self._bench(name, plan)
+        wanted = {game.id: game for game in plan.due}
+        for match in [match for match in registry.matches.values() if match.record.label == name]:
             if match is bench or match.id in wanted or match.record.result:
                 continue
             if match.record.waiting:
                 _call_off(self._lobby, match, bench)
-            elif match.id not in undecided:
+            elif match.id not in plan.undecided:
                 match.attempt(match.cut_short, "aborted")
-        for game, series in wanted.items():
-            if game not in registry.matches and game not in registry.unsettled and not self._engaged(series):
-                self._open(game, series, mode)
-            if (opened := registry.matches.get(game)) and opened.record.waiting:
+        for game in plan.due:
+            known = game.id in registry.matches or game.id in registry.unsettled or game.id in self._results
+            if not known and not self._engaged(game):
+                match = registry.open(plan.mode, "official", 2, reserved=game.teams, label=name, match_id=game.id)
+                if plan.no_show_seconds:
+                    match.attempt(match.timeline.set, "forfeit", to_ms(plan.no_show_seconds))
+            if (opened := registry.matches.get(game.id)) and opened.record.waiting:
                 self._fetch_teams(opened)
         for seat in [seat for seat in bench.record.seats if seat.name not in bench.record.reserved] if bench else []:
             _send_away(self._lobby, seat, None)
 
-    def _bench(self, mode: Mode, teams: list[str]) -> Match | None:
-        tournament = self._tournament
-        if not teams:
+    def _bench(self, name: str, plan: Plan) -> Match | None:
+        if not (teams := [team for team in plan.still_in if not team.startswith(HOUSE_PREFIX)]):
             return None
-        bench = self._registry.matches.get(tournament.bench_id) or self._registry.open(
-            mode, "bench", len(tournament.teams), reserved=teams, label=tournament.name, match_id=tournament.bench_id
+        bench = self._registry.matches.get(plan.bench_id) or self._registry.open(
+            plan.mode, "bench", len(teams), reserved=teams, label=name, match_id=plan.bench_id
         )
-        bench.record.reserved = list(teams)
+        bench.record.reserved, bench.record.capacity = list(teams), max(len(teams), bench.record.capacity)
         return bench
 
-    def _engaged(self, series: Series) -> bool:
-        """Whether a team is still in another official game, as after a correction. It must not forfeit for that."""
-        where = self._lobby.whereabouts
-        records = [where.match_of[seat].record for team in series.teams if (seat := where.claims.get(team))]
-        return any(record.kind == "official" and not record.waiting for record in records)
-
-    def _open(self, game: str, series: Series, mode: Mode) -> None:
-        tournament = self._tournament
-        match = self._registry.open(mode, "official", 2, reserved=series.teams, label=tournament.name, match_id=game)
-        match.attempt(match.timeline.set, "forfeit", to_ms(tournament.no_show_seconds))
+    def _engaged(self, game: DueGame) -> bool:
+        teams = {team for team in game.teams if not team.startswith(HOUSE_PREFIX)}
+        records = [match.record for match in self._registry.matches.values() if match.record.kind == "official"]
+        return any((one.label or not one.waiting) and teams.intersection(one.reserved) for one in records)
 
     def _fetch_teams(self, match: Match) -> None:
         lobby = self._lobby

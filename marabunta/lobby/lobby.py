@@ -15,7 +15,9 @@ from marabunta.lobby.roster import Roster
 from marabunta.lobby.seat_requests import SeatRequests
 from marabunta.lobby.usher import Usher
 from marabunta.match.modes import Mode
+from marabunta.protocol.names import Spellings, tidy_name
 from marabunta.store.checkpoints import Checkpoint
+from marabunta.store.keys import KeyRing
 from marabunta.store.saver import MatchSaver
 
 
@@ -29,8 +31,10 @@ class Lobby:
         *,
         sparring: bool,
         house_rooms: bool,
+        keys: KeyRing | None = None,
     ) -> None:
-        self.modes, self._saver = modes, saver
+        self.modes, self._saver, self._keys = modes, saver, keys
+        self.names = Spellings()
         self.registry = registry = Registry(clock, saver, limits)
         self.whereabouts = registry.whereabouts
         self.listing = Listing(registry, modes)
@@ -43,6 +47,10 @@ class Lobby:
         self.reception = Reception(registry, modes, self.roster, self.usher, self.rooms, self.arena, self.reserved)
         self.seat_requests = SeatRequests(registry, self.house, limits)
         self.dock = Dock(self.whereabouts, self.roster, self.usher, self.arena, self.reserved)
+
+    def spelling(self, name: str) -> str:
+        """The team that a typed name stands for."""
+        return (self._keys and self._keys.spelling(name)) or self.names.find(name) or tidy_name(name)
 
     def open(self, checkpoints: list[Checkpoint]) -> None:
         """Take up the matches that were not over, then open the house's."""

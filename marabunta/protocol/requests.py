@@ -20,6 +20,8 @@ class Login(Request, tag="login"):
     key: Word | None = None
     token: Word | None = None
     bot: bool = False
+    lockstep: bool | Literal["by_ticks"] = False
+    """Hear one message a tick: in every real-time mode, or only in those that are timed by ticks."""
     take_over: bool = True
     """False to be refused, rather than take the name from another connection."""
     pilot: Word | None = None

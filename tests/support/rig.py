@@ -11,11 +11,12 @@ from marabunta.daemon.contest import Contest
 from marabunta.daemon.settings import load_settings
 from marabunta.lobby.roster import Caller
 from marabunta.match.virtual_clock import VirtualClock
-from marabunta.protocol.requests import Login
+from marabunta.protocol.requests import CreateMatch, JoinMatch, Login, QuickMatch
 from marabunta.store import database, disk
 from marabunta.store.alerts import Alerts
 from marabunta.store.documents import Documents
 from marabunta.store.folder import StateFolder
+from marabunta.store.keys import KeyRing
 from marabunta.store.pruning import Pruner
 from marabunta.store.results import Results
 from marabunta.store.saver import MatchSaver
@@ -74,8 +75,10 @@ class Rig:
         state.release()
         self.database, self.alerts = InlineDatabase(state.database), Alerts()
         self.results = Results(self.database, rate)
+        self.keys = KeyRing(state, InlineDisk(), None)
         store = SimpleNamespace(
             alerts=self.alerts,
+            keys=self.keys,
             results=self.results,
             documents=Documents(clock, self.database, self.alerts),
             saver=MatchSaver(clock, state, InlineDisk(), self.results, self.alerts, Pruner(10**9)),
@@ -92,3 +95,19 @@ class Rig:
     def login(self, name, address="127.0.0.1", **fields):
         """A `Player`, whose `sink` is an `Ear`."""
         return self.lobby.roster.login(Login(name, **fields), Caller(Ear(address), address, has_key=False))
+
+    def logout(self, player):
+        self.lobby.roster.logout(player)
+
+    def ask(self, player, request):
+        """A way in gives the match, or the bench. A refusal is raised."""
+        reception = self.lobby.reception
+        ways_in = {QuickMatch: reception.quick, CreateMatch: reception.create, JoinMatch: reception.join}
+        return ways_in.get(type(request), self.lobby.seat_requests.serve)(player, request)
+
+    def seat_of(self, name):
+        return self.lobby.whereabouts.claims.get(name)
+
+    def match_of(self, name):
+        """The match, or the bench, where the name has a seat."""
+        return self.lobby.whereabouts.match_of.get(self.seat_of(name))
