@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from marabunta.protocol.values import Refusal
 
 Cap = Annotated[int, Meta(ge=1, le=2**40)]
+Share = Annotated[float, Meta(gt=0, le=1000)]
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,7 +34,11 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     matches_per_address: Cap = 50
     spectators: Cap = 500
     """Of one match, as is `house_bots`."""
-    house_bots: Cap = 7
+    house_bots: Cap = 15
+    house_bots_per_address: Cap = 100
+    work_share: Share = 0.02
+    """Of one core, for the requests of one team or connection. Play is not counted: the rules bound it."""
+    work_share_per_address: Share = 0.2
     log_lines_per_second: Cap = 20
 
     @property

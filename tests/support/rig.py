@@ -24,7 +24,7 @@ from marabunta.store.saver import MatchSaver
 
 class InlineDisk:
     def run(self, work, *args):
-        return maybeDeferred(disk._guarded, work, *args)
+        return maybeDeferred(disk.explained, work, *args)
 
 
 class InlineDatabase(database.Database):
