@@ -32,6 +32,7 @@ class Lobby:
         sparring: bool,
         house_rooms: bool,
         keys: KeyRing | None = None,
+        alerts: object = None,
     ) -> None:
         self.modes, self._saver, self._keys = modes, saver, keys
         self.names = Spellings()
