@@ -1,0 +1,89 @@
+"""Which runner holds which game, and for how long.
+
+Claims are not stored. After a restart, each runner's next call says what it holds. If two runners play one game,
+the first result counts.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from marabunta.contest.ladder.jobs import Claim
+from marabunta.protocol.ladder import GAME_PREFIX, RunnerView
+from marabunta.protocol.values import printable
+from marabunta.wall_time import wall_time
+
+RETRY_SECONDS, LONGEST_RETRY_SECONDS = 2, 60
+log = Logger()
+
+
+@dataclass
+class _Runner:
+    view: RunnerView
+    lapses_at: float = 0
+    games: set[str] = field(default_factory=set)
+
+
+class Claims:
+    def __init__(self, clock: IReactorTime, seconds: float) -> None:
+        self._clock, self._seconds = clock, seconds
+        self._runners: dict[str, _Runner] = {}
+        self._failures: Counter[str] = Counter()
+        self._retries: dict[str, tuple[float, str]] = {}
+        """By game: when it may be tried again, and which runner failed at it."""
+
+    def renew(self, claim: Claim, address: str) -> None:
+        """What the runner does not name, it has never received or has finished with."""
+        self._forget_silent()
+        if claim.runner not in self._runners:
+            log.info("Runner {name} is here, from {address}", name=printable(claim.name), address=address)
+            self._runners[claim.runner] = _Runner(RunnerView(claim.name, address, 0, 0, 0, 0, 0, None, 0))
+        runner = self._runners[claim.runner]
+        runner.games, runner.lapses_at = set(claim.holding), self._clock.seconds() + self._seconds
+        runner.view.jobs, runner.view.seen_at = claim.jobs, wall_time(self._clock)
+
+    def grant(self, runner: str, game: str) -> None:
+        if runner in self._runners:
+            self._runners[runner].games.add(game)
+
+    def held(self) -> set[str]:
+        self._forget_silent()
+        return {game for runner in self._runners.values() for game in runner.games}
+
+    def barred(self, runner: str) -> set[str]:
+        """The games that are held, or that wait after a failure. Other runners get to try those first."""
+        now = self._clock.seconds()
+        resting = {game for game, (at, who) in self._retries.items() if now < at + RETRY_SECONDS * (who == runner)}
+        return self.held() | resting
+
+    def finished(self, runner: str, game: str) -> None:
+        self.forget(game)
+        if runner in self._runners:
+            self._runners[runner].view.finished += 1
+
+    def failed(self, runner: str, game: str, cause: str) -> int:
+        """How many times runners have now failed at the game."""
+        self._failures[game] += 1
+        wait = min(RETRY_SECONDS * 2 ** min(self._failures[game] - 1, 10), LONGEST_RETRY_SECONDS)
+        self._retries[game] = self._clock.seconds() + wait, runner
+        if known := self._runners.get(runner):
+            known.games.discard(game)
+            known.view.failures, known.view.last_failure = known.view.failures + 1, cause
+        return self._failures[game]
+
+    def forget(self, game: str) -> None:
+        self._failures.pop(game, None)
+        self._retries.pop(game, None)
+
+    def runners(self) -> list[RunnerView]:
+        self._forget_silent()
+        for runner in self._runners.values():
+            runner.view.playing = sum(game.startswith(GAME_PREFIX) for game in runner.games)
+            runner.view.live = len(runner.games) - runner.view.playing
+        return [runner.view for runner in self._runners.values()]
+
+    def _forget_silent(self) -> None:
+        for key in [key for key, runner in self._runners.items() if runner.lapses_at <= self._clock.seconds()]:
+            log.warn("Runner {name} is gone; its claims lapse", name=printable(self._runners.pop(key).view.name))

@@ -1,0 +1,68 @@
+"""Whose turn it is, and against whom. Games go where they teach most, and no team can take them all."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from marabunta.contest.ladder.ratings import information
+from marabunta.contest.ladder.settings import LadderSettings
+from marabunta.store.ladder_rows import Contender, Game
+
+FAIR_TURN = 4
+"""One turn in so many goes to the version that has waited longest, however much else is urgent."""
+
+
+def is_settled(contender: Contender, settings: LadderSettings, pending: int = 0) -> bool:
+    """A bot that beats all the others, or loses to all, never gets a sure rating: hence `most_games`."""
+    played = contender.played + pending
+    sure = contender.estimate.deviation <= settings.settled_deviation
+    return not is_new(contender, settings, pending) and (sure or played >= settings.most_games)
+
+
+def is_new(contender: Contender, settings: LadderSettings, pending: int = 0) -> bool:
+    return contender.played + pending < contender.played_before + settings.first_games
+
+
+class Turns:
+    """Trials, challenges and new versions come first, team by team in turn. Then the least certain rating does."""
+
+    def __init__(self, settings: LadderSettings) -> None:
+        self._settings = settings
+        self._turn = 0
+        self._served: dict[str, int] = {}
+        """Each team's last turn."""
+
+    def next(
+        self, requests: Sequence[Game], contenders: Sequence[Contender], pending: Counter[int]
+    ) -> Game | Contender | None:
+        """A trial or a challenge to play, or a version to pair. `pending` counts unfinished games by version."""
+        settings = self._settings
+        unsettled = [one for one in contenders if not is_settled(one, settings, pending[one.version])]
+        new = [one for one in unsettled if not one.house and is_new(one, settings, pending[one.version])]
+        others = [one for one in unsettled if one.house or not is_new(one, settings, pending[one.version])]
+        urgent: list[Game | Contender] = [*requests, *new]
+        chosen: Game | Contender
+        if others and (self._turn + 1) % FAIR_TURN == 0:
+            chosen = min(others, key=self._last_served)
+        elif urgent:
+            chosen = min(urgent, key=self._last_served)
+        elif others:
+            chosen = max(others, key=lambda one: one.estimate.deviation / (1 + pending[one.version]))
+        else:
+            return None
+        self._turn += 1
+        self._served[chosen.team] = self._turn
+        return chosen
+
+    def _last_served(self, want: Game | Contender) -> int:
+        return self._served.get(want.team, 0)
+
+
+def opponent_for(contender: Contender, contenders: Sequence[Contender], met: Mapping[int, int]) -> Contender:
+    """The closest and least certain, but seldom the same again: one bot may be another's bane and no one else's."""
+
+    def lesson(other: Contender) -> float:
+        doubt = contender.estimate.deviation**2 + min(other.estimate.deviation, 2 * contender.estimate.deviation) ** 2
+        closeness = information(contender.estimate.rating, other.estimate.rating)
+        return closeness * doubt / (1 + met.get(other.version, 0))
+
+    return max((other for other in contenders if other.version != contender.version), key=lesson)
