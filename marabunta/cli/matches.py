@@ -1,17 +1,31 @@
 """`marabunta matches`"""
 
+import sys
 from typing import Annotated, Any
 from urllib.parse import quote
 
 import typer
 
+from marabunta.cli.errors import fail
 from marabunta.cli.output import print_json, print_table, when
 from marabunta.cli.remote import Json, Remote, StateDir, Url
 from marabunta.cli.sizes import parse_size
 
 app = typer.Typer(name="matches", help="See who is here, and control matches and their results.")
 Id = Annotated[str, typer.Argument(metavar="ID")]
-Reason = Annotated[str, typer.Option(help="Kept in the record of the change.")]
+Reason = Annotated[str, typer.Option(help="Shown to everyone, with the result.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
+Preview = Annotated[bool, typer.Option("--preview", help="Show what it would undo, and change nothing.")]
+WHY_NOT = {
+    "ending": "not counted",
+    "deserted": "not counted: both sides dropped out",
+    "displaced": "not counted: displaced by a ruling",
+    "deleted": "not counted: its tournament was deleted",
+    "unplayed": "not rated: never played",
+    "seed": "not rated: a fixed seed",
+    "house": "not rated: practice with house bots",
+    "repeat": "not rated: the same rivals again",
+}
 
 
 @app.callback(invoke_without_command=True)
@@ -46,17 +60,21 @@ def live(json: Json = False, state_dir: StateDir = None, url: Url = None) -> Non
 def results(
     team: str | None = None,
     mode: str | None = None,
+    tournament: str | None = None,
+    uncounted: Annotated[bool, typer.Option("--uncounted", help="With --team: also those that don't count.")] = False,
     limit: Annotated[int, typer.Option(min=1, max=1000)] = 20,
     json: Json = False,
     state_dir: StateDir = None,
     url: Url = None,
 ) -> None:
-    """Show the latest results."""
-    found = Remote(state_dir, url).get("matches", team=team, mode=mode, limit=limit)
+    """Show the latest results, and why any does not count."""
+    remote = Remote(state_dir, url)
+    found = remote.get("matches", team=team, mode=mode, tournament=tournament, uncounted=uncounted, limit=limit)
     if json:
         print_json(found)
     else:
-        print_table(["Match", "Ended", "Mode", "Tournament", "Teams", "Winner", "Ending"], map(_summary, found))
+        head = ["Match", "Ended", "Mode", "Tournament", "Teams", "Winner", "Ending", "Notes"]
+        print_table(head, map(_summary, found))
 
 
 def _control(action: str, meaning: str, done: str) -> None:
@@ -78,21 +96,39 @@ def correct(
     reason: Reason,
     winner: str | None = None,
     draw: Annotated[bool, typer.Option("--draw")] = False,
+    preview: Preview = False,
+    yes: Yes = False,
     state_dir: StateDir = None,
     url: Url = None,
 ) -> None:
-    """Change a result. Standings, ratings and tournaments follow."""
+    """Change a result. Standings, ratings and tournaments follow. It asks before it undoes other games."""
     if draw == (winner is not None):
         raise typer.BadParameter("give either --winner TEAM or --draw")
-    Remote(state_dir, url).post(_path(match, "correct"), winner=winner, reason=reason)
-    print(f"Match {match} is now {f'won by {winner}' if winner else 'a draw'}")
+    if result := _rule(Remote(state_dir, url), _path(match, "correct"), preview, yes, winner=winner, reason=reason):
+        print(f"Match {match} is now {'a draw' if draw else 'won by ' + result['winner']}")
 
 
 @app.command()
-def rematch(match: Id, reason: Reason, state_dir: StateDir = None, url: Url = None) -> None:
-    """Void a disputed result. An official game is played again."""
-    Remote(state_dir, url).post(_path(match, "rematch"), reason=reason)
-    print(f"Match {match} is void")
+def rematch(
+    match: Id, reason: Reason, preview: Preview = False, yes: Yes = False, state_dir: StateDir = None, url: Url = None
+) -> None:
+    """Void a disputed result. An official game is played again. It asks before it undoes other games."""
+    if _rule(Remote(state_dir, url), _path(match, "rematch"), preview, yes, reason=reason):
+        print(f"Match {match} is void")
+
+
+@app.command()
+def pin(match: Id, state_dir: StateDir = None, url: Url = None) -> None:
+    """Put a match on the projector: a live one until it ends, or a finished one's replay until `unpin`."""
+    Remote(state_dir, url).post("admin/pin", match=match)
+    print(f"Match {match} is pinned")
+
+
+@app.command()
+def unpin(state_dir: StateDir = None, url: Url = None) -> None:
+    """Let the projector choose again."""
+    Remote(state_dir, url).post("admin/pin", match=None)
+    print("No match is pinned")
 
 
 @app.command()
@@ -119,6 +155,40 @@ def universe(
     print(f"The universe is now {'×'.join(map(str, Remote(state_dir, url).post('admin/universe', **order)['size']))}")
 
 
+def round_name(stage: dict[str, Any]) -> str:
+    return f"round {stage['number']}" if stage["name"] == "round" else str(stage["name"])
+
+
+def _rule(remote: Remote, path: str, preview: bool, yes: bool, **ruling: object) -> Any:
+    """Show what a ruling does, then make it. The result, if it was made."""
+    effects = remote.post(path, preview=True, **ruling)
+    _print_effects(effects)
+    if preview:
+        print("Nothing is changed." if effects["token"] else "It would undo no other game. Nothing is changed.")
+        return None
+    if effects["token"] and not yes:
+        if not sys.stdin.isatty():
+            fail("this ruling undoes other games, so nothing is changed; add --yes to make it")
+        typer.confirm("Make this ruling?", abort=True, err=True)
+    return remote.post(path, confirm=yes or effects["token"] or False, **ruling)
+
+
+def _print_effects(effects: dict[str, Any]) -> None:
+    fates = {"undone": "stops counting", "stopped": "is aborted", "restored": "counts again", "newGames": "is to play"}
+    rows = [
+        [game["match"], round_name(game["round"]), " v ".join(game["teams"]), game["winner"], fate]
+        for key, fate in fates.items()
+        for game in effects[key]
+    ]
+    if rows:
+        print_table(["Match", "Round", "Teams", "Winner", "With this ruling"], rows)
+    before, after, name = effects["championBefore"], effects["championAfter"], effects["tournament"]
+    if before != after:
+        print(f"The champion of {name} changes from {before or 'nobody'} to {after or 'nobody yet'}.")
+    if effects["pauses"]:
+        print(f"{name} then waits for `tournament start`. Only a rematch is played before, once both teams are there.")
+
+
 def _path(match: str, action: str) -> str:
     return f"admin/matches/{quote(match, safe='')}/{action}"
 
@@ -133,7 +203,12 @@ def _room(room: dict[str, Any]) -> list[object]:
 def _summary(match: dict[str, Any]) -> list[object]:
     teams = ", ".join(team["name"] for team in match["teams"])
     ending = match["ending"] + " (corrected)" * match["corrected"]
-    return [match["id"], when(match["endedAt"]), match["mode"], match["label"], teams, match["winner"], ending]
+    label = match["label"] and match["label"] + (f", {round_name(match['round'])}" if match["round"] else "")
+    notes = [WHY_NOT[why] for why in (match["excluded"], match["unrated"]) if why]
+    if match["ruling"] and match["ruling"]["reason"]:
+        notes.append(f"ruling: {match['ruling']['reason']}")
+    winner = match["winner"] if match["counts"] else None
+    return [match["id"], when(match["endedAt"]), match["mode"], label, teams, winner, ending, "; ".join(notes)]
 
 
 def _verdict(match: dict[str, Any]) -> str:

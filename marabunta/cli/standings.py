@@ -1,8 +1,8 @@
 """`marabunta standings`"""
 
 import sys
-from csv import DictWriter
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 import typer
 
@@ -16,37 +16,34 @@ COLUMNS = ["team", "played", "wins", "draws", "losses"]
 def standings(
     tournament: Annotated[str | None, typer.Argument()] = None,
     mode: Annotated[str | None, typer.Option(help="One mode's matches, with ratings.")] = None,
+    ladder: Annotated[bool, typer.Option("--ladder", help="The submitted bots.")] = False,
     json: Json = False,
-    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV, as Excel reads it.")] = False,
     state_dir: StateDir = None,
     url: Url = None,
 ) -> None:
-    """Show a tournament's table, or the table of all matches."""
-    if (json and csv) or (tournament and mode):
-        raise typer.BadParameter("give --json or --csv, not both" if json and csv else "a tournament has its own mode")
+    """Show a tournament's table, the ladder, or the table of all matches."""
+    if json and csv:
+        raise typer.BadParameter("give --json or --csv, not both")
+    if bool(tournament) + bool(mode) + ladder > 1:
+        raise typer.BadParameter("give one of a tournament, --mode and --ladder: each has its own mode")
     remote = Remote(state_dir, url)
     if mode and mode not in (modes := remote.get("server")["modes"]) and not remote.get("matches", mode=mode, limit=1):
         fail(f"there is no mode named {mode}; the modes are {', '.join(modes)}")
-    rows = remote.get("tournament", name=tournament)["standings"] if tournament else remote.get("standings", mode=mode)
-    if json:
-        print_json(rows)
-    elif csv:
-        writer = DictWriter(sys.stdout, _columns(rows))
-        writer.writeheader()
-        writer.writerows(row | {"team": _never_a_formula(row["team"])} for row in rows)
+    if csv:
+        table = {"tournament": tournament} if tournament else {"mode": mode} if mode else {"ladder": ladder}
+        with remote.open(f"standings.csv?{urlencode(table, errors='replace')}") as sheet:
+            sys.stdout.buffer.write(sheet.read())
+        return
+    if tournament:
+        rows = remote.get("tournament", name=tournament, count=0)["standings"]
     else:
-        print_standings(rows)
+        rows = remote.get("ladder")["rows"] if ladder else remote.get("standings", mode=mode)
+    (print_json if json else print_standings)(rows)
 
 
 def print_standings(rows: list[dict[str, Any]]) -> None:
-    columns = _columns(rows)
+    columns = list(rows[0]) if rows else COLUMNS
+    if all(row.get("status") == "present" for row in rows):
+        columns = [column for column in columns if column != "status"]
     print_table(["", *map(str.title, columns)], ([place, *map(row.get, columns)] for place, row in enumerate(rows, 1)))
-
-
-def _columns(rows: list[dict[str, Any]]) -> list[str]:
-    return list(rows[0]) if rows else COLUMNS
-
-
-def _never_a_formula(name: str) -> str:
-    """A spreadsheet runs a cell that starts with one of these. In some languages, a semicolon starts a cell too."""
-    return ";".join(f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@")) else part for part in name.split(";"))

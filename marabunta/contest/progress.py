@@ -1,80 +1,213 @@
-"""How far a tournament has come, worked out from the results alone."""
+"""How far a tournament has come, worked out from its results, and what the organiser's changes do to it."""
 
-from collections.abc import Callable, Mapping
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from copy import copy
 
-from marabunta.contest.draws import draw
+from msgspec.structs import replace
+
+from marabunta.contest.formats import FORMATS, Round
 from marabunta.contest.series import Game, Series, series_of
 from marabunta.contest.table import Table
-from marabunta.contest.tournament import Tournament
-from marabunta.protocol.api import GameView, PairingView, TournamentView
+from marabunta.contest.tournament import Draw, Tournament
+from marabunta.protocol.api import Stage
+from marabunta.protocol.values import Refusal
+
+Place = tuple[int, int]
+"""The index of a round, and of a series in it."""
 
 
 class Progress:
-    def __init__(self, tournament: Tournament, results: Mapping[str, Game]) -> None:
-        self.tournament, self._results = tournament, results
-        self.forget()
+    def __init__(self, tournament: Tournament, games: Iterable[Game] = ()) -> None:
+        """`games` are all those with its name for a label, oldest first."""
+        kind = FORMATS[tournament.format]
+        self.tournament, self.table = tournament, Table(tournament, kind.bye_points, kind.counts_opponents)
+        self.format = kind(tournament, self.table)
+        self.games = {game.id: game for game in games}
+        self.rounds: list[Round] = []
+        """A round is replaced when it changes, and never edited."""
+        self.displaced = set(self.games)
+        """The games whose place a ruling took away. They count again if it comes back."""
+        self._places: dict[str, Place] = {}
+        """Of every game that has had one."""
+        self._undecided: set[Place] = set()
+        for index, draw in enumerate(tournament.rounds):
+            self._set_round(index, draw)
+        # The first game always keeps its place. Any before it are those of a deleted tournament of the same name.
+        for game in list(self.games):
+            if game not in self.displaced:
+                break
+            self.displaced.remove(game)
+            del self.games[game]
 
-    def forget(self) -> None:
-        """Start again from the first round, as after a correction."""
-        self._decided: list[list[PairingView]] = []
-        self._table = Table(self.tournament)
-        """Of the decided rounds, so that a result costs one round's work and not the tournament's."""
+    def copy(self) -> "Progress":
+        """To try a change on."""
+        trial = copy(self)
+        trial.tournament = self.tournament.copy()
+        trial.table = self.table.copy(trial.tournament)
+        trial.format = type(self.format)(trial.tournament, trial.table)
+        trial.games, trial.rounds, trial.displaced = self.games.copy(), self.rounds.copy(), self.displaced.copy()
+        trial._places, trial._undecided = self._places.copy(), self._undecided.copy()
+        return trial
 
-    def advance(self) -> list[Series]:
-        """Draw the rounds that are due, and give the series to play now. None are left when the tournament is over."""
-        tournament = self.tournament
-        while (index := len(self._decided)) < tournament.total_rounds:
-            if index == len(tournament.rounds) or tournament.format == "knockout":
-                drawn = draw(tournament, self._decided, self._table)
-                if tournament.rounds[index : index + 1] != [drawn]:  # New, or a correction sent another team through.
-                    tournament.rounds[index:] = [drawn]
-            current = self._round(index)
-            if undecided := [series for series in current if series.next_game]:
-                return undecided
-            self._decided.append([_pairing_view(series, None) for series in current])
-            self._table.add(current)
-        return []
+    @property
+    def current(self) -> int:
+        """The index of the first round that is not decided."""
+        return min(self._undecided)[0] if self._undecided else len(self.rounds)
 
-    def open_rounds(self) -> list[list[Series]]:
-        """The current round, and those that had been drawn before a game was made void."""
-        return [self._round(index) for index in range(len(self._decided), len(self.tournament.rounds))]
+    def unplayed(self) -> Iterator[tuple[int, Series]]:
+        """Each series that has a game to play, with the index of its round, in order."""
+        for index, position in sorted(self._undecided):
+            if (series := self.rounds[index][position]).next_game:
+                yield index, series
 
     def still_in(self) -> list[str]:
         """The teams that may have another game."""
+        teams = [team for _, series in self.unplayed() for team in series.teams]
+        if self.rounds and len(self.rounds) < self.format.total_rounds():
+            teams += self.format.still_in(self.rounds)
+        for index, position in self._undecided:
+            if not self.rounds[index][position].teams:
+                teams += self.format.still_in(self.rounds[:index])
+        return [team for team in dict.fromkeys(teams) if team not in self.tournament.withdrawn]
+
+    def stage_of(self, game: str) -> Stage | None:
+        return self.format.stage(*self._places[game]) if game in self._places else None
+
+    def series_with(self, game: str) -> Series:
+        """Of a game that is not displaced."""
+        index, position = self._places[game]
+        return self.rounds[index][position]
+
+    def record(self, game: Game) -> None:
+        self.games[game.id] = game
+        self.displaced.add(game.id)
+        index, position = self._places.get(game.id, (len(self.rounds), 0))
+        if index < len(self.rounds):
+            self._set_round(index, self.tournament.rounds[index], [position])
+
+    def advance(self) -> bool:
+        """Draw the next round if it is due, or finish. True if that round has no game, so that there is more to do."""
         tournament = self.tournament
-        current = len(self._decided)
-        if current == tournament.total_rounds:
-            return []
-        last = current == tournament.total_rounds - 1
-        if tournament.format != "knockout" and not last:
-            return tournament.teams
-        teams: list[str] = []
-        for series in self._round(current):
-            teams += series.teams if series.next_game else [series.winner] if series.winner and not last else []
-        return teams
+        if self._follow_winners():
+            self._pause_for_a_ruling()
+        if not self._undecided:
+            tournament.opened = len(self.rounds)
+            if len(self.rounds) < self.format.total_rounds():
+                tournament.rounds.append(self.format.draw(self.rounds))
+                self._set_round(len(self.rounds), tournament.rounds[-1])
+        more = len(self.rounds) < self.format.total_rounds()
+        if not self._undecided and not more:
+            tournament.state, tournament.ruled, tournament.rematches = "finished", False, []
+            tournament.opened = len(self.rounds)
+        elif tournament.state == "finished":
+            self._pause_for_a_ruling()
+        return more and not self._undecided
 
-    def view(self, live_game: Callable[[str], GameView | None]) -> TournamentView:
-        tournament, rounds = self.tournament, self.open_rounds()
-        table = self._table.plus(chain.from_iterable(rounds)).standings()
-        later = [[_pairing_view(one, live_game(one.next_game or "")) for one in played] for played in rounds]
-        return TournamentView(
-            name=tournament.name,
-            format=tournament.format,
-            mode=tournament.mode,
-            best_of=tournament.best_of,
-            state=tournament.state,
-            teams=tournament.teams,
-            total_rounds=tournament.total_rounds,
-            rounds=self._decided + later,
-            standings=table,
-            champion=table[0].team if tournament.state == "finished" else None,
-        )
+    def amend(self, game: Game, rematch: bool) -> None:
+        """Take a ruling on a game that is not displaced. The games that it calls for wait, but for the rematch."""
+        tournament, index, before = self.tournament, self._places[game.id][0], self.series_with(game.id)
+        paused_by_hand = tournament.state == "paused" and not tournament.ruled
+        self._undraw()
+        self.record(game)
+        if not rematch and before.decided and not self.series_with(game.id).decided:
+            self._pause_for_a_ruling()
+        self.advance()
+        if rematch and tournament.ruled and not paused_by_hand:
+            tournament.rematches.append((index, before.teams))
 
-    def _round(self, index: int) -> list[Series]:
-        return [series_of(self.tournament, index, teams, self._results) for teams in self.tournament.rounds[index]]
+    def withdraw(self, team: str) -> None:
+        """Its rivals win what it has left to play. Before the start, it is simply struck off."""
+        tournament = self.tournament
+        if team in tournament.withdrawn:
+            raise Refusal("wrong_state", f"{team} has already withdrawn from {tournament.name}")
+        if not self.rounds:
+            if len(tournament.teams) == 2:
+                raise Refusal("wrong_state", f"{tournament.name} needs two teams; enter another first, or delete it")
+            tournament.teams.remove(team)
+            return
+        self._undraw()
+        tournament.withdrawn.append(team)
+        if tournament.state == "finished":
+            tournament.left_after_the_end.append(team)
+        self._review(team)
 
+    def enter(self, team: str) -> None:
+        """A late team, or one that comes back. That one has lost its series of the rounds that are over."""
+        tournament = self.tournament
+        if team in tournament.withdrawn:
+            self._undraw()
+            lost = [
+                index
+                for index, played in enumerate(self.rounds[:-1])
+                for series in played
+                if series.decided_by == "withdrawal" and series.winner != team and team in series.teams
+            ]
+            tournament.conceded[team] = lost
+            tournament.withdrawn.remove(team)
+            tournament.left_after_the_end = [other for other in tournament.left_after_the_end if other != team]
+            self._review(team)
+            return
+        if team in tournament.teams:
+            raise Refusal("wrong_state", f"{team} is already in {tournament.name}")
+        if tournament.state == "finished":
+            raise Refusal("wrong_state", f"{tournament.name} is finished")
+        if self.rounds:
+            self.format.check_late_entry()
+            self._undraw()
+            tournament.late += 1
+        tournament.teams.append(team)
+        self._follow_winners()
 
-def _pairing_view(series: Series, live: GameView | None) -> PairingView:
-    games = [GameView(game.id, "finished", game.winner, game.ending) for game in series.games]
-    return PairingView(list(series.teams), [*games, live] if live else games, not series.next_game, series.winner)
+    def _pause_for_a_ruling(self) -> None:
+        tournament = self.tournament
+        if tournament.state != "paused":
+            tournament.state, tournament.ruled = "paused", True
+        tournament.old_table, tournament.left_after_the_end = False, []
+
+    def _follow_winners(self) -> bool:
+        """Draw a bracket again. True if that took a place from the teams that had it."""
+        upset = False
+        for index, draw in enumerate(self.tournament.rounds if self.format.bracket else ()):
+            if (again := self.format.draw(self.rounds[:index])) != draw:
+                upset |= any(old not in (None, new) for old, new in zip(draw, again, strict=True))
+                self.tournament.rounds[index] = again
+                self._set_round(index, again)
+        return upset
+
+    def _undraw(self) -> None:
+        """Forget a round that has not been let start."""
+        if len(self.rounds) > self.tournament.opened:
+            for position, series in enumerate(self.rounds.pop()):
+                self._leave((len(self.rounds), position), series)
+            self.tournament.rounds.pop()
+
+    def _review(self, team: str) -> None:
+        for index, played in enumerate(self.rounds):
+            for position, series in enumerate(played):
+                if team in series.teams and (series.next_game or series.decided_by == "withdrawal"):
+                    self._set_round(index, self.tournament.rounds[index], [position])
+
+    def _set_round(self, index: int, draw: Draw, positions: Iterable[int] | None = None) -> None:
+        """Work out the series of a round, or some of them."""
+        if index == len(self.rounds):
+            self.rounds.append([Series(())] * len(draw))
+        played = list(self.rounds[index])
+        for position in positions or range(len(draw)):
+            place = index, position
+            self._leave(place, played[position])
+            series = series_of(self.tournament, index, draw[position], self.games, self.format.bracket)
+            if self.tournament.third_place and self.format.stage(*place).name == "third place":
+                series = replace(series, third_place=True)
+            played[position] = series
+            self.table.add(series)
+            ids = [game.id for game in series.games]
+            self.displaced.difference_update(ids)
+            self._places |= dict.fromkeys([*ids, series.next_game] if series.next_game else ids, place)
+            if not series.decided:
+                self._undecided.add(place)
+        self.rounds[index] = played
+
+    def _leave(self, place: Place, series: Series) -> None:
+        self.table.add(series, -1)
+        self.displaced.update(game.id for game in series.games)
+        self._undecided.discard(place)

@@ -1,60 +1,156 @@
-"""The organiser's changes to results."""
+"""The organiser's changes to results, and what each would undo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from hashlib import sha256
 
 from msgspec.structs import replace
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import DeferredLock
 
+from marabunta.contest.progress import Progress
+from marabunta.contest.series import Game
 from marabunta.contest.tournaments import Tournaments
+from marabunta.contest.views import Edition
 from marabunta.lobby.lobby import Lobby
+from marabunta.protocol.api import AffectedGame, Effects, MatchSummary
+from marabunta.protocol.names import Spellings
 from marabunta.protocol.snapshots import UNCOUNTED, Result
 from marabunta.protocol.values import Refusal
 from marabunta.store.results import Results
+from marabunta.wall_time import wall_time
+
+Change = Callable[[Result], Result]
+Confirm = bool | str
+"""True, or the token of the effects that the organiser was shown."""
 
 
 class Rulings:
     def __init__(self, lobby: Lobby, tournaments: Tournaments, results: Results) -> None:
         self._lobby, self._tournaments, self._results = lobby, tournaments, results
+        self._one_at_a_time = DeferredLock()
 
-    def resume(self) -> None:
-        Deferred.fromCoroutine(self._results.catch_up())  # A stop may have come in the middle of a correction.
+    async def correct(self, match: str, winner: str | None, reason: str, confirm: Confirm = False) -> Result:
+        return await self._rule(match, awarded_to(winner), reason, confirm)
 
-    async def correct(self, match: str, winner: str | None, reason: str) -> Result:
-        return await self._amend(match, lambda result: _awarded(result, winner), reason)
+    async def rematch(self, match: str, reason: str, confirm: Confirm = False) -> Result:
+        """The result no longer counts, and an official game is played again."""
+        return await self._rule(match, voided, reason, confirm)
 
-    async def rematch(self, match: str, reason: str) -> Result:
-        """The result no longer counts, and the game is played again."""
-        result = await self._amend(match, _voided, reason)
-        if result.kind == "official" and not result.label:
-            self._lobby.reserved.reserve([player.name for player in result.players])
+    async def preview(self, match: str, change: Change) -> Effects:
+        """What the ruling would do. An impossible one is refused."""
+        before, summary = await self._results.get(match), await self._results.summary(match)
+        progress, rematch = self._tournaments.progress_with(summary), change is voided
+        (_check_rematch if rematch else _check_correction)(summary, progress)
+        after = change(before)
+        if not progress:
+            return Effects()
+        trial = progress.copy()
+        trial.amend(Game.of(after, progress.tournament.submitted), rematch)
+        return _effects(progress, trial, self._tournaments.running_games(progress))
+
+    async def _rule(self, match: str, change: Change, reason: str, confirm: Confirm) -> Result:
+        async with self._one_at_a_time:
+            _check_confirmed(await self.preview(match, change), confirm)
+            result = await self._results.amend(match, change, reason, wall_time(self._lobby.registry.clock))
+            if change is voided and result.kind == "official" and not result.label:
+                self._lobby.reserved.reserve([player.name for player in result.players])
+            await self._tournaments.amend(result, rematch=change is voided)
         return result
 
-    async def _amend(self, match: str, change: Callable[[Result], Result], reason: str) -> Result:
-        result = await self._results.amend(match, change, reason, self._lobby.registry.clock.seconds())
-        self._tournaments.amended(result)
-        await self._results.catch_up()
-        return result
 
-
-def _awarded(result: Result, winner: str | None) -> Result:
+def awarded_to(typed: str | None) -> Change:
     """The winner goes first, and the others keep their order. With none, all draw."""
-    names = [team.name for team in result.teams]
-    if len(names) < 2:
-        raise Refusal("wrong_state", "that match never had two teams")
-    if winner is not None and winner not in names:
-        raise Refusal("unknown_team", f"the teams of that match are {', '.join(names)}")
-    others = [team.rank for team in result.teams if team.name != winner]
-    teams = [
-        replace(team, rank=1 if winner in (None, team.name) else 2 + sum(rank < team.rank for rank in others))
-        for team in result.teams
-    ]
-    ending = "ruling" if result.ending in (*UNCOUNTED, "forfeit") else result.ending
-    return replace(
-        result, winner=winner, teams=sorted(teams, key=lambda team: team.rank), ending=ending, corrected=True
+
+    def change(result: Result) -> Result:
+        names = [team.name for team in result.teams]
+        if len(names) < 2:
+            raise Refusal("wrong_state", "that match never had two teams")
+        winner = None if typed is None else Spellings(names).find(typed)
+        if typed is not None and not winner:
+            raise Refusal("unknown_team", f"the teams of that match are {', '.join(names)}")
+        others = [team.rank for team in result.teams if team.name != winner]
+        teams = [
+            replace(team, rank=1 if winner in (None, team.name) else 2 + sum(rank < team.rank for rank in others))
+            for team in result.teams
+        ]
+        ending = "ruling" if result.ending in (*UNCOUNTED, "forfeit", "abandoned") else result.ending
+        teams.sort(key=lambda team: team.rank)
+        return replace(result, winner=winner, teams=teams, ending=ending, corrected=True)
+
+    return change
+
+
+def voided(result: Result) -> Result:
+    return replace(result, winner=None, teams=[replace(t, rank=1) for t in result.teams], ending="void", corrected=True)
+
+
+def _check_in_place(match: MatchSummary, progress: Progress | None) -> None:
+    if match.excluded == "deleted":
+        raise Refusal("wrong_state", f"that game counts for nothing, as {match.label} was deleted")
+    if match.excluded == "displaced" or (progress and match.id in progress.displaced):
+        raise Refusal("wrong_state", f"a ruling on an earlier game took that one's place in {match.label} away")
+
+
+def _check_correction(match: MatchSummary, progress: Progress | None) -> None:
+    """One game counts for each place."""
+    _check_in_place(match, progress)
+    if match.counts:
+        return
+    if progress:
+        since = match.ruling.at if match.ruling else match.ended_at
+        if again := [game.id for game in progress.series_with(match.id).counted if game.ended_at > since]:
+            raise Refusal("wrong_state", f"that game was played again; correct {again[0]}, which took its place")
+    elif match.label:
+        raise Refusal("wrong_state", f"{match.label} was deleted, and may have played that game again")
+    elif match.kind == "official" and match.ending == "void":
+        raise Refusal("wrong_state", "a rematch took that game's place; correct the rematch once it is over")
+
+
+def _check_rematch(match: MatchSummary, progress: Progress | None) -> None:
+    _check_in_place(match, progress)
+    if not match.counts:
+        raise Refusal("wrong_state", f"that result already counts for nobody ({match.ending})")
+    if match.label and not progress:
+        raise Refusal("wrong_state", f"{match.label} was deleted, so its games can't be played again")
+    if progress and (gone := [team.name for team in match.teams if team.name in progress.tournament.withdrawn]):
+        raise Refusal("wrong_state", f"{gone[0]} has withdrawn from {match.label}; enter it again, or correct the game")
+
+
+def _check_confirmed(effects: Effects, confirm: Confirm) -> None:
+    if effects.token and confirm not in (True, effects.token):
+        games = "; ".join(f"{' v '.join(game.teams)} ({game.match})" for game in effects.undone + effects.stopped)
+        lead = "games have moved on since the preview, and this ruling now" if confirm else "this ruling"
+        raise Refusal("needs_confirmation", f"{lead} undoes {games}; nothing is changed until you confirm it")
+
+
+def _effects(before: Progress, after: Progress, running: set[str]) -> Effects:
+    was_due, due = _next_games(before), _next_games(after)
+    undone = _finished(before, after.displaced - before.displaced)
+    stopped = [game for game in was_due.values() if game.match in running and game.match not in due]
+    lost = sorted(game.match for game in undone + stopped)
+    return Effects(
+        tournament=before.tournament.name,
+        undone=undone,
+        stopped=stopped,
+        restored=_finished(after, before.displaced - after.displaced),
+        new_games=[game for game in due.values() if game.match not in was_due],
+        pauses=after.tournament.ruled,
+        champion_before=next(iter(Edition(before).podium), None),
+        champion_after=next(iter(Edition(after).podium), None),
+        token=sha256(" ".join(lost).encode()).hexdigest()[:12] if lost else None,
     )
 
 
-def _voided(result: Result) -> Result:
-    if result.ending in UNCOUNTED:
-        raise Refusal("wrong_state", f"that result already counts for nobody ({result.ending})")
-    return replace(result, winner=None, teams=[replace(t, rank=1) for t in result.teams], ending="void", corrected=True)
+def _next_games(progress: Progress) -> dict[str, AffectedGame]:
+    ids = (series.next_game for _, series in progress.unplayed() if series.next_game)
+    return {game: _affected(progress, game, None) for game in ids}
+
+
+def _finished(progress: Progress, ids: Iterable[str]) -> list[AffectedGame]:
+    games = sorted((progress.games[game] for game in ids), key=lambda game: (game.ended_at, game.id))
+    return [_affected(progress, game.id, game.winner) for game in games if not game.excluded]
+
+
+def _affected(progress: Progress, game: str, winner: str | None) -> AffectedGame:
+    stage = progress.stage_of(game)
+    assert stage
+    return AffectedGame(game, stage, list(progress.series_with(game).teams), winner)

@@ -1,63 +1,121 @@
 """What the games between two paired teams add up to."""
 
-from collections import Counter
 from collections.abc import Mapping
-from itertools import count
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from marabunta.contest.tournament import Pairing, Tournament
-from marabunta.protocol.snapshots import UNCOUNTED, Ending, Result
+from marabunta.protocol.api import DecidedBy, Excluded
+from marabunta.protocol.snapshots import Ending, Result
+from marabunta.store import counting
 
 
-class Game(NamedTuple):
+class Game(Struct, frozen=True, gc=False):
     """The part of a result that a tournament needs."""
 
     id: str
     ending: Ending
     winner: str | None
-    damage: dict[str, int]
+    came: tuple[str, ...]
+    """The teams that were there, or that a ruling treats so."""
+    played: bool = True
+    damage: dict[str, int] = {}
+    excluded: Excluded | None = None
+    first: str | None = None
+    """The team that had the first seat."""
+    ended_at: float = 0
+    corrected: bool = False
+    old: bool = False
 
     @classmethod
-    def of(cls, result: Result) -> "Game":
-        damage = {player.team: player.stats.damage_dealt for player in result.players}
-        return cls(result.id, result.ending, result.winner, damage)
+    def of(cls, result: Result, submitted: bool, old: bool = False) -> "Game":
+        seated = [player.team for player in result.players if player.fleet]
+        played = counting.was_played(result)
+        return cls(
+            result.id,
+            result.ending,
+            result.winner,
+            came=tuple(team.name for team in result.teams if team.name in seated or team.rank == 1),
+            played=played,
+            damage={player.team: player.stats.damage_dealt for player in result.players},
+            excluded=counting.excluded(result, old=old, submitted=submitted),
+            first=seated[0] if played else None,
+            ended_at=result.ended_at,
+            corrected=result.corrected,
+            old=old,
+        )
 
 
-class Series(NamedTuple):
+class Series(Struct, frozen=True, gc=False):
     teams: Pairing
-    games: list[Game]
+    games: tuple[Game, ...] = ()
     """Those that don't count included."""
-    wins: Counter[str]
-    damage: Counter[str]
-    next_game: str | None
-    """None once the series is decided."""
-    winner: str | None
+    next_game: str | None = None
+    decided: bool = True
+    winner: str | None = None
+    decided_by: DecidedBy | None = None
+    third_place: bool = False
 
     @property
-    def drawn(self) -> bool:
-        """Level, and not because neither team ever came."""
-        came = any(game.winner or game.ending not in (*UNCOUNTED, "forfeit") for game in self.games)
-        return not self.next_game and not self.winner and came
+    def counted(self) -> list[Game]:
+        return [game for game in self.games if not game.excluded]
+
+    def wins(self, team: str) -> int:
+        return sum(game.winner == team for game in self.counted)
+
+    def damage(self, team: str) -> int:
+        return sum(game.damage.get(team, 0) for game in self.counted)
+
+    def came(self, team: str) -> bool:
+        return any(team in game.came for game in self.counted)
+
+    def missed(self, team: str) -> bool:
+        """Whether the team was waited for in vain at the latest game."""
+        games = [game for game in self.games if game.excluded != "ending"]
+        return bool(games) and team not in games[-1].came
+
+    def rival_of(self, team: str) -> str:
+        return self.teams[team == self.teams[0]]
 
 
-def series_of(tournament: Tournament, round_index: int, teams: Pairing, results: Mapping[str, Game]) -> Series:
+def series_of(
+    tournament: Tournament, round_index: int, teams: Pairing | None, results: Mapping[str, Game], needs_winner: bool
+) -> Series:
+    if teams is None:
+        return Series((), decided=False)
+    if len(teams) < 2:
+        return Series(teams, winner=teams[0], decided_by="bye") if teams else Series(())
     games: list[Game] = []
-    wins, damage, left = Counter[str](), Counter[str](), tournament.best_of
-    if len(teams) == 1:
-        return Series(teams, games, wins, damage, None, teams[0])
-    for number in count():
-        lead = wins[teams[0]] - wins[teams[1]]
-        if not left or abs(lead) > left:
-            break
-        game_id = tournament.game_id(round_index, teams, number)
+    lead, left = 0, tournament.best_of
+    while left and abs(lead) <= left:
+        game_id = tournament.game_id(round_index, teams, len(games))
         if not (game := results.get(game_id)):
-            return Series(teams, games, wins, damage, game_id, None)
+            if conceder := tournament.conceder(round_index, teams):
+                return Series(teams, tuple(games), winner=teams[conceder == teams[0]], decided_by="withdrawal")
+            return Series(teams, tuple(games), game_id, decided=False)
         games.append(game)
-        if game.ending not in UNCOUNTED:
+        if not game.excluded:
             left -= 1
-            wins.update([game.winner] if game.winner else [])
-            damage.update(game.damage)
-    winner = None
-    if lead or tournament.format == "knockout":  # There, someone must go through.
-        winner = max(teams, key=lambda team: (wins[team], damage[team], -tournament.teams.index(team)))
-    return Series(teams, games, wins, damage, None, winner)
+            lead += (game.winner == teams[0]) - (game.winner == teams[1])
+    series = Series(teams, tuple(games))
+    if not lead and needs_winner:
+        return _tie_broken(series, tournament)
+    contested = any(len(game.came) == 2 or game.corrected for game in series.counted)
+    return replace(series, winner=teams[lead < 0] if lead else None, decided_by="games" if contested else "absence")
+
+
+def seat_order(series: Series, by_lot: bool) -> Pairing:
+    """For the next game: sides alternate. Where the first seat is worth having, a lot gives it to begin with."""
+    firsts = [game.first for game in series.counted]
+    teams = series.teams[::-1] if by_lot and int(series.next_game or "0", 16) % 2 else series.teams
+    return tuple(sorted(teams, key=firsts.count))
+
+
+def _tie_broken(series: Series, tournament: Tournament) -> Series:
+    """Nobody goes through for being absent, except where version 1.0.0 has already said so."""
+    if not any(game.came or game.old for game in series.counted):
+        return replace(series, decided_by="absence")
+    winner = max(series.teams, key=lambda team: (series.damage(team), -tournament.teams.index(team)))
+    by_damage = series.damage(winner) > series.damage(series.rival_of(winner))
+    return replace(series, winner=winner, decided_by="damage" if by_damage else "seed")

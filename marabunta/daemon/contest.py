@@ -4,9 +4,11 @@ from twisted.application.service import Service
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from marabunta.contest import referee, tournaments
+from marabunta.contest import referee
 from marabunta.contest.rulings import Rulings
-from marabunta.contest.tournament import Tournament
+from marabunta.contest.scheduler import Scheduler
+from marabunta.contest.show import Show
+from marabunta.contest.tournaments import Tournaments
 from marabunta.daemon.settings import Settings
 from marabunta.lobby.lobby import Lobby
 from marabunta.store.store import Store
@@ -21,7 +23,11 @@ class Contest(Service):
         self.lobby = Lobby(
             clock, store.saver, modes, settings.limits, sparring=server.sparring, house_rooms=server.house_rooms
         )
-        self.tournaments = tournaments.Tournaments(self.lobby, store.documents, store.alerts, server.no_show_seconds)
+        self.scheduler = Scheduler(self.lobby, store.alerts)
+        self.tournaments = Tournaments(
+            self.lobby, self.scheduler, store.results, store.documents, store.alerts, server.no_show_seconds
+        )
+        self.show = Show(self.lobby, store.results, store.documents)
         self.referee = referee.Referee(self.lobby, store.documents)
         self.rulings = Rulings(self.lobby, self.tournaments, store.results)
 
@@ -30,14 +36,14 @@ class Contest(Service):
         store = self._store
         checkpoints = await store.saver.unfinished()
         overrides = await store.documents.all(referee.DOCUMENT, referee.Override)
-        stored = await store.documents.all(tournaments.DOCUMENT, Tournament)
-        games = await store.results.of_tournaments()
+        await self.tournaments.load()
+        await self.show.load()
         self.referee.resume(overrides)
-        self.rulings.resume()
         self.lobby.open(checkpoints)
-        self.tournaments.resume(stored, games)
+        self.tournaments.resume()
 
     def stopService(self) -> Deferred[None]:
         super().stopService()
+        self.scheduler.stop()
         self.tournaments.stop()
         return Deferred.fromCoroutine(self.lobby.close())

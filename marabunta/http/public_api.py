@@ -1,16 +1,23 @@
 """The routes that anyone may read: finished matches, standings and the server's health."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from io import BytesIO
 from typing import Annotated, Any, TypeVar
 
 from klein import Klein
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 from prometheus_client import CONTENT_TYPE_LATEST
 from twisted.internet.defer import DeferredLock
 
 from marabunta import __version__
 from marabunta.bots.house import HOUSE_BOTS
 from marabunta.contest.tournaments import Tournaments
+from marabunta.contest.formats import FORMATS
+from marabunta.contest.sheet import as_csv
+from marabunta.contest.views import Views
+from marabunta.http.revalidation import KeptAnswers, unless_known
+from marabunta.protocol.codec import encode
+from marabunta.protocol.snapshots import MatchKind
 from marabunta.http.metrics import Metrics
 from marabunta.http.routes import answer, download, query, set_type, to_the_end
 from marabunta.protocol.api import ServerInfo
@@ -25,15 +32,38 @@ HISTORY = 500
 Answer = TypeVar("Answer")
 
 
-class Filter(Struct):
+class MatchQuery(Struct):
     limit: Annotated[int, Meta(ge=1, le=1000)] = 50
     before: str | None = None
     team: str | None = None
     mode: str | None = None
+    kind: MatchKind | None = None
+    tournament: str | None = None
+    uncounted: bool = False
 
 
-class Name(Struct):
+class StandingsQuery(Struct):
+    mode: str | None = None
+    offset: Annotated[int, Meta(ge=0)] = 0
+    limit: Annotated[int, Meta(ge=1)] | None = None
+
+
+class TableQuery(Struct):
+    mode: str | None = None
+    tournament: str | None = None
+    ladder: bool = False
+
+
+class TeamQuery(Struct):
     name: str
+    limit: Annotated[int, Meta(ge=1, le=HISTORY)] = HISTORY
+
+
+class TournamentQuery(Struct):
+    name: str
+    first: int = 1
+    count: Annotated[int, Meta(ge=0)] | None = None
+    team: str | None = None
 
 
 class Turnstile:
@@ -64,11 +94,8 @@ def add_public_routes(
     metrics: Metrics,
     council_minute: int | None,
 ) -> None:
-    results, read, schema = store.results, Turnstile().read, json_schema(Rules)
-
-    def shared(request: Any, value: object) -> bytes:
-        request.setHeader("Access-Control-Allow-Origin", "*")  # Contestants write browser apps.
-        return answer(request, value)
+    results, read, schema = store.results, Turnstile().read, encode(json_schema(Rules))
+    kept = KeptAnswers(lambda: (results.revision, tournaments.revision))
 
     @app.route("/healthz", methods=["GET"])
     def health(request: Any) -> bytes:
@@ -82,20 +109,30 @@ def add_public_routes(
     @app.route("/api/server", methods=["GET"])
     def server(request: Any) -> bytes:
         need_keys, modes = store.keys.needed, list(sockets.lobby.modes)
-        return shared(request, ServerInfo(__version__, need_keys, council_minute, list(HOUSE_BOTS), modes))
+        info = ServerInfo(__version__, need_keys, council_minute, list(HOUSE_BOTS), modes, list(FORMATS))
+        return answer(request, info)
 
     @app.route("/api/schema", methods=["GET"])
     def messages(request: Any) -> bytes:
-        return shared(request, schema)
+        return unless_known(request, "schema", lambda: Raw(schema))
 
     @app.route("/api/matches", methods=["GET"])
-    async def matches(request: Any) -> bytes:
-        asked = query(request, Filter)
-        return shared(request, await read(results.recent, asked.limit, asked.before, asked.team, asked.mode))
+    @kept.answer
+    async def matches(request: Any) -> object:
+        asked = query(request, MatchQuery)
+        team = asked.team and sockets.lobby.spelling(asked.team)
+        filters = team, asked.mode, asked.kind, asked.tournament, asked.uncounted
+        return list(map(tournaments.with_round, await read(results.recent, asked.limit, asked.before, *filters)))
 
     @app.route("/api/matches/<match>", methods=["GET"])
-    async def result(request: Any, match: str) -> bytes:
-        return shared(request, await read(results.get, match))
+    @kept.answer
+    async def result(request: Any, match: str) -> object:
+        return await read(results.get, match)
+
+    @app.route("/api/matches/<match>/summary", methods=["GET"])
+    @kept.answer
+    async def summary(request: Any, match: str) -> object:
+        return tournaments.with_round(await read(results.summary, match))
 
     @app.route("/api/matches/<match>/replay", methods=["GET"])
     async def replay(request: Any, match: str) -> None:
@@ -107,21 +144,49 @@ def add_public_routes(
             raise Refusal("no_replay", "the match never started, or its replay was pruned") from None
         except OSError as error:
             raise StoreError(f"{path}: {error.strerror}") from None
-        request.setHeader("Access-Control-Allow-Origin", "*")
         await download(request, file, path.name, "application/gzip")
 
     @app.route("/api/standings", methods=["GET"])
-    async def standings(request: Any) -> bytes:
-        return shared(request, await read(results.standings, query(request, Filter).mode))
+    @kept.answer
+    async def standings(request: Any) -> object:
+        asked = query(request, StandingsQuery)
+        return (await read(results.standings, asked.mode))[asked.offset :][: asked.limit]
+
+    @app.route("/api/standings.csv", methods=["GET"])
+    async def standings_sheet(request: Any) -> None:
+        asked = query(request, TableQuery)
+        rows: Sequence[Struct]
+        if asked.ladder:
+            rows = await tournaments.entries.the_ladder().rows()
+        elif asked.tournament is not None:
+            rows = tournaments.views(asked.tournament).view(count=0).standings
+        else:
+            rows = await read(results.standings, asked.mode)
+        await download(request, BytesIO(as_csv(rows)), "standings.csv", "text/csv; charset=utf-8")
 
     @app.route("/api/team", methods=["GET"])
-    async def team(request: Any) -> bytes:
-        return shared(request, await read(results.history, query(request, Name).name, HISTORY))
+    @kept.answer
+    async def team(request: Any) -> object:
+        asked = query(request, TeamQuery)
+        history = await read(results.history, sockets.lobby.spelling(asked.name), asked.limit)
+        for entry in history:
+            tournaments.with_round(entry.match)
+        return history
+
+    def of_every_tournament(request: Any, show: Callable[[Views], object]) -> bytes:
+        every = list(map(tournaments.views, tournaments.names()))
+        return unless_known(request, " ".join(one.revision() for one in every), lambda: list(map(show, every)))
+
+    @app.route("/api/contest", methods=["GET"])
+    def summaries(request: Any) -> bytes:
+        return of_every_tournament(request, Views.summary)
 
     @app.route("/api/tournaments", methods=["GET"])
     def all_tournaments(request: Any) -> bytes:
-        return shared(request, [tournaments.view(name) for name in tournaments.names()])
+        return of_every_tournament(request, lambda views: views.view(encoded=True))
 
     @app.route("/api/tournament", methods=["GET"])
     def tournament(request: Any) -> bytes:
-        return shared(request, tournaments.view(query(request, Name).name))
+        asked = query(request, TournamentQuery)
+        views, team = tournaments.views(asked.name), asked.team and sockets.lobby.spelling(asked.team)
+        return unless_known(request, views.revision(), lambda: views.view(asked.first, asked.count, team, encoded=True))

@@ -1,21 +1,24 @@
-"""What follows from the results: each player's record and skill after each match that counts."""
+"""What follows from the results: each player's record and skill after each match."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from marabunta.protocol.api import Standing
-from marabunta.protocol.snapshots import UNCOUNTED, Result
+from msgspec import UNSET
+
+from marabunta.protocol.api import Standing, Unrated
+from marabunta.protocol.snapshots import Result
+from marabunta.store import counting
 
 
 class Skill(NamedTuple):
     mu: float
     sigma: float
 
-    @property
-    def rating(self) -> float:
-        """The skill that a player very probably has at least."""
-        return round(self.mu - 3 * self.sigma, 2)
+
+def rating_of(mu: float | None, sigma: float | None) -> float | None:
+    """The skill that a player very probably has at least. None before a rated game."""
+    return None if mu is None or sigma is None else round(mu - 3 * sigma, 2)
 
 
 Rater = Callable[[Result, dict[str, Skill]], dict[str, Skill]]
@@ -26,6 +29,7 @@ class Record(NamedTuple):
     wins: int = 0
     draws: int = 0
     losses: int = 0
+    rated: int = 0
     skill: Skill | None = None
 
 
@@ -35,31 +39,34 @@ def outcome_for(result: Result, team: str) -> Literal["win", "draw", "loss"]:
     return "draw" if any(one.name == team and one.rank == 1 for one in result.teams) else "loss"
 
 
-def place(connection: Connection, rate: Rater, mode: str, results: Iterable[tuple[int, Result]]) -> None:
-    """Write the placings of results that follow one another in a mode, over any that they had."""
-    records: dict[str, Record] = {}
-    placed: list[tuple[object, ...]] = []
-    unplaced: list[tuple[object, ...]] = []
-    for seq, result in results:
-        names = [player.name for player in result.players]
-        # Before anything is written, so that a placing which is about to go is never taken for a player's last.
-        records |= {name: _record_before(connection, mode, name, seq) for name in names if name not in records}
-        if result.ending in UNCOUNTED:
-            unplaced += [(mode, name, seq) for name in names]
-            continue
-        skills = rate(result, {name: skill for name in names if (skill := records[name].skill)})
-        for player in result.players:
-            outcome, (wins, draws, losses, _) = outcome_for(result, player.team), records[player.name]
-            counts = wins + (outcome == "win"), draws + (outcome == "draw"), losses + (outcome == "loss")
-            records[player.name] = Record(*counts, skills[player.name])
-            placed.append((mode, player.name, seq, outcome, *counts, *skills[player.name]))
-    connection.executemany("DELETE FROM placings WHERE mode = ? AND player = ? AND seq = ?", unplaced)
-    connection.executemany("REPLACE INTO placings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", placed)
+def place(connection: Connection, rate: Rater, seq: int, result: Result, counts: bool) -> Unrated | None:
+    """Write a result's placings over any that it had, and say why it moved no rating. Earlier ones must be right."""
+    mode, at = result.mode, result.ended_at
+
+    def recent(player: str) -> set[int]:
+        query = "SELECT seq FROM placings INDEXED BY placings_of_practice WHERE mode = ? AND player = ?"
+        values = mode, player, at - counting.MEETING_SECONDS, at, seq
+        return {game for (game,) in connection.execute(f"{query} AND practised_at BETWEEN ? AND ? AND seq < ?", values)}
+
+    records = {player.name: _record_before(connection, mode, player.name, seq) for player in result.players}
+    part = counting.rated_part(result, recent) if counts else None
+    skills = _skills_after(rate, part, records) if isinstance(part, Result) else {}
+    practised = {player.name for player in part.players} if isinstance(part, Result) and _is_practice(part) else ()
+    rows = []
+    for player in result.players:
+        name, outcome = player.name, outcome_for(result, player.team) if counts else None
+        wins, draws, losses, rated, skill = records[name]
+        tally = wins + (outcome == "win"), draws + (outcome == "draw"), losses + (outcome == "loss")
+        mu, sigma = skills.get(name) or skill or (None, None)
+        practised_at = at if name in practised else None
+        rows.append((mode, name, seq, outcome, *tally, rated + (name in skills), mu, sigma, practised_at))
+    connection.executemany("REPLACE INTO placings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     connection.executemany("INSERT OR IGNORE INTO players VALUES (?, ?)", [(mode, name) for name in records])
+    return part if isinstance(part, str) else None
 
 
 def standings(connection: Connection, mode: str | None) -> list[Standing]:
-    """By rating in one mode. Over all modes, whose ratings don't compare, by wins."""
+    """By rating in one mode, with the unrated last. Over all modes, whose ratings don't compare, by wins."""
     rows = connection.execute(
         "SELECT player, sum(wins), sum(draws), sum(losses), mu, sigma"
         " FROM players p CROSS JOIN placings USING (mode, player)"
@@ -68,16 +75,35 @@ def standings(connection: Connection, mode: str | None) -> list[Standing]:
         {"mode": mode},
     )
     table = [
-        Standing(name, wins + draws + losses, wins, draws, losses, rating=Skill(*skill).rating if mode else None)
+        Standing(name, wins + draws + losses, wins, draws, losses, rating=rating_of(*skill) if mode else UNSET)
         for name, wins, draws, losses, *skill in rows
+        if wins + draws + losses
     ]
-    return sorted(table, key=lambda row: (-(row.rating or 0), -row.wins, -row.draws, row.losses, row.team))
+    return sorted(
+        table, key=lambda row: (row.rating is None, -(row.rating or 0), -row.wins, -row.draws, row.losses, row.team)
+    )
+
+
+def _is_practice(result: Result) -> bool:
+    return result.kind != "official"
+
+
+def _skills_after(rate: Rater, result: Result, records: dict[str, Record]) -> dict[str, Skill]:
+    """Of those whom the match rates. In practice, established players are rated against one another only."""
+    before = {name: record.skill for name, record in records.items() if record.skill}
+    established = {player.name for player in result.players if records[player.name].rated >= counting.NEWCOMER_GAMES}
+    after = rate(result, before)
+    if not _is_practice(result) or len(established) == len(after):
+        return after
+    newcomers = {name: skill for name, skill in after.items() if name not in established}
+    theirs = counting.among(result, established)
+    return newcomers | (rate(theirs, before) if len(theirs.teams) > 1 else {})
 
 
 def _record_before(connection: Connection, mode: str, player: str, seq: int) -> Record:
     row = connection.execute(
-        "SELECT wins, draws, losses, mu, sigma FROM placings"
+        "SELECT wins, draws, losses, rated, mu, sigma FROM placings"
         " WHERE mode = ? AND player = ? AND seq < ? ORDER BY seq DESC LIMIT 1",
         (mode, player, seq),
     ).fetchone()
-    return Record(row[0], row[1], row[2], Skill(*row[3:])) if row else Record()
+    return Record(row[0], row[1], row[2], row[3], Skill(*row[4:]) if row[3] else None) if row else Record()

@@ -1,0 +1,106 @@
+"""Makes a tournament from the organiser's order: who is entered, in what order, and with which bots."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from marabunta.contest.formats import FORMATS
+from marabunta.contest.progress import Progress
+from marabunta.contest.scheduler import game_mode
+from marabunta.contest.tournament import Tournament
+from marabunta.lobby.house import bot_behind
+from marabunta.lobby.lobby import Lobby
+from marabunta.match.modes import ARENA, Mode, mode_named
+from marabunta.protocol.api import NewTournament
+from marabunta.protocol.names import Spellings, name_key, tidy_name
+from marabunta.protocol.values import HOUSE_PREFIX, Refusal, name_fault
+
+MOST_TEAMS = 256
+
+
+class Ladder(Protocol):
+    @property
+    def mode(self) -> Mode: ...
+
+    async def seeding(self) -> list[str]: ...
+
+    async def entries(self, teams: list[str]) -> dict[str, int]: ...
+
+    async def rows(self) -> Sequence[Struct]: ...
+
+
+class Entries:
+    def __init__(self, lobby: Lobby, find: Callable[[str], Progress], no_show_seconds: float) -> None:
+        self._lobby, self._find, self._no_show_seconds = lobby, find, no_show_seconds
+        self.ladder: Ladder | None = None
+
+    async def new_tournament(self, order: NewTournament) -> Tournament:
+        if fault := name_fault(order.name) or (None if name_key(order.name) else "a name can't be blank"):
+            raise Refusal("invalid_name", f"the tournament's name: {fault}")
+        if order.third_place and not FORMATS[order.format].bracket:
+            raise Refusal("invalid_request", "only a knockout has a game for third place")
+        name = order.mode or (self.the_ladder().mode.name if order.submitted or order.from_ladder else ARENA)
+        mode = game_mode(mode_named(self._lobby.modes, name))
+        if order.submitted and mode.turn_based:
+            raise Refusal("invalid_mode", f"submitted bots play in real time, and {name} is played by turns")
+        teams = await self._qualified(order) + [self.team(typed) for typed in order.teams]
+        check_count(len(teams))
+        for team in teams:
+            if teams.count(team) > 1:
+                hint = f"; call the second {team}-2" if team.startswith(HOUSE_PREFIX) else ""
+                raise Refusal("invalid_name", f"{team} is entered twice{hint}")
+        return Tournament(
+            order.name,
+            order.format,
+            name,
+            order.best_of,
+            order.no_show_seconds or self._no_show_seconds,
+            teams,
+            secrets.token_hex(8),
+            third_place=order.third_place,
+            submitted=order.submitted,
+            versions=await self.versions(teams) if order.submitted else {},
+            break_seconds=order.break_seconds,
+            hold=order.hold,
+        )
+
+    def team(self, typed: str, entered: list[str] | None = None) -> str:
+        """The team that the organiser means, spelt as it logs in."""
+        if known := Spellings(entered or ()).find(typed):
+            return known
+        if (key := name_key(typed)).startswith(HOUSE_PREFIX):
+            bot_behind(key)
+            return key
+        if fault := name_fault(tidy_name(typed)):
+            raise Refusal("invalid_name", f"{typed[:50]!r}: {fault}")
+        return self._lobby.spelling(typed)
+
+    async def versions(self, teams: list[str]) -> dict[str, int]:
+        return await self.the_ladder().entries(teams)
+
+    async def _qualified(self, order: NewTournament) -> list[str]:
+        if order.after is not None and order.from_ladder:
+            raise Refusal("invalid_request", "seed from a tournament or from the ladder, not both")
+        if order.after is not None:
+            earlier = self._find(order.after)
+            if (state := earlier.tournament.state) != "finished":
+                state_now = "has not started" if state == "created" else f"is {state}"
+                raise Refusal("wrong_state", f"{order.after} {state_now}; its table gives seeds once it has finished")
+            return [row.team for row in earlier.table.standings() if row.status == "present"][: order.top]
+        if order.from_ladder or (order.submitted and not order.teams):
+            return (await self.the_ladder().seeding())[: order.top]
+        if order.top:
+            raise Refusal("invalid_request", "`top` needs a tournament or the ladder to take the teams from")
+        return []
+
+    def the_ladder(self) -> Ladder:
+        if not self.ladder:
+            raise Refusal("wrong_state", "this server has no ladder")
+        return self.ladder
+
+
+def check_count(teams: int) -> None:
+    if not 2 <= teams <= MOST_TEAMS:
+        raise Refusal("invalid_request", f"a tournament has 2 to {MOST_TEAMS} teams, and this one would have {teams}")

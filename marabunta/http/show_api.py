@@ -1,0 +1,26 @@
+"""The projector's live scores, and the organiser's pin."""
+
+from typing import Any
+
+from klein import Klein
+
+from marabunta.contest.show import Show
+from marabunta.http.admin_api import Route
+from marabunta.http.routes import answer, body
+from marabunta.protocol.api import Pin
+from marabunta.protocol.values import SPECTATOR
+from marabunta.sockets.auth import Auth
+from marabunta.sockets.factory import address_of
+
+
+def add_show_routes(app: Klein, route: Route, auth: Auth, show: Show) -> None:
+    @app.route("/api/live", methods=["GET"])
+    async def live(request: Any) -> bytes:
+        """The scores need the spectator key: they would tell a bot whether its blind shot had hit."""
+        key = (request.getHeader(b"authorization") or b"").decode(errors="replace").partition(" ")[2]
+        allowed = await auth.admit(address_of(request.getClientAddress()), SPECTATOR, key)
+        return answer(request, show.live(with_scores=bool(allowed)))
+
+    @route("POST", "pin")
+    async def pin(request: Any) -> None:
+        await show.pin(body(request, Pin).match)
