@@ -36,7 +36,7 @@ def create(
     ] = False,
     mode: Annotated[str | None, typer.Option(help="Left out: arena, or the ladder's mode if it is used.")] = None,
     best_of: Annotated[int, typer.Option(min=1, max=99, help="Games between two paired teams.")] = 1,
-    third_place: Annotated[bool, typer.Option("--third-place", help="A knockout's beaten semi-finalists meet.")] = False,
+    third_place: Annotated[bool, typer.Option("--third-place", help="The beaten semi-finalists meet.")] = False,
     no_show_seconds: Annotated[
         float | None, typer.Option(min=0.001, max=86_400, help="How long a game waits for a team.")
     ] = None,

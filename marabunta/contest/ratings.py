@@ -1,4 +1,4 @@
-"""Ratings, by openskill's full Bradley-Terry model, in which a better place never rates lower. Each mode has its own."""
+"""Ratings, for each mode, by openskill's full Bradley-Terry model, in which a better place never rates lower."""
 
 from openskill.models import BradleyTerryFull
 

@@ -43,7 +43,7 @@ class Show:
 
 
 def _scores(match: Match) -> LiveGame:
-    view = match.view()
+    view = match.view()  # type: ignore[attr-defined]
     sides = []
     for team in view.teams:
         players = [player for player in view.players if player.team == team.name]

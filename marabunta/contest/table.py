@@ -48,7 +48,9 @@ class Table:
     def copy(self, tournament: Tournament) -> "Table":
         table = Table(tournament, self._bye_points, self._counts_opponents)
         for team, one in self.lines.items():
-            table.lines[team] = replace(one, met=one.met.copy(), faced=one.faced.copy(), earned_from={**one.earned_from})
+            table.lines[team] = replace(
+                one, met=one.met.copy(), faced=one.faced.copy(), earned_from={**one.earned_from}
+            )
         return table
 
     def add(self, series: Series, times: int = 1) -> None:

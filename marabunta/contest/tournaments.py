@@ -128,7 +128,9 @@ class Tournaments:
         games = []
         for record in (match.record for match in self._scheduler.submitted_games()):
             versions = self._all[record.label or ""].tournament.versions
-            games.append((record.id, record.mode, {team: versions[team] for team in record.reserved if team in versions}))
+            games.append(
+                (record.id, record.mode, {team: versions[team] for team in record.reserved if team in versions})
+            )
         return games
 
     async def create(self, order: NewTournament) -> None:

@@ -11,17 +11,17 @@ from twisted.internet.defer import DeferredLock
 
 from marabunta import __version__
 from marabunta.bots.house import HOUSE_BOTS
-from marabunta.contest.tournaments import Tournaments
 from marabunta.contest.formats import FORMATS
 from marabunta.contest.sheet import as_csv
+from marabunta.contest.tournaments import Tournaments
 from marabunta.contest.views import Views
-from marabunta.http.revalidation import KeptAnswers, unless_known
-from marabunta.protocol.codec import encode
-from marabunta.protocol.snapshots import MatchKind
 from marabunta.http.metrics import Metrics
+from marabunta.http.revalidation import KeptAnswers, unless_known
 from marabunta.http.routes import answer, download, query, set_type, to_the_end
 from marabunta.protocol.api import ServerInfo
+from marabunta.protocol.codec import encode
 from marabunta.protocol.schema import json_schema
+from marabunta.protocol.snapshots import MatchKind
 from marabunta.protocol.values import Refusal
 from marabunta.rules.numbers import Rules
 from marabunta.sockets.factory import SocketFactory
