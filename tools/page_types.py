@@ -43,8 +43,8 @@ def namespace_of(cls: type) -> str:
 
 
 def short(name: str) -> str:
-    """To the page, every message is a view."""
-    return name.removesuffix("View")
+    """To the page, every message is a view. `Command` is taken, by what a row of that table describes."""
+    return "CommandRow" if name == "CommandView" else name.removesuffix("View")
 
 
 def union(parts: Iterator[str]) -> str:
