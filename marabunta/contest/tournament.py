@@ -28,7 +28,9 @@ class Tournament(Struct):
     submitted: bool = False
     versions: dict[str, int] = {}
     """The ladder's version of each team's bot, if they are `submitted`."""
-    changed_at: float = 0
+    orders: int = 0
+    """How many the organiser has given, rulings included."""
+    ordered_at: float = 0
 
     opened: int = 0
     """How many rounds have been let start. One more may be drawn, and is drawn again if anything changes."""

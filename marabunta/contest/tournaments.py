@@ -2,7 +2,6 @@
 
 from collections.abc import Container
 from functools import partial
-from typing import Literal
 
 from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IDelayedCall
@@ -82,7 +81,7 @@ class Tournaments:
 
     def resume(self) -> None:
         for running in self._all.values():
-            self._advance(running, "restart")
+            self._advance(running)
         self._scheduler.start()
 
     def stop(self) -> None:
@@ -137,7 +136,7 @@ class Tournaments:
         tournament = await self.entries.new_tournament(order)
         if taken := Spellings(self._all).find(order.name):
             raise Refusal("name_taken", f"there is already a tournament named {taken}")
-        tournament.changed_at = wall_time(self._clock)
+        tournament.ordered_at = wall_time(self._clock)
         self._lobby.names.add(tournament.teams)
         self._all[order.name] = Running(Progress(tournament), self._scheduler)
         await self._documents.put(DOCUMENT, order.name, tournament)
@@ -173,7 +172,7 @@ class Tournaments:
             raise Refusal("wrong_state", f"{name} is finished")
         self._mode(tournament)
         tournament.state, tournament.ruled, tournament.rematches = "running", False, []
-        await self._advance(running, "order")
+        await self._obey(running)
 
     async def pause(self, name: str) -> None:
         """Games that have started play on. The others wait, and nobody forfeits."""
@@ -182,7 +181,7 @@ class Tournaments:
         if tournament.state not in ("running", "paused"):
             raise Refusal("wrong_state", f"{name} is not running")
         tournament.state, tournament.ruled, tournament.rematches = "paused", False, []
-        await self._advance(running, "order")
+        await self._obey(running)
 
     async def go(self, name: str) -> None:
         """End the wait for the next round, or for the games that a ruling called for."""
@@ -191,24 +190,24 @@ class Tournaments:
             await self.start(name)
         else:
             pace.go(running.tournament)
-            await self._advance(running, "order")
+            await self._obey(running)
 
     async def set_hold(self, name: str, hold: Hold) -> None:
         running = self._find(name)
         running.tournament.hold = hold
-        await self._advance(running, "order")
+        await self._obey(running)
 
     async def set_break(self, name: str, seconds: float) -> None:
         running = self._find(name)
         running.tournament.break_seconds = seconds
-        await self._advance(running, "order")
+        await self._obey(running)
 
     async def withdraw(self, name: str, typed: str) -> None:
         running = self._find(name)
         if not (team := Spellings(running.tournament.teams).find(typed)):
             raise Refusal("unknown_team", f"{name} has no team named {typed[:50]!r}")
         running.progress.withdraw(team)
-        await self._advance(running, "order")
+        await self._obey(running)
 
     async def enter(self, name: str, typed: str) -> None:
         tournament = self._find(name).tournament
@@ -220,14 +219,14 @@ class Tournaments:
         running.progress.enter(team)
         running.tournament.versions |= versions
         self._lobby.names.add([team])
-        await self._advance(running, "order")
+        await self._obey(running)
 
     async def amend(self, result: Result, rematch: bool) -> None:
         """Follow a ruling that is stored."""
         running = self._all.get(result.label or "")
         if running and result.id in running.progress.games:
             running.progress.amend(Game.of(result, running.tournament.submitted), rematch)
-            await self._advance(running, "order")
+            await self._obey(running)
         await self._marks.save()
 
     def running_games(self, progress: Progress) -> set[str]:
@@ -242,7 +241,12 @@ class Tournaments:
                 self._marks.note(running.progress, result.id)
             self._advance(running)
 
-    def _advance(self, running: Running, cause: Literal["play", "order", "restart"] = "play") -> Deferred[None]:
+    def _obey(self, running: Running) -> Deferred[None]:
+        running.tournament.orders += 1
+        running.tournament.ordered_at = wall_time(self._clock)
+        return self._advance(running)
+
+    def _advance(self, running: Running) -> Deferred[None]:
         """Doing it twice changes nothing. Fires after the first try at storing what did change."""
         progress, tournament, now = running.progress, running.tournament, wall_time(self._clock)
         running.cancel_timer()
@@ -254,10 +258,8 @@ class Tournaments:
             left = pace.open_round(progress, now)
             if more or left:
                 running.timer = self._clock.callLater(0 if more else left or 0, self._advance, running)
-        if cause != "restart":
-            running.stored.changed_at = tournament.changed_at = now  # Not worth a write of its own.
         storing = succeed(None)
-        if cause == "order" or running.stored != tournament:  # An order may repeat one that was not stored.
+        if running.stored != tournament:
             running.stored = tournament.copy()
             storing = self._documents.put(DOCUMENT, tournament.name, tournament)
         for game in running.displaced ^ progress.displaced:

@@ -1,9 +1,9 @@
 """A tournament as the API shows it. Pages ask far more often than results come, so each part is made once."""
 
-import secrets
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 from msgspec import Raw
 from msgspec.structs import asdict
@@ -23,7 +23,6 @@ class Edition:
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
-        self.id = secrets.token_hex(4)
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -58,11 +57,15 @@ class Views:
             self._encode(index, played)  # Now, or the first to ask for 255 rounds would hold up every battle.
 
     def revision(self) -> str:
-        return f"{self._edition.id}-{hash(self._states()) % 16**8:x}"
+        """All that can change a view is an order, a result, a step to the next round, or a game's state."""
+        one = self._tournament
+        steps = one.salt, one.ordered_at, one.state, one.opened, len(one.rounds), len(one.attended), self._states()
+        return f"{one.orders}-{len(self._progress.games)}-{crc32(encode(steps)):x}"
 
     def summary(self) -> TournamentSummary:
         progress, tournament, edition = self._progress, self._tournament, self._edition
         waiting, drawn = self._waiting(), len(progress.rounds)
+        latest = next(reversed(progress.games.values()), None)
         break_ends = (tournament.round_ended_at or 0) + tournament.break_seconds
         return TournamentSummary(
             name=tournament.name,
@@ -83,7 +86,7 @@ class Views:
             hold=tournament.hold,
             waiting=waiting,
             next_round_at=break_ends if waiting == "break" else None,
-            changed_at=tournament.changed_at,
+            changed_at=max(tournament.ordered_at, latest.ended_at if latest else 0),
             revision=self.revision(),
         )
 

@@ -21,7 +21,14 @@ class Contest(Service):
         server, self._store = settings.server, store
         modes = settings.built_modes()
         self.lobby = Lobby(
-            clock, store.saver, modes, settings.limits, sparring=server.sparring, house_rooms=server.house_rooms
+            clock,
+            store.saver,
+            modes,
+            settings.limits,
+            sparring=server.sparring,
+            house_rooms=server.house_rooms,
+            keys=store.keys,
+            alerts=store.alerts,
         )
         self.scheduler = Scheduler(self.lobby, store.alerts)
         self.tournaments = Tournaments(

@@ -158,6 +158,7 @@ class TournamentSummary(Data, kw_only=True):
     next_round_at: float | None
     """During a break, in seconds since 1970."""
     changed_at: float
+    """The time of its latest result or order."""
     revision: str
     """Changes whenever anything in the tournament's view does."""
 

@@ -95,7 +95,7 @@ def test_a_contest_from_the_draw_to_the_prize_and_back_from_a_backup(run, daemon
     assert table[0] == {"team": ODD, "played": 1, "wins": 1, "draws": 0, "losses": 0}
     assert "Rating" in run("standings --mode arena")
     assert [row[0] for row in csv.reader(run("standings cup --csv").splitlines())] == [
-        "team",
+        "\ufeffteam",
         f"'{ODD}",
         "house:drifter",
     ]

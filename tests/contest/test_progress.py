@@ -10,21 +10,29 @@ from hypothesis import strategies as st
 from marabunta.contest.progress import Progress
 from marabunta.contest.series import Game
 from marabunta.contest.tournament import Tournament
+from marabunta.contest.views import Views
 from tests.contest.hall import names
 
 
-def played(format_, teams, winner, best_of=1, damage=None):
+def played(format_, teams, winner, best_of=1, damage=None, absent=(), **options):
     """The view at the end. `winner` picks one of two teams, or None for a draw."""
-    games, tournament = {}, Tournament("cup", format_, "arena", best_of, 120, list(teams), "salt", "finished")
-    progress = Progress(tournament, games)
-    while due := progress.advance():
-        for series in due:
+    progress = Progress(Tournament("cup", format_, "arena", best_of, 120, list(teams), "salt", "running", **options))
+    while progress.tournament.state != "finished":
+        progress.advance()
+        for _, series in list(progress.unplayed()):
             dealt = {team: (damage or {}).get(team, 0) for team in series.teams}
-            games[series.next_game] = Game(series.next_game, "time", winner(series.teams), dealt)
-    view = progress.view(lambda game: None)
-    progress.forget()
-    assert (progress.advance(), progress.view(lambda game: None)) == ([], view)
+            came = tuple(team for team in series.teams if team not in absent)
+            if came == series.teams:
+                progress.record(Game(series.next_game, "time", winner(came), came, damage=dealt))
+            else:
+                progress.record(Game(series.next_game, "forfeit", next(iter(came), None), came, played=False))
+    view = view_of(progress)
+    assert view_of(Progress(progress.tournament, progress.games.values())) == view
     return view
+
+
+def view_of(progress):
+    return Views(progress, lambda game: None).view()
 
 
 def order(view):

@@ -51,8 +51,10 @@ def test_an_aborted_game_counts_for_nobody_and_is_played_again(hall):
 def test_a_correction_sends_the_other_team_through_and_is_recorded(hall, tmp_path):
     hall.begin("knockout", list("abcdefgh"))
     first = hall.play_out().rounds[0][0]
-    now(hall.rulings.correct(first.games[0].match, "h", "a cheated"))
-    assert (hall.view.state, len(hall.view.rounds), list(hall.games)) == ("running", 2, [("h", "d")])
+    now(hall.rulings.correct(first.games[0].match, "h", "a cheated", confirm=True))
+    now(hall.tournaments.start("cup"))
+    hall.clock.advance(0)
+    assert list(hall.games) == [("h", "d")]
     assert hall.play_out().champion == "b"
     (record,) = now(hall.results.corrections())
     assert (record.reason, record.before.winner, record.after.winner) == ("a cheated", "a", "h")
@@ -65,7 +67,8 @@ def test_a_correction_stops_a_game_that_should_not_be_played(hall):
     first = hall.lose("c")
     hall.come("b")
     final = hall.games["a", "b"]
-    now(hall.rulings.correct(first, "c", "b cheated"))
+    now(hall.rulings.correct(first, "c", "b cheated", confirm=True))
+    now(hall.tournaments.start("cup"))
     hall.clock.advance(0)
     assert (final.record.result.ending, list(hall.games)) == ("aborted", [("a", "c")])
 

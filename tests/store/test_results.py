@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from marabunta.contest.ratings import rate
 from marabunta.protocol.values import Refusal
@@ -28,7 +28,8 @@ def stored(*games):
 
 def everything(results):
     tables = [now(results.standings(mode)) for mode in (None, "arena", "duel")]
-    return tables, [now(results.history(team, 100)) for team in "abcd"]
+    histories = [now(results.history(team, 100)) for team in "abcd"]
+    return tables, [[(one.match.id, one.match.unrated, one.outcome, one.rating) for one in each] for each in histories]
 
 
 def test_a_result_is_stored_once_and_read_back_whole():
@@ -53,7 +54,7 @@ def test_standings_count_wins_draws_and_losses_in_one_mode_or_all():
 
 
 def test_ratings_are_openskills_and_a_forfeit_moves_none():
-    model = PlackettLuce()
+    model = BradleyTerryFull()
     (a,), (b,) = model.rate([[model.rating()], [model.rating()]])
     (b,), (a,) = model.rate([[b], [a]])
     results = stored(result("1", "a", "b"), result("2", "b", "a"), result("3", "a", "b", ending="forfeit"))
