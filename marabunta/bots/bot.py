@@ -5,11 +5,12 @@ from typing import ClassVar
 
 from marabunta.bots.chart import Chart
 from marabunta.bots.vessel import Vessel
-from marabunta.match.supplies import SupplyKind, spread
 from marabunta.protocol.events import Event
 from marabunta.protocol.values import Cell, Fleet
 from marabunta.rules.fleet import default_fleet, trimmed_fleet
+from marabunta.rules.interfaces import SupplyKind
 from marabunta.rules.numbers import Rules
+from marabunta.rules.supplies import spread
 
 
 class Bot:

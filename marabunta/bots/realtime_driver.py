@@ -71,7 +71,7 @@ class RealTimeDriver:
                 self.bot.on_tick(vessel)
 
     def order(self, vessel: Vessel, command: Command) -> bool:
-        ref, cost = next(self.refs), self.rules.cost(command, vessel.stats)
+        ref, cost = next(self.refs), vessel.cost(command)
         self.in_flight[vessel][ref] = cost
         vessel.energy -= cost
         if isinstance(command, Move | ScanRadar):

@@ -10,7 +10,6 @@ from zope.interface import implementer
 from marabunta.bots.bot import Bot
 from marabunta.bots.match_driver import THINK_SECONDS, MatchDriver
 from marabunta.interfaces import INotificationSink
-from marabunta.match import controls
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat
 from marabunta.protocol.codec import decode, encode
@@ -61,16 +60,19 @@ class SeatedBot:
             self.stop()
             self._on_fault(fault)
             if not match.record.result:
-                match.attempt(match.seating.surrender, self._seat)
+                match.surrender(self._seat)
         self._thought_at = now
 
     def _send(self, request: PlayRequest) -> None:
         match = self._match
         request = decode(encode(request))  # What the server would refuse on the wire must not reach the engine.
         try:
-            match.run(controls.play, match, self._seat, request)
+            match.request(self._seat, request)
         except Refusal as refusal:
-            match.audience.deliver(self.notify, Refused(refusal.code, refusal.message, request.ref))
+            self._answer(Refused(refusal.code, refusal.message, request.ref))
         else:
             if type(request) is not VesselCommand:
-                match.audience.deliver(self.notify, Ok(request.ref))
+                self._answer(Ok(request.ref))
+
+    def _answer(self, answer: Ok | Refused) -> None:
+        self._match.news_told().addCallback(lambda _: self.notify(answer))

@@ -104,7 +104,7 @@ def play_game(series: Series, number: int) -> Outcome:
     record = MatchRecord(f"game-{series.seed}-{number}", mode, "exhibition", seed, _seats(series), opened_at=0)
     match, recorder = Match(record, clock, Unsaved()), Recorder(record)
     if series.replays:
-        match.audience.recorder = recorder
+        match.record_to(recorder)
 
     faults: dict[int, str] = {}
     sides: dict[str, int] = {}
@@ -116,9 +116,9 @@ def play_game(series: Series, number: int) -> Outcome:
             faults[side] = "".join(traceback.format_exception(fault))
 
         bot = SeatedBot(bot_class(series.entrants[side]), match, seat, on_fault)
-        match.run(match.seating.join, seat, {WHOLE_FLEET: bot})
+        match.join(seat, {WHOLE_FLEET: bot})
         sides[seat.team] = side
-    match.run(match.start)
+    match.start()
     while not match.over and clock.run_next():
         pass
 

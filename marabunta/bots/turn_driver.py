@@ -8,11 +8,12 @@ from typing import Any
 from marabunta.bots.bot import Bot
 from marabunta.bots.realtime_driver import RealTimeDriver
 from marabunta.bots.vessel import Vessel
-from marabunta.match.supplies import spread
-from marabunta.protocol.commands import ATTACKS, Command, Move
+from marabunta.protocol.commands import Command, Move
 from marabunta.protocol.notices import Ok, Refused, StateChanged, TurnChanged
 from marabunta.protocol.requests import Deploy, EndTurn, PlayRequest, Reinforce, TurnMove
 from marabunta.protocol.snapshots import Phase, TurnView
+from marabunta.rules.commands import command_table
+from marabunta.rules.supplies import spread
 
 TURN_SECONDS = 10
 """How much older a turn makes the chart: all that was seen in the last one is stale."""
@@ -66,7 +67,7 @@ class TurnDriver(RealTimeDriver):
         if self._given[vessel] >= COMMANDS_PER_VESSEL:
             return False
         self._given[vessel] += 1
-        vessel.has_attacked |= isinstance(command, ATTACKS)
+        vessel.has_attacked |= command_table(self.rules)[type(command)].attack
         return super().order(vessel, command)
 
     def _note(self, turn: TurnView) -> None:
@@ -107,7 +108,7 @@ class TurnDriver(RealTimeDriver):
         moves = [
             TurnMove(vessel.number, move.direction)
             for vessel, move in self._moves.items()
-            if vessel.hp and not vessel.frozen and vessel.can_afford(self.rules.cost(move, vessel.stats))
+            if vessel.hp and not vessel.frozen and vessel.can_afford(vessel.cost(move))
         ]
         self._request(EndTurn([] if self._ending else moves))
         self._ending = True

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from marabunta.bots.chart import Chart, Contact
 from marabunta.protocol import commands
-from marabunta.protocol.commands import ATTACKS, Command, Move
+from marabunta.protocol.commands import Command, Move
 from marabunta.protocol.snapshots import OwnVessel
 from marabunta.protocol.values import Cell
-from marabunta.rules.battle import prepare
+from marabunta.rules.commands import command_table, prepare
 from marabunta.rules.numbers import ATTACK, EPSILON, HULL, RADAR, SPEED, Rules
 from marabunta.world.torus import steps_in, way_after
 
@@ -105,6 +105,9 @@ class Vessel:
             length /= 2
         return False
 
+    def cost(self, command: Command) -> float:
+        return command_table(self._rules)[type(command)].cost_of(command, self.stats)
+
     def can_afford(self, cost: float) -> bool:
         return not cost or self.energy >= cost + MARGIN_TICKS * self._rules.energy_per_tick - EPSILON
 
@@ -140,8 +143,8 @@ class Vessel:
         if (
             self.frozen
             or not self.hp
-            or not self.can_afford(self._rules.cost(command, self.stats))
-            or (self.has_attacked and isinstance(command, ATTACKS))
+            or not self.can_afford(self.cost(command))
+            or (self.has_attacked and command_table(self._rules)[type(command)].attack)
             or (way and not self._rules.can_reach(way, self.stats))
             or not self._send(self, command)
         ):

@@ -30,7 +30,7 @@ def disband(lobby: Lobby, tournaments: Container[str]) -> None:
             if match.record.waiting:
                 _call_off(lobby, match, None)
             else:
-                match.attempt(match.cut_short, "aborted")
+                match.cut_short("aborted")
 
 
 class DueGame(NamedTuple):
@@ -144,13 +144,13 @@ class Scheduler:
             if match.record.waiting:
                 _call_off(self._lobby, match, bench)
             elif match.id not in plan.undecided:
-                match.attempt(match.cut_short, "aborted")
+                match.cut_short("aborted")
         for game in plan.due:
             known = game.id in registry.matches or game.id in registry.unsettled or game.id in self._results
             if not known and not self._engaged(game):
                 match = registry.open(plan.mode, "official", 2, reserved=game.teams, label=name, match_id=game.id)
                 if plan.no_show_seconds:
-                    match.attempt(match.timeline.set, "forfeit", to_ms(plan.no_show_seconds))
+                    match.keep_timer("forfeit", plan.no_show_seconds)
             if (opened := registry.matches.get(game.id)) and opened.record.waiting:
                 self._fetch_teams(opened)
         for seat in [seat for seat in bench.record.seats if seat.name not in bench.record.reserved] if bench else []:
@@ -174,7 +174,8 @@ class Scheduler:
         lobby = self._lobby
         for team in match.record.still_awaited():
             if team.startswith(HOUSE_PREFIX):
-                match.attempt(lobby.house.seat, match, None, team)
+                with suppress(Refusal):
+                    lobby.house.seat(match, None, team)
             elif seat := lobby.whereabouts.claims.get(team):
                 _fetch(lobby, seat, match)
 
@@ -190,7 +191,7 @@ def _fetch(lobby: Lobby, seat: Seat, game: Match) -> None:
     if record.waiting:
         _send_away(lobby, seat, game)
     elif all(other.bot for other in record.seats) and not lobby.usher.is_spent(seat):
-        origin.attempt(origin.cut_short, "aborted")  # So that it costs nobody a loss.
+        origin.cut_short("aborted")  # So that it costs nobody a loss.
     elif seat.bot:
         lobby.usher.vacate(seat)
 
@@ -198,7 +199,7 @@ def _fetch(lobby: Lobby, seat: Seat, game: Match) -> None:
 def _call_off(lobby: Lobby, match: Match, bench: Match | None) -> None:
     for seat in [seat for seat in match.record.seats if not seat.house]:
         _send_away(lobby, seat, bench if bench and seat.name in bench.record.reserved else None)
-    match.attempt(match.close)
+    match.close()
 
 
 def _send_away(lobby: Lobby, seat: Seat, destination: Match | None) -> None:

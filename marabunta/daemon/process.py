@@ -84,6 +84,8 @@ class Process(MultiService):
         log.warn("The server stalled for {seconds:.1f} s; no clock ran, and nobody is penalised", seconds=seconds)
         for connection in self.server.sockets.connections:
             connection.excuse(seconds)
+        for match in self.server.game.lobby.registry.matches.values():
+            match.excuse(seconds)
 
     def _reload(self) -> None:
         Deferred.fromCoroutine(self._reload_keys())

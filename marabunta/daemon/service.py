@@ -54,7 +54,7 @@ class Marabunta(MultiService):
         council_minute = None if server.council_minute is False else server.council_minute
         add_page_routes(app, game.lobby.modes, settings.limits, server)
         add_public_routes(app, self.sockets, store, game.tournaments, metrics, council_minute)
-        route = admin_route(app, self.sockets)
+        route = admin_route(app, self.sockets, store.documents)
         add_live_routes(route, self.sockets, store, game.tournaments)
         add_contest_routes(route, store, game.tournaments, game.rulings)
         add_backup_route(route, store)

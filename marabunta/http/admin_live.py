@@ -68,9 +68,9 @@ def add_live_routes(route: Route, sockets: SocketFactory, store: Store, tourname
         """Answers with the result, if that ended the match."""
         found = referee.find(match)
         if action in ("pause", "resume"):
-            found.run(found.set_paused, action == "pause")
+            found.set_paused(action == "pause")
         else:
-            found.run(referee.force_start if action == "start" else referee.abort, found)
+            found.together(referee.force_start if action == "start" else referee.abort, found)
         await found.news_told()
         return found.record.result if found.stored else None
 

@@ -9,7 +9,6 @@ from marabunta.match.record import MatchRecord
 from marabunta.protocol.admin import Universe
 from marabunta.protocol.values import Refusal
 from marabunta.rules.fleet import trimmed_fleet
-from marabunta.rules.numbers import to_ms
 
 
 class Arena:
@@ -44,14 +43,13 @@ class Arena:
             raise Refusal("full", "the fleets that wait in the arena do not fit in that universe")
         self._modes[ARENA] = mode
         if self._waiting:
-            self._waiting.attempt(self._take_current_mode, self._waiting)
+            self._take_current_mode(self._waiting)
 
     def _take_current_mode(self, match: Match) -> None:
         """An arena from a checkpoint may have other settings, which it keeps only while its fleets need them."""
         mode, record = self._modes[ARENA], match.record
         if record.waiting and record.mode is not mode and _suits(mode, record):
-            record.mode, record.capacity = mode, mode.max_seats
-            match.herald.snapshot()
+            match.rearrange(mode=mode, capacity=mode.max_seats)
 
     def _note(self, match: Match) -> None:
         if match.record.kind == "arena" and match.record.waiting:
@@ -64,7 +62,7 @@ class Arena:
         record = match.record
         if all(seat.house for seat in record.seats):
             for seat in list(record.seats):
-                match.seating.withdraw(seat)
+                match.leave(seat)
             self._house.dismiss(match)
         self._take_current_mode(match)
         if "start" in rang and len(record.seats) > 1:
@@ -73,7 +71,7 @@ class Arena:
         if "sparring" in rang and len(record.seats) == 1:
             self._house.seat_uninvited(match)
         alone = self._sparring and len(record.seats) == 1
-        match.timeline.ensure("sparring", to_ms(record.mode.sparring_seconds), alone)
+        match.keep_timer("sparring", record.mode.sparring_seconds, alone)
         count_down_to_start(match, record.mode.wait_seconds, len(record.seats) > 1)
 
 

@@ -42,8 +42,8 @@ class Dock:
             return True
         if not seat or self._usher.is_spent(seat):
             return False
-        links = self._where.match_of[seat].audience.links
-        pilots: list[Any] = [links[team, number] for number in seat.links]  # Connections, which have addresses.
+        links = self._where.match_of[seat].links(seat)
+        pilots: list[Any] = [*links.values()]  # Connections, which have addresses.
         return not seat.pilot_tokens or any(pilot.address != address for pilot in pilots)
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 
 from marabunta.match.engine import Match
-from marabunta.rules.numbers import to_ms
 
-HOST_TIMERS = ("start", "sparring", "forfeit", "creator")
 Host = Callable[[Match, set[str]], None]
 """Looks after a match that has not started, given which of `HOST_TIMERS` just rang. It is called after each change.
 
@@ -15,6 +13,4 @@ A timer only asks for that call. So a match never starts in the middle of a step
 
 def count_down_to_start(match: Match, seconds: float, wanted: bool) -> None:
     """Keep the start timer running while it is wanted, and show the players when that changes."""
-    if wanted != (match.timeline.left("start") is not None):
-        match.timeline.ensure("start", to_ms(seconds), wanted)
-        match.herald.snapshot()
+    match.keep_timer("start", seconds, wanted)

@@ -35,8 +35,8 @@ class House:
         names = (f"{HOUSE_PREFIX}{bot}" + (f"-{number}" if number > 1 else "") for number in count(1))
         name = name or next(name for name in names if not match.record.find_seat(name))
         seat = Seat(name, list(HOUSE_BOTS[bot].fleet_for(match.record.mode.rules)), house=bot, bot=True)
-        match.run(match.seating.check_room_for, seat.fleet)
-        match.run(match.seating.join, seat, {WHOLE_FLEET: self._hire(match, seat, bot)})
+        match.check_room_for(seat.fleet)
+        match.join(seat, {WHOLE_FLEET: self._hire(match, seat, bot)})
 
     def seat_uninvited(self, match: Match) -> None:
         """For players who asked for no bot in particular. A person gets one that leaves them time to learn."""
@@ -46,7 +46,7 @@ class House:
         """Wake the bots of a resumed match."""
         for seat in match.record.seats:
             if seat.house and seat.status == "playing" and not match.record.result:
-                match.attempt(match.seating.link, seat, WHOLE_FLEET, self._hire(match, seat, seat.house))
+                match.connect(seat, self._hire(match, seat, seat.house))
 
     def dismiss(self, match: Match) -> None:
         for bot in self.at_work.pop(match, ()):

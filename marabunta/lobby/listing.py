@@ -49,7 +49,7 @@ class Listing:
             self._timer = None
 
     def _note(self, match: Match) -> None:
-        room = self._live[match.id].herald.room if match.id in self._live else None
+        room = self._live[match.id].room if match.id in self._live else None
         if room != self.rooms.get(match.id):
             if room:
                 self.rooms[match.id] = room

@@ -44,7 +44,7 @@ class Reception:
         match = self._registry.find(request.match)
         seat = self._registry.whereabouts.claims.get(player.name)
         if seat and seat in match.record.seats and not seat.pilot_tokens and player.seat is not seat:
-            match.run(match.seating.take_back, seat, player.sink)
+            match.connect(seat, player.sink)
             player.seat = seat
             return match
         self._check_free(player)
@@ -83,13 +83,13 @@ class Reception:
         try:
             return self._enter(player, match, fleet)
         except Refusal:
-            match.attempt(match.close)
+            match.close()
             raise
 
     def _enter(self, player: Player, match: Match, order: FleetOrder | None) -> Match:
         fleet = _fleet(order, match.record.mode)
         seat = Seat(player.name, fleet, address=player.address, token=player.token, bot=player.bot)
-        match.seating.check_room_for(fleet)
+        match.check_room_for(fleet)
         self._usher.seat(match, seat, {WHOLE_FLEET: player.sink})
         before, player.seat = player.seat, seat
         self._roster.stop_hearing(player, before)

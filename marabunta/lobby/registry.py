@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from twisted.internet.interfaces import IReactorTime
 
-from marabunta.lobby.hosts import HOST_TIMERS, Host
+from marabunta.lobby.hosts import Host
 from marabunta.lobby.limits import Limits, Quota
 from marabunta.lobby.overload import Overload
 from marabunta.lobby.whereabouts import Whereabouts
@@ -31,7 +32,6 @@ class Registry:
         self.listeners: list[Callable[[Match], None]] = [self.whereabouts.update, self._count]
         """Told when a match opens, and when its seats or its state change."""
         self._charged_to: dict[Match, str] = {}
-        self._rang: dict[Match, set[str]] = {}
 
     def find(self, match: str) -> Match:
         if match not in self.matches:
@@ -39,7 +39,7 @@ class Registry:
         return self.matches[match]
 
     def check_room_to_watch(self, match: Match) -> None:
-        if len(match.audience.spectators) >= self._limits.spectators:
+        if match.spectators >= self._limits.spectators:
             raise Refusal("too_many_spectators", f"the match has its limit of {self._limits.spectators} spectators")
 
     def open(
@@ -61,10 +61,8 @@ class Registry:
 
     def adopt(self, record: MatchRecord, replay_lines: int = 0) -> Match:
         match = Match(record, self.clock, self._saver)
-        for timer in HOST_TIMERS:
-            match.timeline.handlers[timer] = lambda _, timer=timer: self._ring(match, timer)  # type: ignore[misc]
-        match.timeline.on_lateness = self.overload.note
-        match.on_news = self._hear
+        match.report_lateness_to(self.overload.note)
+        match.on_change = self._hear
         self._saver.adopt(match, replay_lines)
         self.matches[match.id] = match
         return match
@@ -73,7 +71,7 @@ class Registry:
         """For a shutdown: matches stay as they are, and none opens or starts."""
         for match in self.matches.values():
             if match.record.waiting:
-                match.timeline.stop()  # Or a timer could ring with no host to hear it, and be lost.
+                match.suspend()  # Or a timer could ring with no host to hear it, and be lost.
         self.hosts.clear()
         self.listeners.clear()
 
@@ -87,10 +85,6 @@ class Registry:
         elif not in_use and match in self._charged_to:
             self.quota.remove(self._charged_to.pop(match))
 
-    def _ring(self, match: Match, timer: str) -> None:
-        self._rang.setdefault(match, set()).add(timer)
-        match.herald.news = True
-
     def _hear(self, match: Match) -> None:
         if match.over and self.matches.get(match.id) is match:
             del self.matches[match.id]
@@ -98,10 +92,11 @@ class Registry:
             self.unsettled.add(match.id)
         else:
             self.unsettled.discard(match.id)
-        rang = self._rang.pop(match, set())
+        rang = match.take_rung_timers()
         self._announce(match)
         if match.record.waiting and (host := self.hosts.get(match.record.kind)):
-            match.attempt(host, match, rang)
+            with suppress(Refusal):
+                match.together(host, match, rang)
 
     def _announce(self, match: Match) -> None:
         self._saver.touch(match)

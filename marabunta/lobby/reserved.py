@@ -57,7 +57,7 @@ class Reserved:
             match.start()
         elif "forfeit" in rang:
             for seat in deserted:
-                match.seating.withdraw(seat)
+                match.leave(seat)
             match.cut_short("forfeit")
         else:
             count_down_to_start(match, record.mode.wait_seconds, full)
@@ -72,4 +72,4 @@ def admits(record: MatchRecord, team: str) -> bool:
 
 def _is_manned(match: Match, seat: Seat) -> bool:
     numbers = range(1, len(seat.fleet) + 1)
-    return WHOLE_FLEET in seat.links or all(n in seat.links or not match.seating.hp(seat, n) for n in numbers)
+    return WHOLE_FLEET in seat.links or all(n in seat.links or not match.hp(seat, n) for n in numbers)

@@ -9,7 +9,6 @@ from marabunta.lobby.registry import Registry
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import MatchRecord
-from marabunta.rules.numbers import to_ms
 
 EXHIBITORS = ("sapper", "hunter")
 """Their battles last long enough to watch."""
@@ -44,16 +43,16 @@ class Rooms:
         try:
             for _, bot in zip(range(mode.seats), cycle(EXHIBITORS)):
                 self._house.seat(match, bot)
-            match.run(match.start)
+            match.start()
         finally:
             if match.record.waiting:
-                match.attempt(match.close)
+                match.close()
         return match
 
     def start_with_bots(self, match: Match) -> None:
         while len(match.record.seats) < match.record.capacity:
             self._house.seat_uninvited(match)
-        match.seating.even_teams()
+        match.even_teams()
         match.start()
 
     def _note(self, match: Match) -> None:
@@ -75,7 +74,7 @@ class Rooms:
         elif record.kind == "room":
             if "creator" in rang and full:
                 _pass_the_room_on(match)
-            match.timeline.ensure("creator", to_ms(record.mode.creator_idle_seconds), full and len(players) > 1)
+            match.keep_timer("creator", record.mode.creator_idle_seconds, full and len(players) > 1)
         elif not match.paused and ("start" in rang or (full and all(seat.connected for seat in players))):
             self.start_with_bots(match)
         else:
@@ -96,5 +95,4 @@ def _pass_the_room_on(match: Match) -> None:
     place = [seat.name for seat in record.seats].index(record.creator or "")
     others = record.seats[place + 1 :] + record.seats[:place]
     if heir := next((seat for seat in others if seat.connected and not seat.house), None):
-        record.creator = heir.name
-        match.herald.snapshot()
+        match.rearrange(creator=heir.name)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from marabunta.interfaces import INotificationSink
 from marabunta.lobby.limits import Limits, Quota
 from marabunta.lobby.whereabouts import Whereabouts
-from marabunta.match.record import WHOLE_FLEET, Seat
-from marabunta.match.seating import REPLACED
+from marabunta.match.record import Seat
 from marabunta.protocol.requests import Login
+from marabunta.protocol.signals import Replaced
 from marabunta.protocol.values import Refusal
 from marabunta.store.keys import same_secret
 
@@ -54,7 +54,7 @@ class Roster:
         if holder and not caller.has_key and not same_secret(request.token, holder.token):
             raise Refusal("name_taken", f"{request.name} is in use; log in with its token, or choose another name")
         if older:
-            older.sink.notify(REPLACED)
+            older.sink.notify(Replaced())
             self._forget(older)
         else:
             self._quota.check(caller.address)
@@ -70,12 +70,12 @@ class Roster:
 
     def stop_hearing(self, player: Player, seat: Seat | None) -> None:
         if seat and (match := self._where.match_of.get(seat)):
-            match.attempt(match.seating.unlink, player.name, WHOLE_FLEET, player.sink)
+            match.disconnect(seat, player.sink)
 
     def _return_to(self, seat: Seat, player: Player) -> None:
         match = self._where.match_of[seat]
         try:
-            match.run(match.seating.take_back, seat, player.sink)
+            match.connect(seat, player.sink)
         except Refusal:
             return  # The login stands, without a seat.
         player.seat = seat

@@ -4,7 +4,6 @@ from marabunta.lobby.house import House
 from marabunta.lobby.limits import Limits
 from marabunta.lobby.registry import Registry
 from marabunta.lobby.roster import Player
-from marabunta.match import controls
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat
 from marabunta.match.states import check_accepted
@@ -27,36 +26,36 @@ class SeatRequests:
         if not (match := self._where.match_of.get(seat)):
             raise Refusal("wrong_state", "your match is over")
         if isinstance(request, PlayRequest):
-            match.run(controls.play, match, seat, request)
+            match.request(seat, request)
         else:
-            match.run(self._serve, match, seat, request)
+            match.together(self._serve, match, seat, request)
             if isinstance(request, requests.Leave):
                 player.seat = None
 
     def _serve(self, match: Match, seat: Seat, request: SeatRequest) -> None:
-        record, seating = match.record, match.seating
+        record = match.record
         check_accepted(record.state, type(request))
         is_creator = seat.name == record.creator
         if isinstance(request, CREATORS_OWN) and not is_creator:
             raise Refusal("not_creator", "only the room's creator may do that")
         match request:
             case requests.SetFleet():
-                seating.set_fleet(seat, checked_fleet(request.fleet, record.mode.rules))
+                match.set_fleet(seat, checked_fleet(request.fleet, record.mode.rules))
             case requests.Assign():
-                seating.assign(request.player, request.team)
+                match.assign(request.player, request.team)
             case requests.AddBot():
                 if sum(bool(other.house) for other in record.seats) >= self._limits.house_bots:
                     raise Refusal("too_many_bots", f"a room has at most {self._limits.house_bots} house bots")
                 self._house.seat(match, request.bot)
             case requests.StartMatch():
-                seating.check_ready()
+                match.check_ready()
                 self._overload.check()
                 match.start()
             case requests.Leave():
-                seating.leave(seat)
+                match.leave(seat)
             case requests.Surrender():
                 if seat.status == "surrendered":
                     raise Refusal("not_in_match", "you have surrendered")
-                seating.surrender(seat)
+                match.surrender(seat)
         if is_creator:
-            match.timeline.cancel("creator")  # The room's host sets it afresh.
+            match.keep_timer("creator", 0, wanted=False)  # The room's host sets it afresh.

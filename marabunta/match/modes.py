@@ -8,7 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from marabunta.protocol.codec import describe
+from marabunta.protocol.snapshots import Timing
 from marabunta.protocol.values import InvalidMessage, Refusal, Size, name_fault
+from marabunta.rules.commands import command_table
 from marabunta.rules.numbers import Rules, as_table
 
 Seconds = Annotated[float, Meta(ge=0, le=10_000_000)]
@@ -16,7 +18,9 @@ Wait = Annotated[float, Meta(ge=0.001, le=10_000_000)]
 Seats = Annotated[int, Meta(ge=2, le=128)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 
-ARENA = "arena"
+ObjectiveName = Literal["elimination", "beacons"]
+
+ARENA, LEAGUE = "arena", "league"
 
 
 class Mode(Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,6 +33,13 @@ class Mode(Struct, frozen=True, forbid_unknown_fields=True):
     max_seats: Seats = 2
     teams: tuple[str, ...] = ()
     """Empty when each player is a team."""
+
+    timing: Timing = "arrival"
+    bank_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 10
+    """By ticks: how long a lockstep bot may keep the match waiting, in each round."""
+    seed: Annotated[int, Meta(ge=0, lt=2**53)] | None = None
+    objective: ObjectiveName = "elimination"
+    target_points: Annotated[int, Meta(ge=1, le=10**9)] = 2000
 
     score_limit: Count = 1
     max_rounds: Count = 1
@@ -67,11 +78,25 @@ class Mode(Struct, frozen=True, forbid_unknown_fields=True):
         if self.name == ARENA and (self.turn_based or self.teams):
             key = "turn_based" if self.turn_based else "teams"
             raise InvalidMessage(f"$.{key}: classic bots need an arena in real time, with a team for each player")
+        if self.name == ARENA and self.max_rounds > 1:
+            raise InvalidMessage("$.max_rounds: the arena has one round, since a destroyed vessel's pilot is sent away")
+        if (self.objective == "beacons") != bool(self.rules.beacons_per_team):
+            raise InvalidMessage('$.beacons_per_team: must be above 0 if the objective is "beacons", and 0 if not')
+        cooldowns = [row.cooldown for row in command_table(self.rules).values()]
+        if self.turn_based and (any(cooldowns) or self.rules.immunity_seconds):
+            raise InvalidMessage("$.turn_based: by turns there are no cooldowns and no immunity_seconds; set them to 0")
         vessels = self.max_seats * self.rules.fleet_vessels
         if self.fair_map and (min(self.size) < self.max_seats or math.prod(self.size) < 4 * vessels):
             raise InvalidMessage(
                 f"$.size: a fair map for {self.max_seats} seats needs {4 * vessels} cells, and {self.max_seats} an axis"
             )
+
+    @property
+    def by_ticks(self) -> bool:
+        return self.timing == "tick" and not self.turn_based
+
+    def in_lockstep(self, wish: bool | Literal["by_ticks"]) -> bool:
+        return self.by_ticks if wish == "by_ticks" else wish and not self.turn_based
 
     def allows_seats(self, seats: int) -> bool:
         return self.min_seats <= seats <= self.max_seats and seats % (len(self.teams) or 1) == 0
@@ -91,6 +116,62 @@ class Mode(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 _SMALL_FLEET = {"fleet_vessels": 3, "fleet_points": 15}
+_NO_FIRST_STRIKE = {
+    "timing": "tick",
+    "start_energy": 20,
+    "torpedo_cooldown_seconds": 0.5,
+    "laser_cooldown_seconds": 1,
+    "iem_cooldown_seconds": 8,
+    "freeze_seconds": 2,
+    "immunity_seconds": 5,
+}
+_LEAGUE = {
+    "timing": "tick",
+    "size": (120, 120),
+    "objective": "beacons",
+    "target_points": 2000,
+    "round_seconds": 180,
+    "intermission_seconds": 1,
+    "beacons_per_team": 2,
+    "beacon_radius": 6,
+    "cells_per_asteroid": 300,
+    "max_asteroids": 400,
+    "max_resources": 0,
+    "fleet_vessels": 5,
+    "fleet_points": 30,
+    "hit_points": (50, 80, 100, 116, 130, 142, 152, 160, 167, 173),
+    "laser_range": (4, 8, 10, 12, 13, 14, 15, 16, 17, 18),
+    "iem_range": (5, 10, 13, 15, 17, 18, 19, 20, 21, 22),
+    "torpedo_range": (7, 13, 16, 18, 20, 22, 23, 24, 25, 26),
+    "move_range": (3, 5, 7, 8, 9, 10, 11, 12, 13, 14),
+    "radar_range": (10, 20, 26, 31, 35, 39, 42, 45, 48, 50),
+    "start_energy": 30,
+    "energy_per_tick": 0.8,
+    "move_cost": 4,
+    "scan_cost": 3,
+    "torpedo_cost": 10,
+    "laser_cost": 25,
+    "iem_cost": 20,
+    "mine_cost": 15,
+    "torpedo_damage": 12,
+    "laser_damage": 12,
+    "collision_damage": 5,
+    "blast_damage": 20,
+    "blast_radius": 4,
+    "torpedo_speed": 2,
+    "freeze_seconds": 2,
+    "immunity_seconds": 5,
+    "mine_delay_seconds": 2,
+    "min_mine_delay_seconds": 2,
+    "mines_per_vessel": 3,
+    "mine_trigger_radius": 3,
+    "mine_radar_share": 0.3,
+    "move_cooldown_seconds": 0.8,
+    "torpedo_cooldown_seconds": 1.5,
+    "laser_cooldown_seconds": 2,
+    "iem_cooldown_seconds": 8,
+    "mine_cooldown_seconds": 4,
+}
 _BUILT_IN: dict[str, dict[str, Any]] = {
     ARENA: {
         "size": (50, 50),
@@ -100,8 +181,10 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
         "countdown_seconds": 0,
         "intermission_seconds": 0,
     },
-    "duel": {"score_limit": 2, "max_rounds": 5, "round_seconds": 180},
+    LEAGUE: _LEAGUE,
+    "duel": {**_NO_FIRST_STRIKE, "score_limit": 2, "max_rounds": 5, "round_seconds": 180},
     "duo": {
+        **_NO_FIRST_STRIKE,
         "seats": 4,
         "min_seats": 4,
         "max_seats": 4,
@@ -111,8 +194,25 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
         "round_seconds": 180,
         **_SMALL_FLEET,
     },
-    "blitz": {"seats": 4, "max_seats": 6, "round_seconds": 90, "apocalypse_seconds": 30, **_SMALL_FLEET},
-    "tactics": {"seats": 4, "max_seats": 6, "turn_based": True, "start_energy": 20, "energy_per_tick": 0},
+    "blitz": {
+        **_NO_FIRST_STRIKE,
+        "seats": 4,
+        "max_seats": 6,
+        "round_seconds": 90,
+        "apocalypse_seconds": 30,
+        **_SMALL_FLEET,
+    },
+    "tactics": {
+        "seats": 4,
+        "max_seats": 6,
+        "turn_based": True,
+        "start_energy": 20,
+        "energy_per_tick": 0,
+        "objective": "beacons",
+        "beacons_per_team": 2,
+        "beacon_radius": 4,
+        "target_points": 20,
+    },
 }
 
 

@@ -1,30 +1,54 @@
-"""What the two ways of driving a battle, in real time and by turns, have in common."""
+"""What the ways of passing time have in common. One of them drives the battle of each round."""
 
+# ruff: noqa: B027
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import NamedTuple
 
-from marabunta.match.record import Seat
+from twisted.internet.interfaces import IReactorTime
+
+from marabunta.match.notifications import Notifications
+from marabunta.match.objectives import objective_of
+from marabunta.match.record import MatchRecord, Seat
+from marabunta.match.timeline import Timeline
 from marabunta.protocol.commands import Command
-from marabunta.protocol.requests import Deploy, EndTurn, Reinforce
+from marabunta.protocol.lockstep import Tick, TickDone
+from marabunta.protocol.requests import Deploy, EndTurn, Ref, Reinforce
+from marabunta.protocol.snapshots import Ending
 from marabunta.protocol.values import Refusal
-from marabunta.rules.battle import Battle
-from marabunta.world.things import Mine, Vessel
-from marabunta.world.world import World
+from marabunta.rules.interfaces import Fuses, IRules, Work
+from marabunta.rules.numbers import Rules, to_ms
+from marabunta.world.things import Mine, Vessel, WorldState
 
-if TYPE_CHECKING:
-    from marabunta.match.engine import Match
+NewBattle = Callable[[WorldState, Rules, Fuses], IRules]
+AnswerHook = Callable[[Seat, int, Tick | None, TickDone | None], None]
+"""Given a seat, the match time of a tick, what the seat was sent for it, and its answer if one came."""
+
+
+class Parts(NamedTuple):
+    """What the parts of a match share."""
+
+    record: MatchRecord
+    timeline: Timeline
+    notifications: Notifications
+    clock: IReactorTime
+    new_battle: NewBattle
+    on_answer: AnswerHook
 
 
 class Play(ABC):
-    """Drives the battle of one round, and is its `Fuses`."""
+    """It is the battle's `Fuses` too. The methods that do nothing here matter only in real time."""
 
-    def __init__(self, match: "Match") -> None:
-        record = match.record
+    def __init__(self, parts: Parts, end_round: Callable[[Ending], None]) -> None:
+        self.record, self.timeline, self.notifications = record, _, notifications = parts[:3]
         assert record.world
-        self.match, self.record, self.timeline, self.mode = match, record, match.timeline, record.mode
-        self.world = World(record.world, self.mode.rules.blast_radius)
-        self.battle = Battle(self.world, self.mode.rules, self)
+        self.mode, self.world, self.end_round = record.mode, record.world, end_round
+        self.battle = parts.new_battle(record.world, record.mode.rules, self)
+        self.objective = objective_of(record)
+        self.reports = notifications.follow(self.battle)
         self.fleets = record.fleets()
+        self.unfinished: Work | None = None
+        """What a long chain of mines has put off. Match time is held meanwhile, and commands wait."""
 
     def vessel(self, player: str, number: int) -> Vessel:
         fleet = self.fleets[player]
@@ -37,17 +61,42 @@ class Play(ABC):
     def living(self, player: str) -> list[Vessel]:
         return [vessel for vessel in self.fleets[player] if vessel.hp]
 
+    def end_if_one_is_left(self) -> bool:
+        if over := len(self.battle.teams_left) < 2:
+            self.end_round("elimination")
+        return over
+
     def end_if_decided(self) -> bool:
-        if decided := len(self.world.fleet_sizes) < 2:
-            self.match.end_round("elimination")
-        return decided
+        if self.end_if_one_is_left():
+            return True
+        if ending := self.objective.decided():
+            self.end_round(ending)
+        return bool(ending)
+
+    def watch_presence(self) -> None:
+        """Count down to abandonment for as long as nobody who matters is there."""
+        seats = self.record.seats
+        deserted = not all(seat.house for seat in seats) and not any(map(self.holds_match_open, seats))
+        self.timeline.ensure("abandon", to_ms(self.mode.abandon_seconds), deserted)
 
     def holds_match_open(self, seat: Seat) -> bool:
-        """Whether this player's presence keeps the match from being abandoned."""
         return seat.connected and not seat.house
 
     def may_return(self, seat: Seat) -> bool:
         return True
+
+    def excuse(self, seconds: float) -> None:
+        """The server was held up for so long."""
+
+    def after_commands(self, vessel: Vessel, action: Callable[[], None]) -> None:
+        """Call it once the commands that the vessel has been given are carried out."""
+        action()
+
+    def go_on(self) -> None:
+        """Do one more slice of what is `unfinished`."""
+
+    def end(self) -> None:
+        """The round is over."""
 
     @abstractmethod
     def begin(self) -> None:
@@ -62,10 +111,10 @@ class Play(ABC):
         """A player came back, dropped, left or surrendered."""
 
     @abstractmethod
-    def command(self, vessel: Vessel, command: Command) -> None: ...
+    def command(self, vessel: Vessel, command: Command, ref: Ref = None, careful: bool = False) -> None: ...
 
     @abstractmethod
-    def turn_request(self, player: str, request: Deploy | Reinforce | EndTurn) -> None: ...
+    def request(self, seat: Seat, request: Deploy | Reinforce | EndTurn | TickDone) -> None: ...
 
     @abstractmethod
     def mine_laid(self, mine: Mine, seconds: float) -> None: ...

@@ -1,9 +1,13 @@
 """A match as plain data: all that it takes to save one and resume it."""
 
+from typing import Literal
+
 from msgspec import Struct, field
 
-from marabunta.match.clock import PersonalClock
+from marabunta.interfaces import INotificationSink
 from marabunta.match.modes import Mode
+from marabunta.match.personal_clock import PersonalClock
+from marabunta.protocol.lockstep import Tick
 from marabunta.protocol.snapshots import (
     HullSample,
     MatchKind,
@@ -15,10 +19,13 @@ from marabunta.protocol.snapshots import (
     Tally,
 )
 from marabunta.protocol.values import Cell, Refusal, Stats
+from marabunta.rules.interfaces import Queued
 from marabunta.world.things import Vessel, WorldState
 
 WHOLE_FLEET = 0
 """In place of a vessel's number: the one connection of a player who logged in."""
+Links = dict[int, INotificationSink]
+"""A seat's connections, by vessel number or `WHOLE_FLEET`."""
 
 
 class Seat(Struct, eq=False):
@@ -44,6 +51,18 @@ class Seat(Struct, eq=False):
     seqs: dict[int, int] = {}
     tally: Tally = field(default_factory=Tally)
     """Of the rounds before the one in the world."""
+    key_digest: str | None = None
+    """Of the key that took the seat."""
+    lockstep: bool | Literal["by_ticks"] = False
+    """As its login asked. `Mode.in_lockstep` says what that comes to."""
+    bank_ms: float = 0
+    unanswered: Tick | None = None
+    """The tick that a lockstep bot has yet to answer. It is sent again after a reconnection."""
+
+    @property
+    def classic(self) -> bool:
+        """Whether each vessel has a pilot of its own."""
+        return bool(self.pilot_tokens)
 
     @property
     def connected(self) -> bool:
@@ -69,6 +88,7 @@ class Schedule(Struct):
     now: int = 0
     deadlines: list[tuple[int, str, int | str]] = []
     """When, what and about whom, in the order in which they will fire."""
+    next_tick: int | None = None
 
 
 class MatchRecord(Struct, eq=False):
@@ -100,6 +120,13 @@ class MatchRecord(Struct, eq=False):
     hull: list[HullSample] = []
     turns: TurnState | None = None
     result: Result | None = None
+    points: dict[str, int] = {}
+    """By team, in this round."""
+    orders: dict[int, list[Queued]] = {}
+    """By vessel: the commands that wait for the next tick."""
+    private: bool = False
+    invited: list[str] = []
+    """The people whom a rematch waits for."""
 
     @property
     def waiting(self) -> bool:

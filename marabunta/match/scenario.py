@@ -8,17 +8,16 @@ from msgspec import Meta, Struct, field
 from zope.interface import implementer
 
 from marabunta.interfaces import INotificationSink
-from marabunta.match import controls
 from marabunta.match.engine import Match, Unsaved
 from marabunta.match.modes import ARENA, build_modes
 from marabunta.match.record import MatchRecord, Schedule, Seat
 from marabunta.match.virtual_clock import VirtualClock
-from marabunta.protocol.classic import End
+from marabunta.protocol.classic_wording import in_classic_words
 from marabunta.protocol.commands import Command
-from marabunta.protocol.signals import Lost, Scanned, Signal
-from marabunta.protocol.snapshots import MatchState
-from marabunta.protocol.values import Cell, InvalidMessage, Refusal, Size, check_name
-from marabunta.rules.battle import prepare
+from marabunta.protocol.signals import Goodbye, Signal
+from marabunta.protocol.snapshots import MatchState, Timing
+from marabunta.protocol.values import Cell, InvalidMessage, Size, check_name
+from marabunta.rules.commands import prepare
 from marabunta.rules.fleet import new_vessel
 from marabunta.rules.numbers import Amount, Rules, Stat
 from marabunta.world.things import Mine, Resource, Vessel, WorldState
@@ -52,7 +51,7 @@ class PlacedMine(Part):
     """Who laid it. It is armed."""
 
 
-class Order(Part):
+class PlannedCommand(Part):
     tick: Tick
     vessel: str
     send: Command
@@ -66,8 +65,9 @@ class Scenario(Part):
     asteroids: list[Cell] = []
     resources: list[PlacedResource] = []
     mines: list[PlacedMine] = []
-    commands: list[Order] = []
+    commands: list[PlannedCommand] = []
     rules: Rules = field(default_factory=Rules)
+    timing: Timing = "arrival"
     seed: int = 0
     expect: Any = None
 
@@ -80,7 +80,7 @@ class Heard(Struct):
 
 
 @implementer(INotificationSink)
-class Ear:
+class Pilot:
     """Hears what a classic pilot would."""
 
     def __init__(self, vessel: str, heard: list[tuple[str, object]]) -> None:
@@ -88,14 +88,12 @@ class Ear:
         self._open = True
 
     def notify(self, message: object) -> None:
-        if not self._open:
-            return
-        if isinstance(message, Scanned):
-            self._heard += [(self._vessel, event) for event in message.events()]
-        elif isinstance(message, Lost):
+        if isinstance(message, Goodbye):
             self._open = False
-            self._heard += [(self._vessel, End())] * message.last
-        elif not isinstance(message, Signal):
+        elif isinstance(message, Signal):
+            for part in in_classic_words(message):
+                self.notify(part)
+        elif self._open:
             self._heard.append((self._vessel, message))
 
 
@@ -108,17 +106,15 @@ def play(scenario: Scenario) -> Iterator[Heard]:
     orders = _orders_by_tick(scenario, vessels)
     heard: list[tuple[str, object]] = []
     for vessel in vessels.values():
-        match.run(match.seating.link, match.record.seat(vessel.player), vessel.number, Ear(vessel.name, heard))
+        match.board(match.record.seat(vessel.player), vessel.number, Pilot(vessel.name, heard))
     match.wake()
     heard.clear()  # The battle has begun at tick 0.
     for tick in range(scenario.ticks + 1):
         clock.advance(scenario.rules.tick_ms / 1000 if tick else 0)
         for order in orders.get(tick, ()):
             vessel = vessels[order.vessel]
-            try:
-                match.run(controls.pilot_command, match, match.record.seat(vessel.player), vessel.number, order.send)
-            except Refusal as refusal:
-                raise InvalidMessage(f"$.commands: at tick {tick}, {refusal}") from None
+            match.command(match.record.seat(vessel.player), vessel.number, order.send)
+            clock.advance(0)  # A long chain of mines goes off in slices.
         yield from (Heard(scenario.name, tick, name, event) for name, event in heard)
         heard.clear()
         if match.record.result and match.record.result.ending == "failed":
@@ -127,8 +123,8 @@ def play(scenario: Scenario) -> Iterator[Heard]:
             return
 
 
-def _orders_by_tick(scenario: Scenario, vessels: dict[str, Vessel]) -> dict[int, list[Order]]:
-    orders: dict[int, list[Order]] = {}
+def _orders_by_tick(scenario: Scenario, vessels: dict[str, Vessel]) -> dict[int, list[PlannedCommand]]:
+    orders: dict[int, list[PlannedCommand]] = {}
     for index, order in enumerate(scenario.commands):
         _named(vessels, order.vessel, f"commands[{index}]")
         prepare(order.send, len(scenario.size), scenario.rules, f"$.commands[{index}].send")
@@ -145,7 +141,7 @@ def _named(vessels: dict[str, Vessel], name: str, where: str) -> Vessel:
 def _record(scenario: Scenario) -> MatchRecord:
     """An arena whose countdown is about to end."""
     world = _world(scenario)
-    mode = build_modes(scenario.rules)[ARENA].changed(size=scenario.size)
+    mode = build_modes(scenario.rules)[ARENA].changed(size=scenario.size, timing=scenario.timing)
     seats: dict[str, Seat] = {}
     for vessel in world.vessels:
         seat = seats.setdefault(vessel.team, Seat(vessel.team, [], team=vessel.team))

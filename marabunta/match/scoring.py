@@ -1,15 +1,16 @@
-"""Who won a round, who won the match, and the result that says so."""
+"""How rounds add up to a result, with absence and surrender taken into account. `objectives` ranks a round."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from msgspec.structs import astuple
 
+from marabunta.match.objectives import Merit, objective_of
 from marabunta.match.record import MatchRecord, Seat
 from marabunta.protocol.snapshots import (
     UNCOUNTED,
     Ending,
     HullSample,
+    MatchState,
     PlayerResult,
     Result,
     RoundResult,
@@ -17,9 +18,6 @@ from marabunta.protocol.snapshots import (
     TeamResult,
 )
 from marabunta.world.things import Vessel
-
-Merit = tuple[Any, ...]
-"""A team with more ranks higher."""
 
 
 def total_tally(seat: Seat, vessels: Iterable[Vessel]) -> Tally:
@@ -37,11 +35,11 @@ def sample_hull(record: MatchRecord, now: int) -> None:
     record.hull.append(sample)
 
 
-def close_round(record: MatchRecord, ending: Ending, now: int) -> RoundResult:
+def close_round(record: MatchRecord, ending: Ending, now: int, cut_short: bool = False) -> RoundResult:
     """Score the round, once. One that was cut short scores for nobody."""
-    record.absent = _absent(record)
+    record.absent = absent(record)
     merits = _round_merits(record, ending)
-    rivals = contenders(record) if ending in ("elimination", "time", "surrender") else []
+    rivals = [] if cut_short else contenders(record)
     top = max((merits[team] for team in rivals), default=None)
     best = [team for team in rivals if merits[team] == top]
     if len(best) == 1 or record.mode.tie == "all":
@@ -49,7 +47,8 @@ def close_round(record: MatchRecord, ending: Ending, now: int) -> RoundResult:
             record.scores[team] = record.scores.get(team, 0) + 1
     sample_hull(record, now)
     winner = best[0] if len(best) == 1 else None
-    record.rounds.append(RoundResult(record.round_number, winner, ending, now - record.round_began, record.hull))
+    ms = now - record.round_began
+    record.rounds.append(RoundResult(record.round_number, winner, ending, ms, record.hull, dict(record.points)))
     record.hull = []
     return record.rounds[-1]
 
@@ -60,6 +59,11 @@ def contenders(record: MatchRecord) -> list[str]:
 
 def limit_reached(record: MatchRecord) -> bool:
     return record.round_number >= record.mode.max_rounds or _score_reached(record) or len(contenders(record)) < 2
+
+
+def decided(record: MatchRecord) -> bool:
+    """Whether the result is settled, though the last intermission may still be running."""
+    return bool(record.result) or (record.state is MatchState.ROUND_ENDING and limit_reached(record))
 
 
 def _score_reached(record: MatchRecord) -> bool:
@@ -91,6 +95,7 @@ def final_result(record: MatchRecord, ending: Ending, ended_at: float) -> Result
         teams=sorted(teams, key=lambda team: team.rank),
         players=players,
         rounds=record.rounds,
+        rated=record.mode.seed is None,
     )
 
 
@@ -112,31 +117,20 @@ def _ranks(record: MatchRecord, ending: Ending) -> dict[str, int]:
 
 
 def _round_merits(record: MatchRecord, ending: Ending) -> dict[str, Merit]:
-    """Living teams rank by damage dealt, then by the share of hit points left. The others, by when they fell."""
-    assert record.world
-    fleets: dict[str, list[Vessel]] = {team: [] for team in record.teams}
-    for vessel in record.world.vessels:
-        fleets[vessel.team].append(vessel)
-    merits: dict[str, Merit] = {}
-    for team, vessels in fleets.items():
-        # In a match of several rounds, a brief drop doesn't cost the round.
-        present = record.mode.max_rounds > 1 or _present(record, team, ending)
-        if hp := sum(vessel.hp for vessel in vessels):
-            dealt = sum(vessel.tally.damage_dealt for vessel in vessels)
-            merits[team] = (present, True, dealt, hp / sum(vessel.max_hp for vessel in vessels))
-        else:
-            merits[team] = (present, False, record.world.fallen.get(team, -1))
-    return merits
+    # In a match of several rounds, a brief drop doesn't cost the round.
+    several = record.mode.max_rounds > 1
+    ranking = objective_of(record).ranking()
+    return {team: (several or _present(record, team, ending), *merit) for team, merit in ranking.items()}
 
 
 def _present(record: MatchRecord, team: str, ending: Ending) -> bool:
     """Absence counts against a team only when the match ends by time or is abandoned."""
     if ending == "abandoned":
-        return team not in _absent(record)
+        return team not in absent(record)
     return ending != "time" or team not in record.absent  # Whoever saw time run out may go before the result.
 
 
-def _absent(record: MatchRecord) -> list[str]:
+def absent(record: MatchRecord) -> list[str]:
     present = {seat.team for seat in record.seats if seat.connected}
     return [team for team in record.teams if team not in present]
 

@@ -1,35 +1,28 @@
 """Who sits in a match, in which team, and whether they are there."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from marabunta.interfaces import INotificationSink
-from marabunta.match.record import WHOLE_FLEET, Seat
+from marabunta.match import scoring
+from marabunta.match.play import Parts
+from marabunta.match.record import WHOLE_FLEET, Links, Seat
+from marabunta.match.rounds import Rounds
 from marabunta.match.setup import starting_hp
-from marabunta.protocol.signals import Goodbye, Lost
+from marabunta.protocol.events import Damage
+from marabunta.protocol.signals import Boarded, Lost, Replaced
 from marabunta.protocol.snapshots import MatchState
 from marabunta.protocol.values import Refusal, Stats
 from marabunta.rules.numbers import to_ms
 
-if TYPE_CHECKING:
-    from marabunta.match.engine import Match
-
-REPLACED = Goodbye("Disconnected by another pilot")
 RETURNS_PER_SECOND, RETURN_BURST = 4, 40
-Links = dict[int, INotificationSink]
-"""A seat's connections, by vessel number or `WHOLE_FLEET`."""
 
 
 class Seating:
-    """Its methods change the match, so outsiders call them through `Match.run`."""
-
-    def __init__(self, match: "Match") -> None:
-        self._match, self._record, self._links = match, match.record, match.audience.links
+    def __init__(self, parts: Parts, rounds: Rounds) -> None:
+        self._record, self._timeline, self._notifications, self._clock = parts[:4]
+        self._rounds, self._links = rounds, parts.notifications.links
         self._returns_paid_until: dict[Seat, float] = {}
-        match.timeline.handlers.update(
-            offline=lambda name: self.withdraw(self._record.seat(name)),
-            abandon=lambda _: match.cut_short("abandoned"),
-        )
+        self._timeline.handlers["offline"] = lambda name: self.leave(self._record.seat(name))
 
     def check_room_for(self, fleet: list[Stats], instead_of: Seat | None = None) -> None:
         record = self._record
@@ -60,27 +53,21 @@ class Seating:
             raise Refusal("unknown_player", f"{seat.name} no longer has a seat")
         links = {number: self._links.pop((seat.name, number)) for number in sorted(seat.links)}
         record.seats.remove(seat)
-        self._match.timeline.cancel("offline", seat.name)
+        self._timeline.cancel("offline", seat.name)
         if record.creator == seat.name:
             record.creator = next((other.name for other in record.seats if not other.house), None)
-        self._match.herald.seat_changed(seat)
-        self._match.resume_if_all_are_back()
+        self._notifications.snapshot()
+        self._rounds.resume_if_all_are_back()
         return links
 
-    def withdraw(self, seat: Seat) -> None:
-        """Free a seat in the lobby. A classic fleet's vessels are destroyed."""
-        for number, sink in self.unseat(seat).items():
-            if number != WHOLE_FLEET:
-                sink.notify(Lost(last=False))
-
-    def link(self, seat: Seat, number: int, sink: INotificationSink) -> None:
+    def _link(self, seat: Seat, number: int, sink: INotificationSink) -> None:
         """Give a vessel, or a whole fleet, to a connection. It has one owner: an older one is closed."""
-        if self._match.play and (number == WHOLE_FLEET or not seat.connected):
+        if self._rounds.play and (number == WHOLE_FLEET or not seat.connected):
             self._pace_returns(seat)
         old = self._links.get((seat.name, number))
         if old and old is not sink:
-            old.notify(REPLACED)
-        self._match.audience.set_pilot(seat.name, number, sink)
+            old.notify(Replaced())
+        self._notifications.link(seat.name, number, sink)
         was_connected = seat.connected
         seat.status = "playing"
         seat.links.add(number)
@@ -88,32 +75,47 @@ class Seating:
         if number == WHOLE_FLEET or not was_connected:
             self._changed(seat)
         else:
-            self._match.herald.news = True  # An official match waits for every pilot.
-            self._match.resume_if_all_are_back()
+            self._notifications.changed = True  # An official match waits for every pilot.
+            self._rounds.resume_if_all_are_back()
 
-    def take_back(self, seat: Seat, sink: INotificationSink) -> None:
-        """A player returns to a seat that they left or dropped from."""
-        match = self._match
-        if seat not in self._record.seats or match.over:
+    def connect(self, seat: Seat, sink: INotificationSink) -> None:
+        play = self._rounds.play
+        if seat not in self._record.seats:
             raise Refusal("unknown_match", "the seat is gone")
-        if match.play and not match.play.may_return(seat) and WHOLE_FLEET not in seat.awaited | seat.links:
+        if play and not (play.may_return(seat) or seat.house) and WHOLE_FLEET not in seat.awaited | seat.links:
             raise Refusal("clock_spent", "your clock is spent, so you can't come back")
-        self.link(seat, WHOLE_FLEET, sink)
+        self._link(seat, WHOLE_FLEET, sink)
 
-    def unlink(self, name: str, number: int, sink: INotificationSink) -> None:
-        """A connection is gone. If another has taken over meanwhile, that changes nothing."""
-        if self._links.get((name, number)) is not sink:
-            return
-        self._match.audience.set_pilot(name, number, None)
-        seat = self._record.seat(name)
+    def board(self, seat: Seat, number: int, pilot: INotificationSink) -> None:
+        if seat not in self._record.seats or self._record.result or not self.hp(seat, number):
+            raise Refusal("destroyed", f"vessel {number} is gone")
+        pilot.notify(Boarded(seat.fleet[number - 1], self.hp(seat, number)))
+        self._link(seat, number, pilot)
+        # While play is held, the pilot is told when it goes on.
+        if self._record.state is MatchState.ROUND_ONGOING and not self._rounds.paused:
+            self._notifications.battle_is_on()
+
+    def disconnect(self, seat: Seat, sink: INotificationSink) -> None:
         was_connected = seat.connected
-        seat.links.discard(number)
+        for number in [number for number in seat.links if self._links.get((seat.name, number)) is sink]:
+            self._notifications.link(seat.name, number, None)
+            seat.links.discard(number)
         if was_connected and not seat.connected:
             self._changed(seat)
 
+    def await_all(self) -> None:
+        """After a restart: the connections are gone, and the match waits for them."""
+        for seat in self._record.seats:
+            if seat.status == "playing" and not seat.house:
+                seat.awaited |= {number for number in seat.links if number == WHOLE_FLEET or self.hp(seat, number)}
+            seat.links = set()
+            self._time_offline_seat(seat)
+
     def leave(self, seat: Seat) -> None:
         if self._record.waiting:
-            self.withdraw(seat)
+            for number, sink in self.unseat(seat).items():
+                if number != WHOLE_FLEET:
+                    sink.notify(Lost(last=False))
             return
         self._links.pop((seat.name, WHOLE_FLEET), None)
         seat.links.discard(WHOLE_FLEET)
@@ -123,14 +125,39 @@ class Seating:
             self._changed(seat)
 
     def surrender(self, seat: Seat) -> None:
-        """The fleet is removed. The player goes on hearing the match, until they leave it or enter another."""
-        seat.status = "surrendered"
+        play = self._rounds.play
         seat.awaited.clear()
-        play = self._match.play
-        if play and self._record.state is not MatchState.ROUND_ENDING:
-            for vessel in play.living(seat.name):
-                play.battle.destroy(vessel, "surrender")
+        if self.is_spent(seat) or self._has_just_won(seat):  # What is decided stays decided.
+            seat.status = "left"
+        else:
+            seat.status = "surrendered"
+            if play and self._record.state is not MatchState.ROUND_ENDING:
+                for vessel in play.living(seat.name):
+                    play.battle.surrender(vessel)
         self._changed(seat)
+
+    def is_spent(self, seat: Seat) -> bool:
+        record, play = self._record, self._rounds.play
+        no_round_to_come = seat.classic or record.round_number >= record.mode.max_rounds
+        return scoring.decided(record) or bool(play and no_round_to_come and not play.living(seat.name))
+
+    def _has_just_won(self, seat: Seat) -> bool:
+        """Its last rival has fallen, and the next tick will say so."""
+        play = self._rounds.play
+        ongoing = self._record.state is MatchState.ROUND_ONGOING
+        return bool(play and ongoing and list(play.battle.teams_left) == [seat.team])
+
+    def penalise_waiting(self, seat: Seat, number: int) -> None:
+        """For a pilot's command before there is a world."""
+        if not (pilot := self._links.get((seat.name, number))) or not self._record.waiting:
+            return
+        seat.wounds[number] = seat.wounds.get(number, 0) + self._record.mode.rules.penalty_damage
+        pilot.notify(Damage(hp := self.hp(seat, number)))
+        if not hp:
+            last = not any(self.hp(seat, other) for other in range(1, len(seat.fleet) + 1))
+            pilot.notify(Lost(last))
+            if last:
+                self.unseat(seat)
 
     def set_fleet(self, seat: Seat, fleet: list[Stats]) -> None:
         self.check_room_for(fleet, instead_of=seat)
@@ -164,36 +191,30 @@ class Seating:
             raise Refusal("not_ready", "the teams are not even")
 
     def hp(self, seat: Seat, number: int) -> int:
-        play = self._match.play
+        play = self._rounds.play
         return play.fleets[seat.name][number - 1].hp if play else starting_hp(seat, number, self._record.mode.rules)
 
-    def watch_presence(self) -> None:
-        """Count down to abandonment for as long as nobody who matters is there."""
-        record, play = self._record, self._match.play
-        if play and not all(seat.house for seat in record.seats):
-            deserted = not any(map(play.holds_match_open, record.seats))
-            self._match.timeline.ensure("abandon", to_ms(record.mode.abandon_seconds), deserted)
-
-    def time_offline_seat(self, seat: Seat) -> None:
+    def _time_offline_seat(self, seat: Seat) -> None:
         if self._record.waiting:
             grace = to_ms(self._record.mode.abandon_seconds)
-            self._match.timeline.ensure("offline", grace, not seat.connected, seat.name)
+            self._timeline.ensure("offline", grace, not seat.connected, seat.name)
 
     def _pace_returns(self, seat: Seat) -> None:
         """Each return sends a snapshot to every rival and into the replay, so a loop of them is refused."""
-        now = self._match.clock.seconds()
+        now = self._clock.seconds()
         paid_until = max(self._returns_paid_until.get(seat, now), now) + 1 / RETURNS_PER_SECOND
         if paid_until > now + RETURN_BURST / RETURNS_PER_SECOND:
             raise Refusal("too_many_returns", f"a seat is taken back {RETURNS_PER_SECOND} times a second at most")
         self._returns_paid_until[seat] = paid_until
 
     def _changed(self, seat: Seat) -> None:
-        match = self._match
+        play = self._rounds.play
         if self._record.state is MatchState.MATCH_ENDED:
             return
-        self.time_offline_seat(seat)
-        self.watch_presence()
-        match.herald.seat_changed(seat)
-        if match.play and self._record.state is MatchState.ROUND_ONGOING:
-            match.play.seat_changed(seat)
-        match.resume_if_all_are_back()
+        self._time_offline_seat(seat)
+        if play:
+            play.watch_presence()
+        self._notifications.snapshot()
+        if play and self._record.state is MatchState.ROUND_ONGOING:
+            play.seat_changed(seat)
+        self._rounds.resume_if_all_are_back()

@@ -5,7 +5,7 @@ from marabunta.protocol.values import Cell
 from marabunta.rules.fleet import new_vessel
 from marabunta.rules.numbers import HULL, Rules
 from marabunta.world import maps
-from marabunta.world.things import Resource, Vessel, WorldState
+from marabunta.world.things import Beacon, Resource, Vessel, WorldState
 from marabunta.world.torus import Torus
 
 
@@ -18,11 +18,11 @@ def new_world(record: MatchRecord) -> tuple[WorldState, dict[str, Cell]]:
     mode, rules, teams = record.mode, record.mode.rules, record.teams
     torus = Torus(mode.size)
     fleets = [sum(len(seat.fleet) for seat in record.members(team)) for team in teams]
-    asteroids, deposits = rules.scenery(mode.size)
+    scenery = maps.Scenery(*rules.scenery(mode.size), rules.beacons_per_team, rules.beacon_radius, rules.zone_radius)
     if mode.fair_map and len(teams) > 1:
-        layout = maps.fair(torus, record.seed, asteroids, deposits, fleets, rules.zone_radius)
+        layout = maps.fair(torus, record.seed, scenery, fleets)
     else:
-        layout = maps.scattered(torus, record.seed, asteroids, deposits, fleets)
+        layout = maps.scattered(torus, record.seed, scenery, fleets)
 
     berths = {team: iter(cells) for team, cells in zip(teams, layout.spawns, strict=True)}
     vessels: list[Vessel] = []
@@ -34,4 +34,5 @@ def new_world(record: MatchRecord) -> tuple[WorldState, dict[str, Cell]]:
     resources = {n: Resource(n, cell, rules.resource_energy) for n, cell in enumerate(layout.resources, 1)}
     world = WorldState(mode.size, layout.asteroids, vessels, resources, next_id=len(resources))
     world.seed = record.seed + record.round_number
+    world.beacons = [Beacon(cell) for cell in layout.beacons]
     return world, dict(zip(teams, layout.centres, strict=True))

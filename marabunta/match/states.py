@@ -16,7 +16,7 @@ from marabunta.protocol.values import Refusal
 class Trigger(Enum):
     START = "start"
     COUNTDOWN_OVER = "countdown over"
-    ROUND_OVER = "one team left, or time up"
+    ROUND_OVER = "decided, or time up"
     NEXT_ROUND = "intermission over"
     LIMIT_REACHED = "score or round limit"
     CUT_SHORT = "cut short"
@@ -27,7 +27,8 @@ class Row(NamedTuple):
     exits: dict[Trigger, MatchState]
 
 
-_PREPARE: set[type] = {requests.SetFleet, requests.Assign, requests.AddBot, requests.StartMatch, requests.Leave}
+_ARRANGE: set[type] = {requests.Assign, requests.AddBot, requests.FillRoom, requests.RemovePlayer}
+_PREPARE: set[type] = {requests.SetFleet, requests.StartMatch, requests.Leave, *_ARRANGE}
 _QUIT: set[type] = {requests.Leave, requests.Surrender}
 _PLAY: set[type] = {requests.VesselCommand, requests.Deploy, requests.Reinforce, requests.EndTurn}
 _CUT_SHORT = {Trigger.CUT_SHORT: MatchState.MATCH_ENDED}

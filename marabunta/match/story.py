@@ -4,8 +4,15 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from marabunta.protocol import feed
+from marabunta.protocol.commands import Cause
 
-PENALTIES = {"frozen": "acting while frozen", "low_energy": "too little energy", "too_far": "a move too long"}
+PENALTIES = {
+    "too_early": "too early",
+    "too_many_mines": "too many mines",
+    "frozen": "acting while frozen",
+    "low_energy": "too little energy",
+    "too_far": "a move too long",
+}
 
 
 class Named(Protocol):
@@ -32,7 +39,7 @@ def narrate(change: feed.Change, vessels: Sequence[Named]) -> str | None:
     return None
 
 
-def _cause(cause: feed.Cause, by: int | None, vessels: Sequence[Named]) -> str:
+def _cause(cause: Cause, by: int | None, vessels: Sequence[Named]) -> str:
     if by is None:
         return "an asteroid" if cause == "asteroid" else f"a {cause}"
     return f"a collision with {vessels[by].name}" if cause == "collision" else f"{vessels[by].name}'s {cause}"

@@ -16,7 +16,7 @@ from twisted.internet.task import LoopingCall
 from marabunta.match.record import Schedule
 
 Subject = int | str
-Hold = Literal["saving", "organiser", "restart", "stopped"]
+Hold = Literal["saving", "organiser", "restart", "chain", "stopped"]
 MAX_CATCH_UP = 5
 """Ticks. After a longer stall, match time slips: nobody could have played a rush of ticks."""
 
@@ -31,6 +31,11 @@ class Timeline:
         self.holds: set[Hold] = set()
         self.on_lateness: Callable[[float], None] | None = None
         """Told how many seconds late each tick is."""
+        self.on_slip: Callable[[float], None] = lambda seconds: None
+        """Told when the server fell so far behind that match time slipped."""
+        self.may_tick: Callable[[], bool] | None = None
+        """Asked when a tick is due. Until it agrees, match time stands just short of that tick."""
+        self.waiting = False
         self._clock, self._wake, self._after_each = clock, wake, after_each
         self._origin = clock.seconds() - self.now / 1000
         self._order = count()
@@ -42,12 +47,13 @@ class Timeline:
         self._loop: LoopingCall | None = None
         self._tick: Callable[[], None] | None = None
         self._tick_ms = 0
-        self._next_tick = math.inf
+        self._next_tick = math.inf if saved.next_tick is None else saved.next_tick
         for at, kind, subject in saved.deadlines:
             self.set(kind, at - self.now, subject)
 
     def saved(self) -> Schedule:
-        return Schedule(self.now, [(at, kind, subject) for at, _, kind, subject in sorted(self._live.values())])
+        deadlines = [(at, kind, subject) for at, _, kind, subject in sorted(self._live.values())]
+        return Schedule(self.now, deadlines, int(self._next_tick) if self._tick else None)
 
     def set(self, kind: str, delay_ms: int, subject: Subject = 0) -> None:
         """Set a deadline, in place of any other of this kind and subject."""
@@ -68,7 +74,7 @@ class Timeline:
 
     def cancel_all(self, but: str | None = None) -> None:
         self._live = {key: entry for key, entry in self._live.items() if key[0] == but}
-        self._tick = None
+        self._tick, self._next_tick = None, math.inf
         self._restart_ticks()
 
     def left(self, kind: str, subject: Subject = 0) -> int | None:
@@ -77,6 +83,8 @@ class Timeline:
 
     def start_ticks(self, period_ms: int, tick: Callable[[], None]) -> None:
         self._tick_ms, self._tick = period_ms, tick
+        if self._next_tick == math.inf:
+            self._next_tick = self.now + period_ms
         self._restart_ticks()
 
     def hold(self, reason: Hold) -> None:
@@ -84,8 +92,9 @@ class Timeline:
         self._restart_ticks()
 
     def release(self, reason: Hold) -> None:
-        self.holds.discard(reason)
-        self._restart_ticks()
+        if reason in self.holds:
+            self.holds.discard(reason)
+            self._restart_ticks()
 
     def give_up_after(self, seconds: float, action: Callable[[], object]) -> None:
         """The one timer that runs while match time is held."""
@@ -103,30 +112,48 @@ class Timeline:
         while not self.holds:
             target = int((seconds - self._origin) * 1000 + 0.5)
             late = target - self._next_tick
-            if late > 0 and late > MAX_CATCH_UP * self._tick_ms:
+            if late > 0 and late > MAX_CATCH_UP * self._tick_ms and not self.waiting:
                 self._origin += (late // self._tick_ms) * self._tick_ms / 1000
                 self._report(late)
-            elif heap and heap[0][0] <= target and heap[0][0] <= self._next_tick:
-                entry = heapq.heappop(heap)
-                if self._live.get(entry[2:]) is entry:
-                    del self._live[entry[2:]]
-                    self.now = entry[0]
-                    self.handlers[entry[2]](entry[3])
-                    self._after_each()
-            elif late >= 0 and self._tick:
-                self.now = int(self._next_tick)
-                self._next_tick += self._tick_ms
-                self._report(late)
-                self._tick()
-                self._after_each()
-            else:
+                self.on_slip(late / 1000)
+            elif heap and heap[0][0] <= target and heap[0][0] < self._next_tick:
+                self._fire_deadline()
+            elif late < 0:
                 if target > self.now:
                     self.now = target
                 return
+            elif self.may_tick and not self.may_tick():
+                if not self.waiting:
+                    self._report(late)
+                self._origin, self.waiting = seconds - self._next_tick / 1000, True
+                return
+            elif heap and heap[0][0] == self._next_tick:
+                self._fire_deadline()
+            else:
+                self._fire_tick(late)
+
+    def _fire_deadline(self) -> None:
+        entry = heapq.heappop(self._heap)
+        if self._live.get(entry[2:]) is entry:
+            del self._live[entry[2:]]
+            self.now = max(self.now, entry[0])
+            self.handlers[entry[2]](entry[3])
+            self._after_each()
+
+    def _fire_tick(self, late_ms: float) -> None:
+        assert self._tick
+        self.now = int(self._next_tick)
+        self._next_tick += self._tick_ms
+        if self.waiting:  # The pace starts afresh from here.
+            self._restart_ticks()
+        else:
+            self._report(late_ms)
+        self._tick()
+        self._after_each()
 
     def set_alarm(self) -> None:
         """Arrange to be woken for the next deadline."""
-        at = self._heap[0][0] if self._heap and not self.holds else None
+        at = self._heap[0][0] if self._heap and not (self.holds or self.waiting) else None
         if at != self._alarm_at:
             if self._alarm and self._alarm.active():
                 self._alarm.cancel()
@@ -145,14 +172,16 @@ class Timeline:
             self.on_lateness(late_ms / 1000)
 
     def _restart_ticks(self) -> None:
-        """Tie match time to the clock afresh, with the next tick a whole period away."""
-        self._origin = self._clock.seconds() - self.now / 1000
-        self._alarm_at = -1
+        """Tie match time to the clock afresh, with the next tick a whole period away.
+
+        That tick keeps its place in match time, so a pause changes nothing about what falls before which tick.
+        """
+        self._origin = self._clock.seconds() - (self._next_tick - self._tick_ms if self._tick else self.now) / 1000
+        self._alarm_at, self.waiting = -1, False
         if self._loop and self._loop.running:
             self._loop.stop()
-        self._loop, self._next_tick = None, math.inf
+        self._loop = None
         if self._tick and not self.holds:
-            self._next_tick = self.now + self._tick_ms
             self._loop = LoopingCall(self._wake)
             self._loop.clock = self._clock
             self._loop.start(self._tick_ms / 1000, now=False)

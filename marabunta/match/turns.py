@@ -1,26 +1,24 @@
 """Whose turn it is, and for how long: the personal clocks, the idle timer and the computer's takeover."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from random import Random
 
 from marabunta.match import views
-from marabunta.match.clock import PersonalClock
-from marabunta.match.play import Play
+from marabunta.match.personal_clock import PersonalClock
+from marabunta.match.play import Parts, Play
 from marabunta.match.record import Seat, TurnState
 from marabunta.protocol.notices import TurnCause, TurnChanged
-from marabunta.protocol.snapshots import Phase
+from marabunta.protocol.snapshots import Ending, Phase
 from marabunta.protocol.values import Refusal
 from marabunta.rules.numbers import to_ms
-
-if TYPE_CHECKING:
-    from marabunta.match.engine import Match
 
 
 class TurnTaking(Play):
     """The passing of turns. A subclass says what happens in one."""
 
-    def __init__(self, match: "Match") -> None:
-        super().__init__(match)
+    def __init__(self, parts: Parts, end_round: Callable[[Ending], None]) -> None:
+        super().__init__(parts, end_round)
         self.timeline.handlers.update(idle=self._idle, clock=self._clock_ran_out, takeover=self._take_over)
 
     @abstractmethod
@@ -38,10 +36,11 @@ class TurnTaking(Play):
 
     def begin(self) -> None:
         order = [seat.name for seat in self.record.seats]
-        self.world.chance().shuffle(order)
+        if not self.record.label:  # A tournament has its teams take the first turn in turn.
+            Random(f"{self.world.seed}/order").shuffle(order)
         clocks = {seat.name: PersonalClock(to_ms(self.mode.personal_seconds)) for seat in self.record.seats}
         self.record.turns = TurnState(order, clocks, dict.fromkeys(order, 0), player=order[-1])
-        if len(self.world.fleet_sizes) > 1:
+        if len(self.battle.teams_left) > 1:
             self._next_turn()
         else:  # The others gave up during the countdown.
             self.timeline.set("phase", 0)
@@ -50,9 +49,9 @@ class TurnTaking(Play):
         self.tell("resumed" if resumed else "started")
 
     def tell(self, cause: TurnCause) -> None:
-        self.match.herald.frame()
-        if turn := views.turn_view(self.record, self.timeline):
-            self.match.audience.to_all(TurnChanged(cause, turn))
+        self.notifications.frame()
+        if turn := views.turn_view(self.record, self.notifications.timers()):
+            self.notifications.to_all(TurnChanged(cause, turn))
 
     def time_left(self, player: str) -> int:
         return self.turns.clocks[player].left(self.timeline.now)
@@ -75,7 +74,7 @@ class TurnTaking(Play):
         return not self.record.turns or self.time_left(seat.name) > 0
 
     def seat_changed(self, seat: Seat) -> None:
-        if self.end_if_decided() or seat.name != self.turns.player:
+        if self.end_if_one_is_left() or seat.name != self.turns.player:
             return
         if not self.living(seat.name):
             self.pass_turn("acted")
@@ -90,22 +89,32 @@ class TurnTaking(Play):
             self.timeline.cancel(timer)
         turns.clocks[turns.player] = turns.clocks[turns.player].stopped(self.timeline.now)
         self.close_turn()
-        self.match.herald.frame()
-        if self.end_if_decided():
+        self.notifications.frame()
+        if self.end_if_one_is_left():
+            return
+        # A team scores what it still holds when its turn comes, once every rival has had the chance to answer.
+        if self.objective.tick({self.record.seat(self._next_player()).team}):
+            self.notifications.objective()
+        last_to_play = [name for name in turns.order if self.living(name)][-1]
+        if self._next_player() == last_to_play and self.end_if_decided():  # Each team has scored as often.
             return
         if all(turns.turns_had[name] > self.mode.max_turns for name in turns.order if self.living(name)):
-            self.match.end_round("time")
+            self.end_round("time")
             return
-        self.match.save_before_announcing()
+        self.notifications.wait_for_a_save()
         self._next_turn()
-        self.match.seating.watch_presence()
-        self.match.herald.snapshot()
+        self.watch_presence()
+        self.notifications.snapshot()
         self.tell(cause)
+
+    def _next_player(self) -> str:
+        order = self.turns.order
+        after = order.index(self.turns.player) + 1
+        return next(name for name in order[after:] + order[:after] if self.living(name))
 
     def _next_turn(self) -> None:
         turns = self.turns
-        after = turns.order.index(turns.player) + 1
-        turns.player = next(name for name in turns.order[after:] + turns.order[:after] if self.living(name))
+        turns.player = self._next_player()
         turns.number += 1
         turns.turns_had[turns.player] += 1
         self.open_turn()
@@ -135,11 +144,11 @@ class TurnTaking(Play):
         seat = self.record.seat(self.turns.player)
         if seat in counted and seat.connected and not any(one.connected and self._can_play(one) for one in counted):
             self.tell("clock_spent")
-            self.match.end_round("time")
+            self.end_round("time")
         elif self.turns.phase is Phase.OPERATIONS:
             self.pass_turn("clock_spent")
         else:
-            self.match.seating.watch_presence()
+            self.watch_presence()
             self.tell("clock_spent")
 
     def _can_play(self, seat: Seat) -> bool:

@@ -6,10 +6,11 @@ import msgspec
 
 from marabunta.protocol.classic import ClassicRequest
 from marabunta.protocol.commands import Command
+from marabunta.protocol.lockstep import TickDone
 from marabunta.protocol.requests import MatchRequest
 from marabunta.protocol.values import InvalidMessage
 
-ClientMessage = Command | ClassicRequest | MatchRequest
+ClientMessage = Command | ClassicRequest | MatchRequest | TickDone
 LONGEST_FAULT = 200  # msgspec echoes an unknown key whole.
 
 encode = msgspec.json.Encoder().encode

@@ -1,6 +1,6 @@
 """What a pilot can tell a vessel to do."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -51,7 +51,8 @@ class Autodestruction(VesselOrder, tag="autodestruction"):
 
 
 Command = Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction
-ATTACKS = (FireTorpedo, FireLaser, FireIem, Autodestruction)
+BeamWeapon = Literal["laser", "iem"]
+Cause = Literal["torpedo", "laser", "mine", "autodestruction", "collision", "asteroid", "penalty", "surrender"]
 
 
 def fit(command: Aimed, axes: int, path: str = "$") -> None:

@@ -6,11 +6,11 @@ Positions are absolute. `vessel` and `by` are indexes into `WorldView.vessels`.
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from marabunta.protocol.commands import Command
+from marabunta.protocol.commands import BeamWeapon, Cause, Command
+from marabunta.protocol.snapshots import BeaconView
 from marabunta.protocol.values import Cell, Data, Message, Stats
 
-Cause = Literal["torpedo", "laser", "mine", "autodestruction", "collision", "asteroid", "penalty", "surrender"]
-Fault = Literal["frozen", "low_energy", "too_far"]
+Fault = Literal["frozen", "low_energy", "too_far", "too_early", "too_many_mines"]
 
 
 class VesselView(Data):
@@ -55,6 +55,7 @@ class WorldView(Data):
     mines: list[MineView]
     torpedoes: list[TorpedoView]
     resources: list[ResourceView]
+    beacons: list[BeaconView] = []
 
 
 class Commanded(Message, tag="commanded", omit_defaults=True):
@@ -67,6 +68,8 @@ class Commanded(Message, tag="commanded", omit_defaults=True):
     command: Command
     energy: float
     fault: Fault | None = None
+    free: bool = False
+    """It was refused for its `fault` at no cost, with no penalty."""
 
 
 class Moved(Message, tag="moved"):
@@ -116,7 +119,7 @@ class ResourceGone(Message, tag="resourceGone"):
 
 class Beam(Message, tag="beam"):
     vessel: int
-    weapon: Literal["laser", "iem"]
+    weapon: BeamWeapon
     at: Cell
     way: Cell
     """From `at` to the beam's end, not wrapped."""

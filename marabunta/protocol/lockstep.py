@@ -10,7 +10,7 @@ from msgspec import Meta
 from marabunta.protocol.commands import Command
 from marabunta.protocol.events import Event
 from marabunta.protocol.requests import Count, Request
-from marabunta.protocol.snapshots import BeaconView
+from marabunta.protocol.snapshots import Ally, BeaconView
 from marabunta.protocol.values import Cell, Data, Message, Number
 
 MOST_ORDERS = 200
@@ -40,7 +40,7 @@ class RefusedOrder(Data, gc=False):
     message: str
 
 
-class Tick(Message, tag="tick"):
+class Tick(Message, tag="tick", omit_defaults=True):
     tick: int
     bank_ms: int
     vessels: list[TickVessel]
@@ -51,6 +51,7 @@ class Tick(Message, tag="tick"):
     beacons: list[BeaconView]
     points: dict[str, int]
     """By team. Empty in a mode with no beacons."""
+    allies: list[Ally] = []
 
 
 class Order(Data, forbid_unknown_fields=True, gc=False):

@@ -1,11 +1,12 @@
 """What the server tells a client of the match protocol."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from marabunta.protocol.events import Event
 from marabunta.protocol.feed import Change, WorldView
+from marabunta.protocol.lockstep import Tick
 from marabunta.protocol.requests import Ref
-from marabunta.protocol.snapshots import MatchView, ModeView, PlayerView, Result, RoomView, TurnView, You
+from marabunta.protocol.snapshots import Ally, MatchView, ModeView, PlayerView, Result, RoomView, TurnView, You
 from marabunta.protocol.values import Cell, Message
 
 TurnCause = Literal["started", "acted", "idle", "offline", "clock_spent", "resumed"]
@@ -15,6 +16,9 @@ class Ok(Message, tag="ok", omit_defaults=True):
     ref: Ref = None
     token: str | None = None
     match: str | None = None
+    name: str | None = None
+    """After a login: the name as it is registered."""
+    mode: str | None = None
 
 
 class Refused(Message, tag="refused", omit_defaults=True):
@@ -37,6 +41,18 @@ class TallyChanged(Message, tag="match.tally"):
     """Hit points and statistics, whenever damage was dealt."""
 
     players: list[PlayerView]
+
+
+class ObjectiveChanged(Message, tag="objective.changed"):
+    """When a beacon changes hands, and once a second while points grow. The lists are in the order of the beacons."""
+
+    points: dict[str, int]
+    holders: list[str | None]
+    contested: list[bool]
+
+
+class AlliesChanged(Message, tag="allies.changed"):
+    allies: list[Ally]
 
 
 class RoundStarted(Message, tag="round.started"):
@@ -64,10 +80,17 @@ class MatchResumed(Message, tag="match.resumed"):
     match: str
 
 
-class RoomClosed(Message, tag="match.closed"):
-    """A match that never started is gone, and has no result."""
+class RoomClosed(Message, tag="match.closed", omit_defaults=True):
+    """A match that never started is gone, and has no result. With a `reason`, only the player's seat is."""
 
     match: str
+    reason: Literal["removed", "replaced", "called_away"] | None = None
+
+
+class RematchOffered(Message, tag="match.rematchOffered"):
+    match: str
+    room: str
+    by: str
 
 
 class TurnChanged(Message, tag="turn.changed"):
@@ -89,6 +112,7 @@ class VesselEvents(Message, tag="vessel.events", omit_defaults=True):
     """This batch is a whole radar scan."""
     last_ref: Ref = None
     """The `ref` of the last command to this vessel that `energy` accounts for."""
+    cooldowns: dict[str, int] = {}
 
 
 class SpectateStateChanged(Message, tag="spectate.stateChanged"):
@@ -102,9 +126,11 @@ class SpectateWorld(Message, tag="spectate.world"):
     world: WorldView
 
 
-class SpectateFrame(Message, tag="spectate.frame"):
+class SpectateFrame(Message, tag="spectate.frame", omit_defaults=True):
     ms: int
     changes: list[Change]
+    tick: int | None = None
+    """In a mode timed by ticks: the round's tick that these changes belong to."""
 
 
 class ReplayHeader(Message, tag="replay"):
@@ -113,8 +139,11 @@ class ReplayHeader(Message, tag="replay"):
     version: int
     match: str
     mode: str
+    settings: dict[str, Any] | None = None
+    """The whole mode, with its rules, so that the match can be played again."""
 
 
-SharedNotice = TallyChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged
+SharedNotice = TallyChanged | ObjectiveChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged
 FeedMessage = SpectateStateChanged | SpectateWorld | SpectateFrame | SharedNotice
-Notice = Ok | Refused | LobbyChanged | StateChanged | ResultPending | RoomClosed | VesselEvents | FeedMessage
+PlayerNotice = StateChanged | VesselEvents | Tick | AlliesChanged | RematchOffered
+Notice = Ok | Refused | LobbyChanged | ResultPending | RoomClosed | PlayerNotice | FeedMessage

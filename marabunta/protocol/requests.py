@@ -114,6 +114,8 @@ class Surrender(Request, tag="match.surrender"):
 class VesselCommand(Request, tag="vessel.command"):
     vessel: Count
     command: Command
+    careful: bool = False
+    """If it would earn a penalty, it is refused at no cost instead."""
 
 
 class Deploy(Request, tag="turn.deploy"):

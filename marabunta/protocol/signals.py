@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from marabunta.protocol.commands import Command
 from marabunta.protocol.events import ActiveScan, Kind
+from marabunta.protocol.requests import Ref
+from marabunta.protocol.values import Stats
 
 Sightings = Sequence[tuple[Kind, Sequence[Sequence[int]]]]
 
@@ -24,6 +27,42 @@ class Scanned(Signal):
 
 class Refreshed(Signal):
     """The vessel changed in a way that the classic protocol has no event for: a thaw or a harvest, say."""
+
+
+class Declined(Signal):
+    """A command was not carried out, and its sender could not be told when it arrived."""
+
+    command: Command
+    code: str
+    message: str
+    ref: Ref = None
+    penalised: bool = False
+    """The vessel's own events have told of it already."""
+
+
+class Boarded(Signal):
+    """A pilot has taken one vessel."""
+
+    stats: Stats
+    hp: int
+
+
+class BattleOn(Signal):
+    pass
+
+
+class BattleOver(Signal):
+    won: bool
+
+
+class NoResult(Signal):
+    """The match closed without a result, or the disk has yet to take it."""
+
+    pending: bool
+
+
+class Replaced(Signal):
+    """Another connection has taken this one's place."""
 
 
 class Lost(Signal):

@@ -25,8 +25,12 @@ MatchKind = Literal["room", "quick", "arena", "official", "bench", "exhibition"]
 themselves. The `bench` holds fleets between tournament games and never starts. An `exhibition` has house bots only."""
 PlayerStatus = Literal["playing", "left", "surrendered"]
 Pause = Literal["organiser", "restart"]
-Ending = Literal["elimination", "time", "surrender", "abandoned", "forfeit", "ruling", "aborted", "failed", "void"]
-UNCOUNTED: frozenset[Ending] = frozenset({"aborted", "failed", "void"})
+Timing = Literal["arrival", "tick"]
+Ending = Literal[
+    "elimination", "points", "time", "surrender", "abandoned", "forfeit", "ruling",
+    "aborted", "called_away", "failed", "void",
+]  # fmt: skip
+UNCOUNTED: frozenset[Ending] = frozenset({"aborted", "called_away", "failed", "void"})
 
 
 class Tally(Data):
@@ -50,6 +54,9 @@ class PlayerView(Data):
     status: PlayerStatus
     hp: int
     stats: Tally
+    max_hp: int = 0
+    round_damage: int = 0
+    """Dealt in this round."""
 
 
 class TurnView(Data):
@@ -59,6 +66,8 @@ class TurnView(Data):
     supplies: int
     idle_left_ms: int
     clocks_ms: dict[str, int]
+    away: bool = False
+    """The player is offline: their clock is still, and `idleLeftMs` is the wait before the computer plays."""
 
 
 class BeaconView(Data, gc=False):
@@ -68,6 +77,29 @@ class BeaconView(Data, gc=False):
     holder: str | None
     """The team that alone has a vessel in it."""
     contested: bool
+
+
+class CommandView(Data, gc=False):
+    """A row of the table of commands."""
+
+    type: str
+    cost: float
+    """A `flight` pays the share of this that it flies of its range."""
+    cooldown: int
+    """Ticks from one use to the next."""
+    attack: bool
+    path: Literal["flight", "projectile", "beam", "piercing"] | None
+    """What travels along its direction, if it has one."""
+    stat: int
+    ranges: tuple[int, ...] | None
+    """By the value of the vessel's stat of that index."""
+
+
+class Ally(Data, gc=False):
+    """A living vessel of another player of the team."""
+
+    name: str
+    position: Cell
 
 
 class MatchView(Data):
@@ -89,6 +121,12 @@ class MatchView(Data):
     teams: list[TeamView]
     players: list[PlayerView]
     turn: TurnView | None
+    timing: Timing = "arrival"
+    points: dict[str, int] = {}
+    """By team, in this round. Empty in a mode with no beacons."""
+    target_points: int | None = None
+    private: bool = False
+    awaited: list[str] = []
 
 
 class OwnVessel(Data):
@@ -104,6 +142,9 @@ class OwnVessel(Data):
     frozen: bool
     acted: bool
     """By turns: it has been deployed (during deployment), or has made this turn's attack."""
+    max_hp: int = 0
+    cooldowns: dict[str, int] = {}
+    """By command, how many ticks must pass before it is accepted. Those that are ready now are left out."""
 
 
 class Zone(Data):
@@ -116,6 +157,13 @@ class You(Data):
     vessels: list[OwnVessel]
     zone: Zone | None
     rules: dict[str, Any]
+    commands: list[CommandView] = []
+    beacons: list[BeaconView] = []
+    mines: list[Cell] = []
+    """Those that this player has in place."""
+    allies: list[Ally] = []
+    seed: int = 0
+    """For a bot's own randomness in this round. It gives nothing away."""
 
 
 class RoomView(Data):
@@ -129,8 +177,11 @@ class RoomView(Data):
     paused: Pause | None
     players: list[str]
     awaited: list[str]
-    """The teams that an official match still waits for."""
+    """The teams that an official match, or a rematch, still waits for."""
     teams: list[TeamView]
+    private: bool = False
+    out: list[str] = []
+    """The players who can't come back: they have surrendered, or their clock is spent."""
 
 
 class ModeView(Data):
@@ -148,6 +199,9 @@ class ModeView(Data):
     fleet: Fleet
     """The default."""
     rules: dict[str, Any]
+    timing: Timing = "arrival"
+    target_points: int | None = None
+    commands: list[CommandView] = []
 
 
 class TeamResult(Data):
@@ -179,6 +233,7 @@ class RoundResult(Data):
     ending: Ending
     ms: int
     hull: list[HullSample]
+    points: dict[str, int] = {}
 
 
 class Result(Data):
@@ -198,3 +253,5 @@ class Result(Data):
     players: list[PlayerResult]
     rounds: list[RoundResult]
     corrected: bool = False
+    rated: bool = True
+    """False where the mode fixes the seed."""

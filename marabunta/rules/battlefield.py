@@ -1,56 +1,37 @@
 """The effects that commands and ticks are made of: noise, damage, destruction and blasts."""
 
 from collections import deque
-from typing import Protocol
+from collections.abc import Callable
 
-from zope.interface import implementer
-
-from marabunta.interfaces import INotificationSink
+from marabunta.interfaces import NOBODY, INotificationSink
 from marabunta.protocol import feed
+from marabunta.protocol.commands import Cause
 from marabunta.protocol.events import Damage, PassiveScan
 from marabunta.protocol.signals import Lost
 from marabunta.protocol.values import Cell
+from marabunta.rules.interfaces import Fuses, Work
 from marabunta.rules.numbers import Rules
-from marabunta.world.things import Mine, Resource, Vessel
-from marabunta.world.world import World, by_id
+from marabunta.world.interfaces import IWorld
+from marabunta.world.things import Mine, Resource, Vessel, by_id
 
-
-class Fuses(Protocol):
-    """What happens later depends on how time passes: by the clock, or by turns."""
-
-    def mine_laid(self, mine: Mine, seconds: float) -> None: ...
-
-    def mine_gone(self, mine: Mine) -> None: ...
-
-    def freeze(self, vessel: Vessel) -> bool:
-        """Plan the vessel's thaw, or answer False if it is immune."""
-
-
-@implementer(INotificationSink)
-class Nobody:
-    """The sink of a vessel that has no pilot."""
-
-    def notify(self, message: object) -> None:
-        pass
-
-
-NOBODY = Nobody()
+Landing = Callable[[], None]
+MINES_AT_A_TIME = 50
+"""Of a chain: a few milliseconds of work, even with a crowd in earshot."""
 
 
 class Battlefield:
     """A world under some rules, and those who hear what happens in it."""
 
-    def __init__(self, world: World, rules: Rules, fuses: Fuses) -> None:
+    def __init__(self, world: IWorld, rules: Rules, fuses: Fuses) -> None:
         self.world = world
         self.rules = rules
         self.fuses = fuses
         self.pilots: list[INotificationSink] = [NOBODY] * len(world.state.vessels)
-        """By vessel id."""
         self.changes: list[feed.Change] = []
-        """For spectators. Whoever runs the battle empties it."""
         self.beaten: list[Vessel] = []
-        """The last vessel of each team that has just fallen. The match tells its pilot, once that is saved."""
         self.hulls_changed = False
+        self.lit: deque[Mine] = deque()
+        """They have left the world, so each goes off once. `burn` must follow whatever lights one."""
 
     def tell(self, vessel: Vessel, event: object) -> None:
         self.pilots[vessel.id].notify(event)
@@ -62,7 +43,7 @@ class Battlefield:
             if not vessel.frozen:
                 self.tell(vessel, PassiveScan("explosion", offset(vessel.at, cell)))
 
-    def damage(self, vessel: Vessel, amount: int, cause: feed.Cause, by: int | None = None) -> None:
+    def damage(self, vessel: Vessel, amount: int, cause: Cause, by: int | None = None) -> None:
         amount = min(amount, vessel.hp)
         if not amount:
             return
@@ -77,7 +58,7 @@ class Battlefield:
         if not vessel.hp:
             self.destroy(vessel, cause, by)
 
-    def destroy(self, vessel: Vessel, cause: feed.Cause, by: int | None = None) -> None:
+    def destroy(self, vessel: Vessel, cause: Cause, by: int | None = None) -> None:
         world = self.world
         vessel.hp = 0
         vessel.tally.losses += 1
@@ -94,26 +75,28 @@ class Battlefield:
         else:
             self.beaten.append(vessel)
 
-    def blast(self, cell: Cell, cause: feed.Cause, by: int) -> None:
-        self._chain(deque(self._sweep(cell, cause, by)))
+    def blast(self, cell: Cell, cause: Cause, by: int) -> None:
+        """Hurt the vessels in one blast, and light its mines, oldest first."""
+        world = self.world
+        for vessel in world.vessels_in_blast(cell):
+            self.damage(vessel, self.rules.blast_damage, cause, by)
+        if cells := world.mined_cells_in_blast(cell):
+            self.lit += sorted([mine for at in cells for mine in world.take_mines(at)], key=by_id)
 
-    def detonate(self, cell: Cell) -> None:
-        """Blow up the mines of a cell."""
-        self._chain(deque(self.world.take_mines(cell)))
+    def light(self, cell: Cell) -> None:
+        if cell in self.world.mines_at:
+            self.lit += self.world.take_mines(cell)
 
-    def _chain(self, lit: deque[Mine]) -> None:
-        # A mine leaves the world as soon as it is lit, so it goes off once and the queue needs no recursion.
-        while lit:
-            mine = lit.popleft()
+    def burn(self) -> Work:
+        """Blow up the mines that are lit, and those that they light."""
+        burnt = 0
+        while self.lit:
+            mine = self.lit.popleft()
             self.world.state.vessels[mine.owner].mines -= 1
             self.fuses.mine_gone(mine)
             self.changes.append(feed.MineGone(mine.id))
             self.explosion(mine.at, self.rules.blast_radius)
-            lit += self._sweep(mine.at, "mine", mine.owner)
-
-    def _sweep(self, cell: Cell, cause: feed.Cause, by: int) -> list[Mine]:
-        """Hurt the vessels in one blast, and give the mines that it lights, oldest first."""
-        world = self.world
-        for vessel in world.vessels_in_blast(cell):
-            self.damage(vessel, self.rules.blast_damage, cause, by)
-        return sorted([mine for at in world.mined_cells_in_blast(cell) for mine in world.take_mines(at)], key=by_id)
+            self.blast(mine.at, "mine", mine.owner)
+            burnt += 1
+            if burnt % MINES_AT_A_TIME == 0 and self.lit:
+                yield

@@ -7,16 +7,6 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from marabunta.protocol.commands import (
-    Broadcast,
-    Command,
-    DropMine,
-    FireIem,
-    FireLaser,
-    FireTorpedo,
-    Move,
-    ScanRadar,
-)
 from marabunta.protocol.values import Cell, Stats
 
 Amount = Annotated[float, Meta(ge=0, le=1_000_000)]
@@ -79,6 +69,21 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     broadcast_length: Positive = 128
     broadcast_reach: Annotated[float, Meta(gt=0, le=10)] = 0.25
 
+    # The arena has none of these.
+    move_cooldown_seconds: Amount = 0
+    torpedo_cooldown_seconds: Amount = 0
+    laser_cooldown_seconds: Amount = 0
+    iem_cooldown_seconds: Amount = 0
+    mine_cooldown_seconds: Amount = 0
+    immunity_seconds: Amount = 0
+    """After a thaw. Above 0, a frozen vessel can't be frozen for longer either."""
+    mine_trigger_radius: Amount = 0
+    """An armed mine goes off when a rival's move passes this near."""
+    mine_radar_share: Annotated[float, Meta(ge=0, le=1)] = 1
+    """The share of its radar range within which a vessel sees a rival's mine."""
+    beacons_per_team: Annotated[int, Meta(ge=0, le=8)] = 0
+    beacon_radius: Annotated[float, Meta(ge=0, le=1000)] = 6
+
     # Rooms and turns.
     zone_radius: Annotated[int, Meta(ge=1, le=8)] = 5
     min_supplies: Positive = 3
@@ -88,26 +93,11 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     def __post_init__(self) -> None:
         if self.start_energy > self.max_energy:
             raise ValueError("$.start_energy: can't be above max_energy")
+        if self.mine_trigger_radius > self.blast_radius:
+            raise ValueError("$.mine_trigger_radius: can't be above blast_radius")
 
-    def cost(self, command: Command, stats: Stats) -> float:
-        """The energy that a command takes. Its direction, if any, has been fitted to the universe."""
-        if type(command) is Move:
-            share = math.hypot(*command.direction) / self.move_range[stats[SPEED]]  # type: ignore[arg-type]
-            return self.move_cost * share if share < 1 else self.move_cost
-        match command:
-            case ScanRadar():
-                return self.scan_cost
-            case FireTorpedo():
-                return self.torpedo_cost
-            case FireLaser():
-                return self.laser_cost
-            case FireIem():
-                return self.iem_cost
-            case DropMine():
-                return self.mine_cost
-            case Broadcast():
-                return self.anonymous_broadcast_cost if command.anonymous else self.broadcast_cost
-        return 0
+    def ticks(self, seconds: float) -> int:
+        return math.ceil(to_ms(seconds) / self.tick_ms)
 
     def can_reach(self, way: Cell, stats: Stats) -> bool:
         return math.hypot(*way) <= self.move_range[stats[SPEED]] + EPSILON

@@ -8,7 +8,7 @@ from marabunta.world.things import Vessel
 
 
 def scan(field: Battlefield, vessel: Vessel, command: ScanRadar) -> None:
-    field.tell(vessel, Scanned(field.world.sightings(vessel)))
+    field.tell(vessel, Scanned(field.world.sightings(vessel, field.rules.mine_radar_share)))
 
 
 def broadcast(field: Battlefield, vessel: Vessel, command: Broadcast) -> None:

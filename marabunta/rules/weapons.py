@@ -7,7 +7,7 @@ from marabunta.protocol import feed
 from marabunta.protocol.commands import Autodestruction, DropMine, FireIem, FireLaser, FireTorpedo
 from marabunta.protocol.events import IemDamage
 from marabunta.protocol.values import Cell
-from marabunta.rules.battlefield import Battlefield
+from marabunta.rules.battlefield import Battlefield, Landing
 from marabunta.rules.numbers import ATTACK
 from marabunta.world.things import Mine, Torpedo, Vessel
 from marabunta.world.torus import steps_in, way_after
@@ -52,12 +52,12 @@ def fly_torpedo(field: Battlefield, torpedo: Torpedo) -> None:
         field.explosion(torpedo.at)
         field.damage(victim, field.rules.torpedo_damage, "torpedo", torpedo.owner)
     elif struck and torpedo.at in world.mines_at:
-        field.detonate(torpedo.at)
+        field.light(torpedo.at)
     elif struck:
         field.explosion(torpedo.at)
 
 
-def fire_laser(field: Battlefield, vessel: Vessel, command: FireLaser) -> None:
+def fire_laser(field: Battlefield, vessel: Vessel, command: FireLaser) -> Landing:
     world = field.world
     direction: Any = command.direction
     cells = _beam(field, vessel, direction, field.rules.laser_range[vessel.stats[ATTACK]])
@@ -68,38 +68,55 @@ def fire_laser(field: Battlefield, vessel: Vessel, command: FireLaser) -> None:
         if cell in world.mines_at or cell in world.asteroids or cell in world.resources_at:
             break
     field.changes.append(feed.Beam(vessel.id, "laser", vessel.at, way_after(steps, direction)))
-    if (victim := world.vessel_at.get(cell, vessel)) is not vessel:
-        field.damage(victim, field.rules.laser_damage, "laser", vessel.id)
-    elif steps and cell in world.mines_at:
-        field.detonate(cell)
+    victim = world.vessel_at.get(cell, vessel)
+
+    def land() -> None:
+        if victim is not vessel:
+            field.damage(victim, field.rules.laser_damage, "laser", vessel.id)
+        elif steps:
+            field.light(cell)
+
+    return land
 
 
-def fire_iem(field: Battlefield, vessel: Vessel, command: FireIem) -> None:
+def fire_iem(field: Battlefield, vessel: Vessel, command: FireIem) -> Landing:
     direction: Any = command.direction
     cells = _beam(field, vessel, direction, field.rules.iem_range[vessel.stats[ATTACK]])
     field.changes.append(feed.Beam(vessel.id, "iem", vessel.at, way_after(len(cells), direction)))
-    for cell in dict.fromkeys(cells):  # A line that wraps may cross a cell twice.
-        victim = field.world.vessel_at.get(cell, vessel)
-        if victim is not vessel and field.fuses.freeze(victim):
-            victim.frozen = True
-            field.changes.append(feed.Frozen(victim.id, vessel.id))
-            field.tell(victim, IemDamage())
+    # A line that wraps may cross a cell twice.
+    victims = dict.fromkeys(field.world.vessel_at.get(cell, vessel) for cell in cells)
+
+    def land() -> None:
+        for victim in victims:
+            if victim is not vessel and victim.hp and not _is_immune(field, victim) and field.fuses.freeze(victim):
+                victim.frozen = True
+                field.changes.append(feed.Frozen(victim.id, vessel.id))
+                field.tell(victim, IemDamage())
+
+    return land
+
+
+def _is_immune(field: Battlefield, vessel: Vessel) -> bool:
+    return bool(field.rules.immunity_seconds) and (vessel.frozen or field.world.state.ticks < vessel.immune_until)
 
 
 def drop_mine(field: Battlefield, vessel: Vessel, command: DropMine) -> None:
     rules = field.rules
     mine = Mine(field.world.new_id(), vessel.id, vessel.at)
     field.world.add_mine(mine)
-    vessel.mines += 1
     delay = rules.mine_delay_seconds if command.delay is None else command.delay
     field.fuses.mine_laid(mine, max(delay, rules.min_mine_delay_seconds))
     field.changes.append(feed.MineLaid(feed.MineView(mine.id, vessel.id, mine.at, armed=False)))
 
 
-def self_destruct(field: Battlefield, vessel: Vessel, command: Autodestruction) -> None:
-    field.explosion(vessel.at, field.rules.blast_radius)
-    field.destroy(vessel, "autodestruction")
-    field.blast(vessel.at, "autodestruction", vessel.id)
+def self_destruct(field: Battlefield, vessel: Vessel, command: Autodestruction) -> Landing:
+    def land() -> None:
+        field.explosion(vessel.at, field.rules.blast_radius)
+        if vessel.hp:  # By ticks, a shot of the same tick may have landed first.
+            field.destroy(vessel, "autodestruction")
+        field.blast(vessel.at, "autodestruction", vessel.id)
+
+    return land
 
 
 def _beam(field: Battlefield, vessel: Vessel, direction: tuple[float, ...], reach: int) -> list[Cell]:

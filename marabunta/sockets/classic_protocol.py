@@ -1,11 +1,11 @@
 """The classic protocol: a thin way into the same matches."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from marabunta.lobby.observer import Observer, universe_named
-from marabunta.match import controls
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA
 from marabunta.match.record import Seat
@@ -37,20 +37,27 @@ class ClassicProtocol:
             raise not_now(command)
         if match := self._match_of.get(self.seat):
             try:
-                match.run(controls.pilot_command, match, self.seat, self._number, command)
+                match.command(self.seat, self._number, command)
             except Refusal as refusal:
                 self._outbox.notify(classic.InvalidMsg([f"$: {refusal.message}"]))
+
+    def _reply(self, answer: Callable[[], object]) -> None:
+        if self.seat and (match := self._match_of.get(self.seat)):
+            match.after_commands(self.seat, self._number, lambda: self._outbox.notify(answer()))
+        else:
+            self._outbox.notify(answer())
 
     def serve(self, message: classic.ClassicRequest) -> None:
         assists = self._session.sockets.assists
         match message:
             case classic.Ping():
-                self._outbox.notify(classic.Pong(message.n))
+                self._reply(lambda: classic.Pong(message.n))
             case classic.AskRules() if assists:
                 self._tell_rules()
             case classic.AskStatus() if assists and self.seat:
                 if match := self._match_of.get(self.seat):
-                    self._outbox.notify(match.run(controls.status, match, self.seat, self._number))
+                    seat = self.seat
+                    self._reply(lambda: classic.Status(*match.status(seat, self._number)))
             case classic.Connect() if not (self._observing or self._session.match_protocol.player):
                 self._connect(message.id)
             case _ if self.seat:
@@ -70,11 +77,11 @@ class ClassicProtocol:
         if self._observing:
             (match, observer), self._observing = self._observing, None
             observer.stop()
-            match.herald.dismiss_spectator(observer)
+            match.stop_spectating(observer)
 
     def end(self) -> None:
         if self.seat and (match := self._match_of.get(self.seat)):
-            match.attempt(match.seating.unlink, self.seat.name, self._number, self._outbox)
+            match.disconnect(self.seat, self._outbox)
 
     def _tell_rules(self) -> None:
         seat = self.seat or self._lobby.whereabouts.claims.get(self._session.name or "")
@@ -99,7 +106,7 @@ class ClassicProtocol:
         try:
             seat, number = self._lobby.dock.find(vessel_id)
             match = self._match_of[seat]
-            match.run(controls.board, match, seat, number, self._outbox)
+            match.board(seat, number, self._outbox)
         except Refusal as refusal:
             if refusal.code == "too_many_returns":
                 raise _busy(refusal) from None
@@ -136,7 +143,7 @@ class ClassicProtocol:
             raise _busy(refusal) from None
         observer = Observer(match, self._outbox, message.dt)
         self._observing = match, observer
-        match.attempt(match.herald.admit_spectator, observer)
+        match.spectate(observer)
 
 
 def _busy(refusal: Refusal) -> Dismissal:

@@ -104,10 +104,10 @@ class MatchProtocol:
     def _spectate(self, match: Match) -> None:
         self._lobby.registry.check_room_to_watch(match)
         self._stop_spectating()
-        match.run(match.herald.admit_spectator, self._outbox)
+        match.spectate(self._outbox)
         self._watching = match
 
     def _stop_spectating(self) -> None:
         if self._watching:
-            self._watching.herald.dismiss_spectator(self._outbox)
+            self._watching.stop_spectating(self._outbox)
             self._watching = None

@@ -6,8 +6,8 @@ from twisted.internet.interfaces import IReactorTime
 from zope.interface import implementer
 
 from marabunta.interfaces import INotificationSink
-from marabunta.protocol.classic import End
-from marabunta.protocol.signals import Goodbye, Lost, Scanned, Signal
+from marabunta.protocol.classic_wording import in_classic_words
+from marabunta.protocol.signals import Goodbye, Scanned, Signal
 from marabunta.sockets.frames import frame, pong_frame, scan_frames
 
 
@@ -55,7 +55,7 @@ class Outbox:
             data = post.last_frame
         elif isinstance(message, Signal):
             data = self._express(message)
-            if not data and not self.goodbye:
+            if not data and message is not self.goodbye:
                 return
         else:
             data = post.last_frame = frame(message)
@@ -77,8 +77,7 @@ class Outbox:
             return scan_frames(signal)
         if isinstance(signal, Goodbye):
             self.goodbye = signal
-        elif isinstance(signal, Lost):
-            self.goodbye = Goodbye("Vessel destroyed")
-            if signal.last:
-                return frame(End())
+        else:
+            for message in in_classic_words(signal):
+                self.notify(message)
         return b""

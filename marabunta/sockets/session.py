@@ -63,7 +63,7 @@ class Session:
 
     def after_news_of(self, match: Match | None, action: Callable[..., None], *args: object) -> None:
         """Act once all that the match is holding back for a save has been told, and handle nothing else until then."""
-        if match and match.audience.embargoed:
+        if match and match.saving:
             self._connection.hold()
             match.news_told().addCallback(lambda _: self._later(0, self.after_news_of, match, action, *args))
         else:

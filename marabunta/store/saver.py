@@ -89,7 +89,7 @@ class MatchSaver:
         ledger = self._ledgers[match.id] = Ledger(record, self._folder, self._checkpoints, kept)
         self._matches[match.id] = match
         if not record.result:
-            match.audience.recorder = ledger.recorder
+            match.record_to(ledger.recorder)
         elif kept:  # The disk may have refused the replay's end. One that has ended takes nothing more.
             ledger.recorder.notify(MatchEnded(record.result))
 
@@ -129,7 +129,7 @@ class MatchSaver:
             retry.cancel()
         for match in list(self._matches.values()):
             match.wake()
-            match.timeline.stop()
+            match.suspend()
         # Official games come first, in case the reserve has to take them.
         for ledger in sorted(self._ledgers.values(), key=lambda ledger: ledger.record.kind != "official"):
             if not ((stopped := self._matches.get(ledger.record.id)) and stopped.over):

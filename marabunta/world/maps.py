@@ -9,10 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marabunta.protocol.values import Cell
+from marabunta.protocol.values import Cell, Refusal
 from marabunta.world.torus import Torus
 
 BATCH = 256
+BEACON_TRIES = 12
+"""The best of this many places is well apart from the rest, and still differs from map to map."""
+
+
+class Scenery(NamedTuple):
+    asteroids: int
+    resources: int
+    beacons_per_team: int = 0
+    beacon_radius: float = 0
+    zone_radius: int = 0
 
 
 class Layout(NamedTuple):
@@ -22,22 +32,27 @@ class Layout(NamedTuple):
     """For each team, a cell for each vessel."""
     centres: list[Cell]
     """For each team, the cell that its players' positions are offsets from."""
+    beacons: list[Cell]
 
 
-def scattered(torus: Torus, seed: int, asteroids: int, resources: int, fleets: Sequence[int]) -> Layout:
+def scattered(torus: Torus, seed: int, scenery: Scenery, fleets: Sequence[int]) -> Layout:
     """The arena's map: everything anywhere, on a cell of its own. A further fleet moves nothing that was there."""
+    if scenery.asteroids + scenery.resources + sum(fleets) > math.prod(torus.size):
+        raise Refusal("full", "the fleets do not fit in this universe")
     cells = _distinct(_random_cells(torus, seed))
-    rocks, deposits = list(islice(cells, asteroids)), list(islice(cells, resources))
+    rocks, deposits = list(islice(cells, scenery.asteroids)), list(islice(cells, scenery.resources))
     spawns = [list(islice(cells, vessels)) for vessels in fleets]
-    return Layout(rocks, deposits, spawns, [fleet[0] for fleet in spawns])
+    centres = [fleet[0] for fleet in spawns]
+    beacons = _beacons(torus, Random(seed), scenery.beacons_per_team * len(fleets), [torus.origin], centres)
+    return Layout(rocks, deposits, spawns, centres, beacons)
 
 
-def fair(torus: Torus, seed: int, asteroids: int, resources: int, fleets: Sequence[int], zone_radius: int) -> Layout:
+def fair(torus: Torus, seed: int, scenery: Scenery, fleets: Sequence[int]) -> Layout:
     """A room's map, which repeats with the shift from one team to the next: all teams see the same surroundings.
 
     The repetition is exact when the number of teams divides each axis, and within one cell otherwise.
     """
-    random = Random(seed)
+    random, (asteroids, resources, beacons_per_team, beacon_radius, zone_radius) = Random(seed), scenery
     shifts = _even_shifts(torus, random, len(fleets))
     taken: set[Cell] = set()
 
@@ -59,17 +74,30 @@ def fair(torus: Torus, seed: int, asteroids: int, resources: int, fleets: Sequen
     in_zone = (torus.shift(centre, way) for way in random.sample(zone, min(len(zone), 200)))
     berths = claim(chain(in_zone, anywhere), max(fleets))
     centres = [torus.shift(centre, shift) for shift in shifts]
-    # Deployment zones stay clear, so that where a vessel may be placed gives nothing away.
+    beacons = _beacons(torus, random, beacons_per_team, shifts, centres)
+    # Deployment zones stay clear, so that where a vessel may be placed gives nothing away. So do beacons.
     clear = (
-        cell for cell in islice(anywhere, 20 * (asteroids + resources)) if _beyond(torus, cell, centres, zone_radius)
+        cell
+        for cell in islice(anywhere, 20 * (asteroids + resources))
+        if _beyond(torus, cell, centres, zone_radius) and (not beacons or _beyond(torus, cell, beacons, beacon_radius))
     )
     rocks = claim(clear, asteroids // len(fleets))
     deposits = claim(clear, math.ceil(resources / len(fleets)))
     spawns = [[berth[team] for berth in berths[:vessels]] for team, vessels in enumerate(fleets)]
-    return Layout(list(chain(*rocks)), list(chain(*deposits)), spawns, centres)
+    return Layout(list(chain(*rocks)), list(chain(*deposits)), spawns, centres, beacons)
 
 
-def _beyond(torus: Torus, cell: Cell, centres: list[Cell], radius: int) -> bool:
+def _beacons(torus: Torus, random: Random, count: int, shifts: list[Cell], centres: list[Cell]) -> list[Cell]:
+    """`count` places with their copies, far from the spawn centres and from each other."""
+    beacons: list[Cell] = []
+    for _ in range(count):
+        tries = [tuple(map(random.randrange, torus.size)) for _ in range(BEACON_TRIES)]
+        best = max(tries, key=lambda cell: min((torus.distance(cell, other) for other in centres + beacons), default=0))
+        beacons += [torus.shift(best, shift) for shift in shifts]
+    return beacons
+
+
+def _beyond(torus: Torus, cell: Cell, centres: list[Cell], radius: float) -> bool:
     return all(torus.distance(cell, centre) > radius for centre in centres)
 
 

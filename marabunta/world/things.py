@@ -1,9 +1,14 @@
 """Everything that a world holds, as plain data that can be saved."""
 
+from operator import attrgetter
+
 from msgspec import Struct, field
 
 from marabunta.protocol.snapshots import Tally
 from marabunta.protocol.values import Cell, Stats
+
+# The indexes' order depends on their history, which a resumed match has lost. Answers whose order matters are sorted.
+by_id = attrgetter("id")
 
 
 class Vessel(Struct, eq=False):
@@ -23,6 +28,18 @@ class Vessel(Struct, eq=False):
     frozen: bool = False
     mines: int = 0
     tally: Tally = field(default_factory=Tally)
+    ready_at: dict[str, int] = {}
+    """For each command with a cooldown, the `WorldState.ticks` from which it is accepted again."""
+    immune_until: int = 0
+    """The `WorldState.ticks` from which an IEM can freeze it again."""
+
+    @property
+    def shown_energy(self) -> float:
+        """Rounded down, so that a player can afford all that the figure suggests."""
+        return int(self.energy * 100 + 1e-7) / 100
+
+    def cooldowns(self, ticks: int) -> dict[str, int]:
+        return {command: at - ticks for command, at in self.ready_at.items() if at > ticks}
 
 
 class Mine(Struct, eq=False):
@@ -53,6 +70,12 @@ class Resource(Struct, eq=False):
     wreck: bool = False
 
 
+class Beacon(Struct):
+    at: Cell
+    holder: str | None = None
+    contested: bool = False
+
+
 class WorldState(Struct):
     size: Cell
     asteroids: list[Cell]
@@ -69,3 +92,4 @@ class WorldState(Struct):
     seed: int = 0
     draws: int = 0
     """How many times chance was consulted. With `seed`, it is the whole random state."""
+    beacons: list[Beacon] = []

@@ -3,20 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Collection
-from operator import attrgetter
 from random import Random
 
 from zope.interface import implementer
 
-from marabunta.interfaces import IWorld
 from marabunta.protocol.signals import Sightings
 from marabunta.protocol.values import Cell
 from marabunta.world.index import FixedCells, Grid
-from marabunta.world.things import Mine, Resource, Torpedo, Vessel, WorldState
+from marabunta.world.interfaces import IWorld
+from marabunta.world.things import Mine, Resource, Torpedo, Vessel, WorldState, by_id
 from marabunta.world.torus import Torus
-
-# The indexes' order depends on their history, which a resumed match has lost. Answers whose order matters are sorted.
-by_id = attrgetter("id")
 
 
 @implementer(IWorld)
@@ -113,15 +109,19 @@ class World:
         distance, radius = self.torus.distance, self._blast_radius
         return [stack[0].at for stack in self._mines.around(cell) if distance(cell, stack[0].at) <= radius]
 
-    def sightings(self, vessel: Vessel) -> Sightings:
+    def sightings(self, vessel: Vessel, mine_share: float) -> Sightings:
         centre, radar = vessel.at, vessel.radar
 
         def seen(things: Collection[Vessel | Mine | Torpedo | Resource]) -> list[Cell]:
             return self.torus.offsets_within(centre, radar, [thing.at for thing in things]) if things else []
 
+        mines: Collection[Mine] = self.state.mines.values()
+        if mines and mine_share < 1:
+            owners, manhattan, near = self.state.vessels, self.torus.manhattan, radar * mine_share
+            mines = [one for one in mines if owners[one.owner].team == vessel.team or manhattan(centre, one.at) < near]
         return (
             ("asteroid", self._asteroid_field.offsets_within(centre, radar)),
-            ("mine", seen(self.state.mines.values())),
+            ("mine", seen(mines)),
             ("vessel", sorted(seen([other for other in self._vessels.around(centre) if other is not vessel]))),
             ("torpedo", seen(self.state.torpedoes.values())),
             ("resource", seen(self.state.resources.values())),

@@ -4,15 +4,14 @@ from random import Random
 
 from marabunta.bots import Bot
 from marabunta.bots.match_driver import MatchDriver
-from marabunta.match import controls
 from marabunta.protocol import feed
 from marabunta.protocol.notices import SpectateFrame
-from tests.match.playfield import Playfield
+from tests.match.playfield import AS_IN_THE_ARENA, Playfield
 
 SCOUT = (3, 1, 0, 1)
 
 
-class MatchSaver(Bot):
+class Listener(Bot):
     """It does nothing by itself."""
 
     def on_start(self):
@@ -26,15 +25,15 @@ class Bridge(Playfield):
     """Cells are in ada's coordinates. Her vessels are `one` at (0, 0) and `two` at (0, 8)."""
 
     def __init__(self, enemies=((10, 0), (30, 30)), asteroids=()):
-        super().__init__("duel", fleet=[SCOUT] * 2, begun=False, round_seconds=0)
-        world = self.match.play.world
+        super().__init__("duel", fleet=[SCOUT] * 2, begun=False, round_seconds=0, **AS_IN_THE_ARENA)
+        world = self.play.battle.world
         self.record.centres["ada"] = (0, 0)
         for player, cells in (("ada", [(0, 0), (0, 8)]), ("bob", enemies)):
             for number, cell in enumerate(cells, 1):
                 self.place(player, number, cell)
         world.state.asteroids += asteroids
-        self.match._set_up_play()  # Asteroids are indexed once.
-        self.captain = MatchDriver(MatchSaver, self._send, Random(0))
+        self.match._rounds._set_up_play()  # Asteroids are indexed once.
+        self.captain = MatchDriver(Listener, self._send, Random(0))
         self.wait(3)
         self._listen()
         self.bot = Bridge.bot
@@ -59,7 +58,7 @@ class Bridge(Playfield):
         return [change.fault for change in changes if isinstance(change, feed.Commanded) and change.fault]
 
     def _send(self, request):
-        self.match.run(controls.play, self.match, self.record.seat("ada"), request)
+        self.match.request(self.record.seat("ada"), request)
 
     def _listen(self):
         heard = self.ears["ada"].heard

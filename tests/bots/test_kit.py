@@ -22,7 +22,7 @@ def test_the_public_face():
         "by_turns chart fleet fleet_for heard now on_deploy on_event on_reinforce on_start on_tick random rules vessels"
     )
     assert public(game.one) == (
-        "aim broadcast can_afford destination distance drop_mine energy fire_iem fire_laser fire_torpedo frozen "
+        "aim broadcast can_afford cost destination distance drop_mine energy fire_iem fire_laser fire_torpedo frozen "
         "has_attacked hp in_range max_hp move move_range move_toward name nearest_enemy number order path_is_clear "
         "position radar_range ranges scan scanned_at self_destruct shot_is_clear since_scan stats"
     )

@@ -2,7 +2,7 @@ import pytest
 
 from marabunta.store.replays import Recorder, ReplayFile
 from tests.cli.game_commands import marabunta  # noqa: F401
-from tests.match.playfield import STURDY, Playfield
+from tests.match.playfield import AS_IN_THE_ARENA, STURDY, Playfield
 
 EAST = {"direction": [1, 0]}
 STORY = [
@@ -22,11 +22,11 @@ STORY = [
 @pytest.fixture
 def replay(marabunta, tmp_path):  # noqa: F811
     """`replay.halfway` is the file's length after the first second of play."""
-    game = Playfield("blitz", ("ada", "bob", "cy"), fleet=[STURDY], begun=False, torpedo_damage=99)
-    game.match.audience.recorder = recorder = Recorder(game.record)
+    game = Playfield("blitz", ("ada", "bob", "cy"), fleet=[STURDY], begun=False, torpedo_damage=99, **AS_IN_THE_ARENA)
+    game.match.record_to(recorder := Recorder(game.record))
     for player, x in (("ada", 0), ("bob", 3), ("cy", 30)):
         game.place(player, 1, (x, 0))
-    game.match.herald.world()
+    game.match._news.world()
     file = ReplayFile(tmp_path / "battle.jsonl.gz")
 
     def run(*args):

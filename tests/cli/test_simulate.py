@@ -75,7 +75,7 @@ def test_a_mode_from_a_servers_settings(simulate, tmp_path):
     [
         (["hunter"], "arena takes 2 to 128 bots"),
         (["hunter", "huntress"], "huntress is neither a file nor a house bot"),
-        (["ace", "ace", "--mode", "chess"], "the modes are arena, duel"),
+        (["ace", "ace", "--mode", "chess"], "the modes are arena, league, duel"),
         (["ace", "ace", "--size", "50"], "2 to 4 axes"),
         (["ace", "ace", "--size", "3x3"], "4 to 10000 cells"),
         (["ace", "ace", "--size", "5x5", "--mode", "duel"], "--size 5x5: a fair map"),

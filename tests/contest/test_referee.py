@@ -10,7 +10,7 @@ def test_a_forced_start_gives_the_game_to_the_team_that_is_there(hall):
     hall.begin("knockout", ["a", "b"])
     hall.come("b")
     game = hall.games["a", "b"]
-    game.run(hall.referee.force_start, game)
+    game.together(hall.referee.force_start, game)
     hall.clock.advance(0)
     assert hall.view.champion == "b"
 
@@ -18,10 +18,10 @@ def test_a_forced_start_gives_the_game_to_the_team_that_is_there(hall):
 def test_a_forced_start_fills_a_room_with_bots(hall):
     hall.come("a", mode="duel")
     room = hall.lobby.whereabouts.match_of[hall.players["a"].seat]
-    room.run(hall.referee.force_start, room)
+    room.together(hall.referee.force_start, room)
     assert (room.record.waiting, [bool(seat.house) for seat in room.record.seats]) == (False, [False, True])
     with pytest.raises(Refusal, match="has started"):
-        room.run(hall.referee.force_start, room)
+        room.together(hall.referee.force_start, room)
 
 
 def test_the_bench_is_not_a_game(hall):
@@ -34,7 +34,7 @@ def test_the_bench_is_not_a_game(hall):
 def test_pausing_a_waiting_game_stops_its_no_show_time(hall):
     hall.begin("knockout", ["a", "b"])
     game = hall.games["a", "b"]
-    game.run(game.set_paused, True)
+    game.set_paused(True)
     hall.clock.advance(2 * NO_SHOW)
     assert hall.stored() == []
 
@@ -43,7 +43,7 @@ def test_an_aborted_game_counts_for_nobody_and_is_played_again(hall):
     hall.begin("knockout", ["a", "b"])
     hall.come("a", "b")
     game = hall.games["a", "b"]
-    game.run(hall.referee.abort, game)
+    game.together(hall.referee.abort, game)
     assert now(hall.results.standings(None)) == []
     assert [game.ending for game in hall.play_out().rounds[0][0].games] == ["aborted", "surrender"]
 

@@ -184,7 +184,7 @@ def test_a_game_that_keeps_failing_waits_for_a_ruling(hall):
     hall.begin("knockout", ["a", "b"])
     for _ in range(3):
         game = hall.games["a", "b"]
-        game.run(game.cut_short, "failed")
+        game.cut_short("failed")
         hall.clock.advance(0)
     assert (hall.games, len(hall.alerts.standing)) == ({}, 1)
     now(hall.rulings.correct(game.id, "b", "by lot"))

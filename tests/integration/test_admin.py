@@ -117,13 +117,13 @@ async def test_a_paused_match_keeps_its_pilots_and_an_aborted_one_counts_for_nob
     server = await serve(EMPTY_SPACE)
     match, (ada, bob) = await battle(server)
     await server.api("POST", f"/api/admin/matches/{match.id}/pause")
-    paused_at = match.timeline.now
+    paused_at = match._timeline.now
     await server.advance(600)
     overview = await server.api("GET", "/api/admin/overview")
     assert [(one["name"], one["match"]) for one in overview["players"]] == [("ada", match.id), ("bob", match.id)]
     await server.api("POST", f"/api/admin/matches/{match.id}/resume")
     await server.advance(1)
-    assert match.timeline.now == paused_at + 1000
+    assert match._timeline.now == paused_at + 1000
     assert (await server.api("POST", f"/api/admin/matches/{match.id}/abort"))["ending"] == "aborted"
     assert await ada.close_reason() == await bob.close_reason() == "End of game"
     assert await server.api("GET", "/api/standings") == []

@@ -75,12 +75,12 @@ async def test_every_command_and_its_events(serve):
         EMPTY_SPACE + "broadcast_reach = 10\nenergy_per_tick = 0\nmax_energy = 500\nstart_energy = 205"
     )
     (ant,), (bee,) = await server.battle()
-    (match,) = (match for match in server.lobby.registry.matches.values() if match.play)
-    match.play.world.state.seed = 1  # Whether a broadcast is heard is a matter of chance.
+    (match,) = (match for match in server.lobby.registry.matches.values() if match.record.world)
+    match._rounds.play.battle.world.state.seed = 1  # Whether a broadcast is heard is a matter of chance.
     for vessel, cell in zip(match.record.world.vessels, [(-1, 0), (-2, 0)], strict=True):
-        match.play.world.move_vessel(vessel, cell)  # Off the map, so that neither lands on the other.
+        match._rounds.play.battle.world.move_vessel(vessel, cell)  # Off the map, so that neither lands on the other.
     for vessel, cell in zip(match.record.world.vessels, [(49, 0), (7, 0)], strict=True):
-        match.play.world.move_vessel(vessel, cell)
+        match._rounds.play.battle.world.move_vessel(vessel, cell)
 
     async def order(kind, seconds=0, **fields):
         ant.send(kind, **fields)
@@ -164,7 +164,7 @@ async def test_later_teams_wait_for_the_next_arena_and_battles_run_side_by_side(
     await server.enlist("Termites")
     await server.advance(5)
     await late.expect("start_battle")
-    assert sum(bool(match.play) for match in server.lobby.registry.matches.values()) == 2
+    assert sum(bool(match.record.world) for match in server.lobby.registry.matches.values()) == 2
 
 
 @ensureDeferred

@@ -143,7 +143,9 @@ async def test_mines(serve):
     (ant,), _ = await (await serve("[rules]\nmines_per_vessel = 1")).battle()
     ant.send("drop_mine")
     ant.send("drop_mine")
-    assert await ant.drain() == [{"type": "invalid_msg", "errors": ["$: a vessel has at most 1 mines in place"]}]
+    assert await ant.drain() == [
+        {"type": "invalid_msg", "errors": ["$: vessel 1 has all the mines in place that it may"]}
+    ]
 
 
 @ensureDeferred

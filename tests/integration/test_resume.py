@@ -15,7 +15,7 @@ async def test_a_classic_battle_waits_for_its_pilots_then_goes_on_from_where_it_
     ant.send("fire_torpedo", direction=[1, 0])
     await ant.drain()
     await server.advance(0.2)
-    (before,) = (match for match in server.lobby.registry.matches.values() if match.play)
+    (before,) = (match for match in server.lobby.registry.matches.values() if match.record.world)
     world = msgspec.to_builtins(before.record.world)
 
     await server.restart(downtime=500)
@@ -83,7 +83,7 @@ async def test_a_fault_in_one_match_ends_that_one_alone(server, logged, monkeypa
     match, (ada, _) = await server.room("duel", "ada", "bob")
     await server.advance(3)
     tick = RealTime.end_if_decided
-    monkeypatch.setattr(RealTime, "end_if_decided", lambda play: 1 / (play.match.id != match) and tick(play))
+    monkeypatch.setattr(RealTime, "end_if_decided", lambda play: 1 / (play.record.id != match) and tick(play))
     await server.advance(0.1)
     assert (await ada.expect("match.ended"))["result"].items() >= {"ending": "failed", "winner": None}.items()
     (fault,) = (event for event in logged if event.get("log_failure"))
@@ -98,7 +98,7 @@ async def test_a_fault_in_one_match_ends_that_one_alone(server, logged, monkeypa
 @ensureDeferred
 async def test_a_pause_repeats_start_battle_for_nobody(server):
     (ant,), (bee,) = await server.battle()
-    (match,) = (match.id for match in server.lobby.registry.matches.values() if match.play)
+    (match,) = (match.id for match in server.lobby.registry.matches.values() if match.record.world)
     await server.api("POST", f"/api/admin/matches/{match}/pause")
     bee = await server.board(bee.id)
     assert await bee.drain() == []

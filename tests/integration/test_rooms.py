@@ -118,7 +118,7 @@ async def test_each_refusal_has_its_code_and_changes_nothing(server):
 
 @ensureDeferred
 async def test_vessel_events_come_in_numbered_batches(serve):
-    server = await serve(EMPTY_SPACE)
+    server = await serve(EMPTY_SPACE + '[modes.duel]\ntiming = "arrival"\nstart_energy = 100')
     _, (ada, _) = await server.room("duel", "ada", "bob", fleet=[[1, 0, 0, 0]])
     await server.advance(3)
     await ada.expect("round.started")
@@ -225,7 +225,7 @@ async def test_a_seat_has_one_owner_whichever_comes_first(server, old_closes_fir
     await server.advance(3)
     await new.expect("round.started")
     assert players(new)["bob"]["connected"]
-    assert len(server.match(match).audience.links) == 2
+    assert len(server.match(match)._news.links) == 2
 
 
 @ensureDeferred
@@ -248,7 +248,7 @@ async def test_the_lobby_is_watched_without_a_login(server):
     watcher = await server.dial()
     await watcher.do("lobby.watch")
     (lobby,) = watcher.news
-    modes = ["arena", "duel", "duo", "blitz", "tactics"]
+    modes = ["arena", "league", "duel", "duo", "blitz", "tactics"]
     assert [mode["name"] for mode in lobby["modes"]] == [room["mode"] for room in lobby["rooms"]] == modes
     match, _ = await server.room("duel", "ada", "bob", start=False)
     await server.advance(0.1)

@@ -9,7 +9,7 @@ from pytest_twisted import ensureDeferred
 from marabunta.lobby import registry
 
 BLIND = "[server]\nneed_keys = true\n[rules]\nmax_asteroids = 0\nmax_resources = 0\n[modes.duel]\nsize = [4000, 4000]\n"
-BLIND += "[modes.tactics]\nsize = [4000, 4000]\n"
+BLIND += "start_energy = 100\n[modes.tactics]\nsize = [4000, 4000]\n"
 PUBLIC_PATHS = ["/api/server", "/api/matches", "/api/matches/{}", "/api/matches/{}/replay", "/api/standings"]
 
 

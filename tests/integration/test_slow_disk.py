@@ -29,7 +29,7 @@ class Stall:
 
 async def pause_on_a_stalled_disk(server, match_id):
     stall, match = Stall(server), server.match(match_id)
-    match.run(match.set_paused, True)
+    match.set_paused(True)
     return stall
 
 

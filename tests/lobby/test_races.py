@@ -49,7 +49,7 @@ def test_a_closed_game_leaves_its_successor_alone(tmp_path):
     closed = cup(rig)
     now(rig.tournaments.pause("cup"))
     now(rig.tournaments.start("cup"))
-    closed.on_news(closed)  # As when its last checkpoint lands late.
+    closed.on_change(closed)  # As when its last checkpoint lands late.
     assert closed.id in rig.lobby.listing.rooms
     rig.clock.advance(121)
     assert now(rig.results.get(closed.id)).ending == "forfeit"
@@ -69,7 +69,7 @@ def test_a_waiting_arena_takes_new_settings_as_soon_as_its_fleets_allow(tmp_path
 def test_quick_match_passes_over_a_paused_room(tmp_path):
     rig = Rig(tmp_path)
     paused = rig.lobby.reception.create(rig.login("a"), requests.CreateMatch("duel"))
-    paused.run(paused.set_paused, True)
+    paused.set_paused(True)
     assert rig.lobby.reception.quick(rig.login("b"), requests.QuickMatch("duel")) is not paused
 
 
@@ -81,7 +81,7 @@ def test_a_drop_as_the_last_round_ends_does_not_undo_a_match_won_on_score(tmp_pa
     rig.lobby.seat_requests.serve(ada, requests.StartMatch())
     for _ in range(2):
         rig.clock.advance(3)
-        match.play.fleets["bob"][0].hp -= 1
+        match._rounds.play.fleets["bob"][0].hp -= 1
         if match.record.round_number == 2:
             rig.lobby.roster.logout(ada)
         rig.clock.advance(4)

@@ -9,7 +9,7 @@ from weakref import WeakSet
 import pytest
 
 from marabunta.lobby.roster import Caller
-from marabunta.match import controls, engine
+from marabunta.match import engine
 from marabunta.protocol import requests
 from marabunta.protocol.commands import Autodestruction
 from marabunta.protocol.values import Refusal
@@ -27,8 +27,8 @@ def assert_nothing_is_left(rig):
     lobby = rig.lobby
     assert [(room.kind, room.players) for room in lobby.listing.rooms.values() if room.kind != "arena"] == [
         ("quick", [])
-    ] * 4
-    assert len(rig.matches) == 5
+    ] * 5
+    assert len(rig.matches) == 6
     assert rig.clock.getDelayedCalls() == []
     assert lobby.whereabouts.claims == lobby.whereabouts.match_of == lobby.roster.online == lobby.house.at_work == {}
     assert lobby.registry.quota.total == lobby.whereabouts.fleets.total == 0
@@ -41,14 +41,15 @@ def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync, monkeypatch):
     lobby, serve = rig.lobby, rig.lobby.seat_requests.serve
 
     def broken(match):
-        match.attempt(lambda: 1 / 0)
+        with pytest.raises(Refusal):
+            match.together(lambda: 1 / 0)
 
     ways = [
         lambda match: serve(ada, BOOM),
         lambda match: serve(ada, requests.Surrender()),
         lambda match: serve(ada, requests.Leave()),
         lambda match: [lobby.roster.logout(player) for player in (ada, bob)],
-        lambda match: match.run(rig.referee.abort, match),
+        lambda match: match.together(rig.referee.abort, match),
         broken,
         None,
     ]
@@ -64,7 +65,7 @@ def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync, monkeypatch):
         else:
             match = lobby.reserved.reserve([ada.name, bob.name])
             lobby.reception.quick(ada, requests.QuickMatch("arena"))
-            match.run(rig.referee.force_start, match)
+            match.together(rig.referee.force_start, match)
         seen.add(match)
         rig.clock.advance(5)
         for player in (ada, bob):
@@ -107,8 +108,8 @@ class Crowd:
                 *[lambda: lobby.seat_requests.serve(player, random.choice(asked))] * 2,
             ] * 3
         actions += [
-            lambda: match.run(random.choice([self.rig.referee.abort, self.rig.referee.force_start]), match),
-            lambda: [match.run(match.set_paused, paused) for paused in (True, False)],
+            lambda: match.together(random.choice([self.rig.referee.abort, self.rig.referee.force_start]), match),
+            lambda: [match.set_paused(paused) for paused in (True, False)],
             lambda: random.random() < 0.3 and self.crash(),
         ]
         with suppress(Refusal):
@@ -128,7 +129,7 @@ class Crowd:
     def _board(self, name):
         seat, number = self.rig.lobby.dock.find(self._ids.get(name, ""))
         match = self.rig.lobby.whereabouts.match_of[seat]
-        match.run(controls.board, match, seat, number, Ear())
+        match.board(seat, number, Ear())
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -140,7 +141,7 @@ def test_a_name_never_plays_in_two_seats_whatever_happens(tmp_path, no_fsync, se
         seats = [seat for match in crowd.rig.matches.values() for seat in match.record.seats if not seat.house]
         assert set(seats) == set(lobby.whereabouts.match_of)
         for seat in seats:
-            if seat.status != "surrendered" and not lobby.usher.is_spent(seat):
+            if seat.status == "playing" and not lobby.usher.is_spent(seat):
                 assert lobby.whereabouts.claims[seat.name] is seat
     crowd.crash()
     crowd.rig.clock.advance(30)

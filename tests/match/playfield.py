@@ -2,7 +2,6 @@
 
 import msgspec
 
-from marabunta.match import controls
 from marabunta.match.engine import Match, Unsaved
 from marabunta.match.modes import build_modes
 from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
@@ -13,6 +12,9 @@ from marabunta.protocol.values import Refusal
 from tests.support.rig import Ear
 
 STURDY = (3, 1, 0, 1)
+AS_IN_THE_ARENA = {"timing": "arrival", "start_energy": 100, "freeze_seconds": 5, "immunity_seconds": 0} | {
+    f"{weapon}_cooldown_seconds": 0 for weapon in ("torpedo", "laser", "iem")
+}
 
 
 class Playfield:
@@ -25,10 +27,18 @@ class Playfield:
         self.match = match = Match(self.record, self.clock, Unsaved())
         for name, ear in self.ears.items():
             seat = Seat(name, list(fleet), house="drifter" if name.startswith("house") else None)
-            match.run(match.seating.join, seat, {WHOLE_FLEET: ear})
-        match.run(match.herald.admit_spectator, self.spectator)
-        match.run(match.start)
+            match.join(seat, {WHOLE_FLEET: ear})
+        match.spectate(self.spectator)
+        match.start()
         self.wait(mode.countdown_seconds if begun else 0)
+
+    @property
+    def play(self):
+        return self.match._rounds.play
+
+    @property
+    def timeline(self):
+        return self.match._timeline
 
     def wait(self, seconds):
         self.clock.advance(seconds)
@@ -36,7 +46,7 @@ class Playfield:
 
     def send(self, player, kind, /, **fields):
         request = decode(encode({"type": kind, **fields}))
-        self.match.run(controls.play, self.match, self.record.seat(player), request)
+        self.match.request(self.record.seat(player), request)
 
     def refusal(self, player, kind, /, **fields):
         """The code, once it is sure that the world and the turn did not change."""
@@ -52,30 +62,30 @@ class Playfield:
         self.send(player, "vessel.command", vessel=number, command={"type": kind, **fields})
 
     def vessel(self, player, number=1):
-        return self.match.play.fleets[player][number - 1]
+        return self.play.fleets[player][number - 1]
 
     def place(self, player, number, cell):
-        self.match.play.world.move_vessel(self.vessel(player, number), cell)
+        self.play.battle.world.move_vessel(self.vessel(player, number), cell)
 
     def hit(self, attacker, victim, amount, number=1):
-        battle = self.match.play.battle
-        self.match.run(battle.damage, self.vessel(victim, number), amount, "laser", self.vessel(attacker).id)
+        battle = self.play.battle
+        self.match.together(battle.damage, self.vessel(victim, number), amount, "laser", self.vessel(attacker).id)
 
     def wipe_out(self, player):
-        for vessel in self.match.play.living(player):
-            self.match.run(self.match.play.battle.damage, vessel, vessel.hp, "asteroid")
+        for vessel in self.play.living(player):
+            self.match.together(self.play.battle.damage, vessel, vessel.hp, "asteroid")
 
     def drop(self, player):
-        self.match.run(self.match.seating.unlink, player, WHOLE_FLEET, self.ears[player])
+        self.match.disconnect(self.record.seat(player), self.ears[player])
 
     def come_back(self, player):
-        self.match.run(self.match.seating.take_back, self.record.seat(player), self.ears[player])
+        self.match.connect(self.record.seat(player), self.ears[player])
 
     def leave(self, player):
-        self.match.run(self.match.seating.leave, self.record.seat(player))
+        self.match.leave(self.record.seat(player))
 
     def surrender(self, player):
-        self.match.run(self.match.seating.surrender, self.record.seat(player))
+        self.match.surrender(self.record.seat(player))
 
     def events(self, player, number=1):
         batches = [batch for batch in self.ears[player].of(VesselEvents) if batch.vessel == number]
@@ -86,7 +96,7 @@ class Playfield:
         return {team.name: team.rank for team in self.record.result.teams}
 
     def _state(self):
-        return encode([self.record.world, self.record.turns, self.match.timeline.saved()])
+        return encode([self.record.world, self.record.turns, self.timeline.saved()])
 
 
 class TurnField(Playfield):
@@ -111,14 +121,14 @@ class TurnField(Playfield):
 
     @property
     def idle_left(self):
-        return self.match.timeline.left("idle") / 1000
+        return self.timeline.left("idle") / 1000
 
     def clock_of(self, player):
-        return self.match.play.time_left(player) / 1000
+        return self.play.time_left(player) / 1000
 
     def deploy(self):
         player = self.turn.player
-        for vessel in self.match.play.living(player):
+        for vessel in self.play.living(player):
             self.send(player, "turn.deploy", vessel=vessel.number, position=[0, vessel.number - 1])
 
     def reinforce(self, amount=None, vessel=1, kind="energy"):

@@ -36,7 +36,7 @@ def test_a_new_mode_inherits_its_parents_settings_and_overrides():
 
 
 def test_an_official_match_always_ends():
-    assert [mode.official().round_seconds for mode in build_modes().values()] == [600, 180, 180, 90, 0]
+    assert [mode.official().round_seconds for mode in build_modes().values()] == [600, 180, 180, 180, 90, 0]
 
 
 @pytest.mark.parametrize(
@@ -66,5 +66,5 @@ def test_a_wrong_table_is_refused_by_its_key(tables, fault):
 
 
 def test_an_unknown_mode_lists_the_known():
-    with pytest.raises(Refusal, match="arena, duel, duo, blitz, tactics"):
+    with pytest.raises(Refusal, match="arena, league, duel, duo, blitz, tactics"):
         mode_named(build_modes(), "Duel")

@@ -2,7 +2,7 @@ from collections import Counter
 
 from zope.interface.verify import verifyObject
 
-from marabunta.interfaces import IRules
+from marabunta.rules.interfaces import IRules
 from tests.match.playfield import STURDY, Playfield
 
 
@@ -11,7 +11,7 @@ def reveals(game, player, number=1):
 
 
 def test_a_battle_is_an_irules():
-    assert verifyObject(IRules, Playfield("duel").match.play.battle)
+    assert verifyObject(IRules, Playfield("duel").play.battle)
 
 
 def test_the_apocalypse_gives_every_other_living_vessels_offset_at_each_interval():
@@ -48,7 +48,7 @@ def test_the_arena_has_no_apocalypse_and_no_time_limit():
 
 
 def test_a_new_round_restores_the_map_and_the_vessels_and_clears_timers():
-    game = Playfield("duel", max_asteroids=36, max_resources=3)
+    game = Playfield("duel", max_asteroids=36, max_resources=3, start_energy=100)
 
     def world():
         state = game.record.world

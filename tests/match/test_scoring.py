@@ -69,7 +69,7 @@ def test_a_team_plays_on_while_one_member_has_not_surrendered():
     game = Playfield("duo", FOUR, score_limit=2)
     game.surrender("ada")
     for _ in range(2):
-        assert not game.match.play.living("ada")
+        assert not game.play.living("ada")
         win_round(game, "bob", "dee")
     assert game.record.result.winner == "red"
 

@@ -59,7 +59,7 @@ def test_refused_deployments(game, vessel, position, code):
 def test_a_vessel_that_is_not_deployed_yet_makes_room(game):
     one, two = game.vessel(game.first, 1), game.vessel(game.first, 2)
     swapped = two.at, one.at
-    position = game.match.play.world.torus.offset(game.record.centres[game.first], two.at)
+    position = game.play.battle.world.torus.offset(game.record.centres[game.first], two.at)
     game.send(game.first, "turn.deploy", vessel=1, position=position)
     assert (one.at, two.at) == swapped
 
@@ -140,7 +140,7 @@ def test_mines_arm_after_the_closing_moves_whatever_their_delay(face_off):
 
 
 def test_a_vessel_that_ends_its_turn_on_a_resource_takes_a_seconds_harvest(face_off):
-    game, world = face_off, face_off.match.play.world
+    game, world = face_off, face_off.play.battle.world
     passed, reached = Resource(101, (1, 20), 500), Resource(102, (3, 20), 500)
     world.add_resource(passed)
     world.add_resource(reached)

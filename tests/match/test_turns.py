@@ -16,14 +16,14 @@ def game():
 
 
 def energies(game, player):
-    return [vessel.energy for vessel in game.match.play.living(player)]
+    return [vessel.energy for vessel in game.play.living(player)]
 
 
 def test_1_and_2_each_player_has_30_minutes_that_run_on_their_turn_and_the_match_has_no_clock(game):
     assert (game.cause, game.turn.clocks_ms) == ("started", {"ada": 1_800_000, "bob": 1_800_000})
     game.wait(12.345)
     assert (game.clock_of(game.first), game.clock_of(game.second)) == (1787.655, 1800)
-    assert game.match.timeline.left("phase") is None
+    assert game.timeline.left("phase") is None
 
 
 def test_3_the_idle_timer_restarts_at_the_last_supply_and_at_each_attack_that_fires(game):
@@ -65,7 +65,7 @@ def test_4_1_b_the_computer_deploys_the_rest(game):
     assert game.stage == (game.first, "DEPLOYMENT")
     game.wait(0.001)
     assert (game.stage, game.cause, game.clock_of(game.first)) == ((game.second, "DEPLOYMENT"), "idle", 1740)
-    torus, centre = game.match.play.world.torus, game.record.centres[game.first]
+    torus, centre = game.play.battle.world.torus, game.record.centres[game.first]
     assert torus.offset(centre, game.vessel(game.first, 2).at) == (3, 4)
     assert torus.distance(centre, game.vessel(game.first, 1).at) <= 5
 
@@ -73,8 +73,8 @@ def test_4_1_b_the_computer_deploys_the_rest(game):
 def test_4_1_c_the_computer_deploys_everything(game):
     game.wait(60)
     assert (game.stage, game.cause, game.clock_of(game.first)) == ((game.second, "DEPLOYMENT"), "idle", 1740)
-    torus, centre = game.match.play.world.torus, game.record.centres[game.first]
-    assert [torus.distance(centre, vessel.at) <= 5 for vessel in game.match.play.living(game.first)] == [True, True]
+    torus, centre = game.play.battle.world.torus, game.record.centres[game.first]
+    assert [torus.distance(centre, vessel.at) <= 5 for vessel in game.play.living(game.first)] == [True, True]
     game.deploy()
     assert game.stage == (game.first, "REINFORCEMENT")
 
@@ -273,7 +273,7 @@ def test_a_beaten_player_may_watch_house_bots_finish():
 
 def test_a_pause_costs_nobody_any_time(game):
     game.wait(10)
-    game.match.run(game.match.set_paused, True)
+    game.match.together(game.match.set_paused, True)
     game.wait(5000)
-    game.match.run(game.match.set_paused, False)
+    game.match.together(game.match.set_paused, False)
     assert (game.cause, game.clock_of(game.first), game.idle_left) == ("resumed", 1790, 50)

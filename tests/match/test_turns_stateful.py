@@ -39,7 +39,7 @@ class Turns(RuleBasedStateMachine):
     def next_request(self, direction=(1, 0)):
         """One that moves the turn on."""
         turns = self.game.record.turns
-        living = self.game.match.play.living(turns.player)
+        living = self.game.play.living(turns.player)
         if turns.phase == "DEPLOYMENT":
             number = next(vessel.number for vessel in living if vessel.id not in turns.acted)
             return "turn.deploy", {"vessel": number, "position": [part // 3 for part in direction]}
@@ -86,7 +86,7 @@ class Turns(RuleBasedStateMachine):
     @rule()
     def act_at_the_very_moment_of_the_timeout(self):
         game = self.game
-        left, clock = game.match.timeline.left("idle"), game.match.timeline.left("clock")
+        left, clock = game.timeline.left("idle"), game.timeline.left("clock")
         if left is None or (clock is not None and clock < left):
             return
         player, number, (kind, fields) = game.turn.player, game.turn.number, self.next_request()
@@ -122,9 +122,9 @@ class Turns(RuleBasedStateMachine):
         if self.ongoing:
             game, turns = self.game, self.game.record.turns
             assert (game.turn.player, game.turn.phase) == (turns.player, turns.phase)
-            assert game.match.play.living(turns.player)
+            assert game.play.living(turns.player)
             assert {name for name, clock in turns.clocks.items() if clock.running_since is not None} <= {turns.player}
-            assert [game.match.timeline.left(timer) for timer in ("idle", "takeover")].count(None) == 1
+            assert [game.timeline.left(timer) for timer in ("idle", "takeover")].count(None) == 1
             for other in set(self.names) - {turns.player}:
                 assert game.refusal(other, "turn.end") == "not_your_turn"
 
@@ -132,7 +132,7 @@ class Turns(RuleBasedStateMachine):
         if game := self.game:
             game.wait(4 * 13 * 60 + 60)
             (ended,) = game.spectator.of(MatchEnded)
-            assert ended.result.ending in ("elimination", "time", "surrender", "abandoned")
+            assert ended.result.ending in ("elimination", "points", "time", "surrender", "abandoned")
             assert game.clock.getDelayedCalls() == []
             numbers = list(dict.fromkeys(notice.turn.number for notice in game.spectator.of(TurnChanged)))
             assert numbers == list(range(1, len(numbers) + 1))

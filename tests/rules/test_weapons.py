@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marabunta.protocol.values import InvalidMessage
 from tests.rules.table import battle, only, vessel
 
 A, FAR = vessel("A", 0, 0), vessel("C", 50, 50)
@@ -178,8 +177,8 @@ def test_a_chain_of_thousands():
 
 
 def test_a_vessel_has_only_so_many_mines_in_place():
-    with pytest.raises(InvalidMessage, match="at most 2 mines"):
-        battle([A, FAR], *[(0, "A:1", "drop_mine")] * 3, rules={"mines_per_vessel": 2})
+    events = battle([A, FAR], *[(0, "A:1", "drop_mine")] * 3, rules={"mines_per_vessel": 2})
+    assert events == ["0 A:1 invalid_msg ['$: vessel 1 has all the mines in place that it may']"]
 
 
 def test_when_the_last_two_teams_fall_together_nobody_wins():

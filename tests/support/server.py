@@ -143,4 +143,4 @@ class Server:
         return answer
 
     def _saving(self):
-        return any(match.audience.embargoed for match in self.lobby.registry.matches.values())
+        return any(match.saving for match in self.lobby.registry.matches.values())

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from marabunta.protocol.values import Refusal
 from marabunta.rules.numbers import Rules
 from marabunta.world import maps
 from marabunta.world.torus import Torus
@@ -16,7 +17,7 @@ def everything(layout):
 
 
 def fair(size, seed, fleets):
-    return maps.fair(Torus(size), seed, *Rules().scenery(size), fleets, zone_radius=5)
+    return maps.fair(Torus(size), seed, maps.Scenery(*Rules().scenery(size), zone_radius=5), fleets)
 
 
 @pytest.mark.parametrize(
@@ -28,22 +29,36 @@ def test_how_much_scenery_a_universe_has(size, scenery):
 
 @given(seeds)
 def test_a_scattered_map_can_fill_every_cell_once(seed):
-    assert len(set(everything(maps.scattered(Torus((4, 5)), seed, 5, 3, [6, 6])))) == 20
+    assert len(set(everything(maps.scattered(Torus((4, 5)), seed, maps.Scenery(5, 3), [6, 6])))) == 20
+
+
+def test_fleets_that_do_not_fit_are_refused():
+    with pytest.raises(Refusal, match="do not fit"):
+        maps.scattered(Torus((10, 10)), 1, maps.Scenery(1, 0), [5] * 20)
 
 
 @given(seeds)
 def test_a_further_fleet_moves_nothing(seed):
-    before, after = (everything(maps.scattered(Torus((50, 50)), seed, 25, 2, fleets)) for fleets in ([6], [6, 3]))
+    before, after = (
+        everything(maps.scattered(Torus((50, 50)), seed, maps.Scenery(25, 2), fleets)) for fleets in ([6], [6, 3])
+    )
     assert after[:-3] == before
 
 
 @given(seeds, st.integers(2, 6), st.sampled_from([(60, 60), (60, 120), (60, 60, 60)]))
 def test_on_a_fair_map_every_team_sees_the_same_surroundings(seed, teams, size):
     torus = Torus(size)
-    layout = maps.fair(torus, seed, 36, 3, [3] * teams, zone_radius=5)
+    layout = maps.fair(torus, seed, maps.Scenery(36, 3, 2, 4, 5), [3] * teams)
 
     def view(team):
-        kinds = layout.asteroids, layout.resources, chain(*layout.spawns), layout.spawns[team], layout.centres
+        kinds = (
+            layout.asteroids,
+            layout.resources,
+            chain(*layout.spawns),
+            layout.spawns[team],
+            layout.centres,
+            layout.beacons,
+        )
         return [{torus.offset(layout.centres[team], cell) for cell in cells} for cells in kinds]
 
     assert all(view(team) == view(0) for team in range(teams))

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from zope.interface.verify import verifyObject
 
-from marabunta.interfaces import IWorld
 from marabunta.rules.fleet import new_vessel
 from marabunta.rules.numbers import Rules
 from marabunta.world import maps
+from marabunta.world.interfaces import IWorld
 from marabunta.world.things import Mine, WorldState
 from marabunta.world.torus import Torus
 from marabunta.world.world import World
@@ -20,7 +20,7 @@ SIZES = [(20, 20), (83, 41), (200, 200), (45, 50, 47), (44, 44, 8, 44)]
 def crowded_world(size, seed):
     """After many moves and some deaths, so that the indexes have a history."""
     torus, random = Torus(size), Random(seed)
-    layout = maps.scattered(torus, seed, 60, 90, [80])
+    layout = maps.scattered(torus, seed, maps.Scenery(60, 90), [80])
     vessels = [new_vessel(n, "A", "A", n + 1, (0, 0, 0, 0), at, Rules()) for n, at in enumerate(layout.spawns[0])]
     world = World(WorldState(size, layout.asteroids, vessels, {}), blast_radius=5)
     for cell in layout.resources:
@@ -52,7 +52,7 @@ def test_who_hears_and_who_is_in_a_blast(size, seed):
 def test_what_a_radar_sees(size, seed):
     world = crowded_world(size, seed)
     for vessel in world.living[:5]:
-        seen = {kind: sorted(map(tuple, offsets)) for kind, offsets in world.sightings(vessel)}
+        seen = {kind: sorted(map(tuple, offsets)) for kind, offsets in world.sightings(vessel, 1)}
         others = world.vessel_at.keys() - {vessel.at}
         for kind, cells in {"asteroid": world.asteroids, "mine": world.mines_at, "vessel": others}.items():
             offsets = [world.torus.offset(vessel.at, cell) for cell in cells]

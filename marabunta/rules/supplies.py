@@ -1,11 +1,10 @@
 """How the computer spends supplies. The bots' kit does the same, unless a bot knows better."""
 
 from collections.abc import Sequence
-from typing import Literal, Protocol
+from typing import Protocol
 
+from marabunta.rules.interfaces import SupplyKind
 from marabunta.rules.numbers import Rules
-
-SupplyKind = Literal["energy", "hull"]
 
 
 class Supplied(Protocol):
