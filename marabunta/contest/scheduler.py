@@ -13,7 +13,6 @@ from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import Seat
 from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
-from marabunta.rules.numbers import to_ms
 
 
 def game_mode(mode: Mode) -> Mode:

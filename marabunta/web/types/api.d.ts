@@ -3,8 +3,33 @@ declare namespace Api {
   interface Names {
     names: string[];
   }
+  interface Sheet {
+    text: string;
+    column?: string | null;
+  }
   interface KeyImport {
     text: string;
+    column?: string | null;
+    replace?: boolean;
+  }
+  interface SheetTeams {
+    teams: string[];
+    columns: string[];
+  }
+  interface ImportPreview {
+    added: string[];
+    changed: string[];
+    unchanged: string[];
+    columns: string[];
+  }
+  interface StartPreview {
+    outcome: "bots" | "forfeit" | "play";
+    present: string[];
+    absent: string[];
+    winner: string | null;
+    tournament: string | null;
+    lastGame: boolean;
+    message: string;
   }
   interface Universe {
     size: number[];
@@ -22,6 +47,12 @@ declare namespace Api {
     reason: string;
     at: number;
   }
+  interface Fight {
+    team: string;
+    addresses: string[];
+    count: number;
+    at: number;
+  }
   interface Overview {
     connections: number;
     players: Presence[];
@@ -30,9 +61,17 @@ declare namespace Api {
     universe: Universe;
     alerts: string[];
     keyless: Record<string, string[]>;
+    teams: string[];
+    fights: Fight[];
   }
   type Format = "knockout" | "round-robin" | "swiss";
   type TournamentState = "created" | "finished" | "paused" | "running";
+  type Hold = "every" | "next" | "off";
+  type Waiting = "break" | "held" | "outage" | "ruling";
+  type DecidedBy = "absence" | "bye" | "damage" | "games" | "seed" | "withdrawal";
+  type SetAside = "deleted" | "deserted" | "displaced";
+  type Excluded = "deleted" | "deserted" | "displaced" | "ending";
+  type Unrated = "house" | "repeat" | "seed" | "unplayed";
   interface Problem {
     code: string;
     message: string;
@@ -43,6 +82,17 @@ declare namespace Api {
     councilMinute: number | null;
     bots: string[];
     modes: string[];
+    formats: ("knockout" | "round-robin" | "swiss")[];
+  }
+  interface Stage {
+    number: number;
+    name: "final" | "quarter-final" | "round" | "semi-final" | "third place";
+  }
+  interface Ruling {
+    at: number;
+    reason: string | null;
+    winnerBefore: string | null;
+    endingBefore: "abandoned" | "aborted" | "called_away" | "elimination" | "failed" | "forfeit" | "points" | "ruling" | "surrender" | "time" | "void";
   }
   interface MatchSummary {
     id: string;
@@ -50,10 +100,16 @@ declare namespace Api {
     kind: "arena" | "bench" | "exhibition" | "official" | "quick" | "room";
     label: string | null;
     endedAt: number;
-    ending: "abandoned" | "aborted" | "elimination" | "failed" | "forfeit" | "ruling" | "surrender" | "time" | "void";
+    ending: "abandoned" | "aborted" | "called_away" | "elimination" | "failed" | "forfeit" | "points" | "ruling" | "surrender" | "time" | "void";
     winner: string | null;
     teams: Wire.TeamResult[];
     corrected: boolean;
+    round: Stage | null;
+    counts: boolean;
+    excluded: "deleted" | "deserted" | "displaced" | "ending" | null;
+    rated: boolean;
+    unrated: "house" | "repeat" | "seed" | "unplayed" | null;
+    ruling: Ruling | null;
   }
   interface Standing {
     team: string;
@@ -66,24 +122,54 @@ declare namespace Api {
     mutual?: number;
     games?: number;
     damage?: number;
-    rating?: number;
+    rating?: number | null;
+    byes?: number;
+    status?: "absent" | "present" | "withdrawn";
   }
   interface TeamMatch {
     match: MatchSummary;
     outcome: "draw" | "loss" | "win";
-    rating: number;
+    rating: number | null;
   }
   interface Game {
     match: string;
     state: "finished" | "running" | "waiting";
     winner: string | null;
-    ending: "abandoned" | "aborted" | "elimination" | "failed" | "forfeit" | "ruling" | "surrender" | "time" | "void" | null;
+    ending: "abandoned" | "aborted" | "called_away" | "elimination" | "failed" | "forfeit" | "points" | "ruling" | "surrender" | "time" | "void" | null;
+    counts: boolean;
+    corrected: boolean;
+    scores: number[] | null;
+    wait: "held" | "queued" | null;
   }
   interface Pairing {
     teams: string[];
     games: Game[];
     decided: boolean;
     winner: string | null;
+    decidedBy: "absence" | "bye" | "damage" | "games" | "seed" | "withdrawal" | null;
+    thirdPlace: boolean;
+  }
+  interface TournamentSummary {
+    name: string;
+    format: "knockout" | "round-robin" | "swiss";
+    mode: string;
+    bestOf: number;
+    state: "created" | "finished" | "paused" | "running";
+    teamCount: number;
+    round: Stage | null;
+    roundsDrawn: number;
+    totalRounds: number;
+    champion: string | null;
+    podium: string[];
+    decidingGame: string | null;
+    thirdPlace: boolean;
+    submitted: boolean;
+    breakSeconds: number;
+    hold: "every" | "next" | "off";
+    waiting: "break" | "held" | "outage" | "ruling" | null;
+    nextRoundAt: number | null;
+    changedAt: number;
+    revision: string;
   }
   interface Tournament {
     name: string;
@@ -91,29 +177,113 @@ declare namespace Api {
     mode: string;
     bestOf: number;
     state: "created" | "finished" | "paused" | "running";
-    teams: string[];
+    teamCount: number;
+    round: Stage | null;
+    roundsDrawn: number;
     totalRounds: number;
+    champion: string | null;
+    podium: string[];
+    decidingGame: string | null;
+    thirdPlace: boolean;
+    submitted: boolean;
+    breakSeconds: number;
+    hold: "every" | "next" | "off";
+    waiting: "break" | "held" | "outage" | "ruling" | null;
+    nextRoundAt: number | null;
+    changedAt: number;
+    revision: string;
+    teams: string[];
+    firstRound: number;
+    stages: Stage[];
     rounds: Pairing[][];
     standings: Standing[];
-    champion: string | null;
+  }
+  interface LiveSide {
+    team: string;
+    points: number | null;
+    hp: number;
+    damage: number;
+  }
+  interface LiveGame {
+    match: string;
+    label: string | null;
+    leftMs: number | null;
+    sides: LiveSide[];
+  }
+  interface Live {
+    now: number;
+    pinned: string | null;
+    games: LiveGame[];
   }
   interface NewTournament {
     name: string;
     format: "knockout" | "round-robin" | "swiss";
-    teams: string[];
-    mode?: string;
+    teams?: string[];
+    mode?: string | null;
     bestOf?: number;
     noShowSeconds?: number | null;
+    after?: string | null;
+    fromLadder?: boolean;
+    top?: number | null;
+    thirdPlace?: boolean;
+    submitted?: boolean;
+    breakSeconds?: number;
+    hold?: "every" | "next" | "off";
   }
   interface Named {
     name: string;
   }
+  interface Entry {
+    name: string;
+    team: string;
+  }
+  interface SetHold {
+    name: string;
+    hold: "every" | "next" | "off";
+  }
+  interface SetBreak {
+    name: string;
+    seconds: number;
+  }
+  interface Deletion {
+    name: string;
+    keepResults?: boolean | null;
+    preview?: boolean;
+  }
+  interface Deleted {
+    discarded: number;
+    stopped: number;
+  }
+  interface Pin {
+    match: string | null;
+  }
   interface Dispute {
     reason: string;
+    preview?: boolean;
+    confirm?: boolean | string;
   }
   interface Ruling {
     reason: string;
+    preview?: boolean;
+    confirm?: boolean | string;
     winner: string | null;
+  }
+  interface AffectedGame {
+    match: string;
+    round: Stage;
+    teams: string[];
+    winner: string | null;
+  }
+  interface Effects {
+    tournament: string | null;
+    undone: AffectedGame[];
+    stopped: AffectedGame[];
+    restored: AffectedGame[];
+    newGames: AffectedGame[];
+    pauses: boolean;
+    championBefore: string | null;
+    championAfter: string | null;
+    token: string | null;
   }
   interface Correction {
     match: string;

@@ -47,6 +47,16 @@ declare namespace Wire {
     mines_per_vessel: number;
     broadcast_length: number;
     broadcast_reach: number;
+    move_cooldown_seconds: number;
+    torpedo_cooldown_seconds: number;
+    laser_cooldown_seconds: number;
+    iem_cooldown_seconds: number;
+    mine_cooldown_seconds: number;
+    immunity_seconds: number;
+    mine_trigger_radius: number;
+    mine_radar_share: number;
+    beacons_per_team: number;
+    beacon_radius: number;
     zone_radius: number;
     min_supplies: number;
     supply_energy: number;
@@ -91,6 +101,8 @@ declare namespace Wire {
     type: "autodestruction";
   }
   type Command = Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction;
+  type BeamWeapon = "iem" | "laser";
+  type Cause = "asteroid" | "autodestruction" | "collision" | "laser" | "mine" | "penalty" | "surrender" | "torpedo";
   type Kind = "asteroid" | "mine" | "resource" | "torpedo" | "vessel";
   interface Damage {
     type: "damage";
@@ -138,8 +150,7 @@ declare namespace Wire {
     type: "resource_depleted";
   }
   type Event = Damage | ActiveScan | PassiveScan | BroadcastHeard | Apocalypse | LowEnergy | MoveAborted | IemDamage | IemFrozen | ResourceFullCharge | ResourceDepleted;
-  type Cause = "asteroid" | "autodestruction" | "collision" | "laser" | "mine" | "penalty" | "surrender" | "torpedo";
-  type Fault = "frozen" | "low_energy" | "too_far";
+  type Fault = "frozen" | "low_energy" | "too_early" | "too_far" | "too_many_mines";
   interface Vessel {
     name: string;
     player: string;
@@ -178,13 +189,15 @@ declare namespace Wire {
     mines: Mine[];
     torpedoes: Torpedo[];
     resources: Resource[];
+    beacons: Beacon[];
   }
   interface Commanded {
     type: "commanded";
     vessel: number;
     command: Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction;
     energy: number;
-    fault?: "frozen" | "low_energy" | "too_far";
+    fault?: "frozen" | "low_energy" | "too_early" | "too_far" | "too_many_mines";
+    free?: boolean;
   }
   interface Moved {
     type: "moved";
@@ -289,6 +302,7 @@ declare namespace Wire {
     refused: RefusedOrder[];
     beacons: Beacon[];
     points: Record<string, number>;
+    allies?: Ally[];
   }
   interface Order {
     vessel: number;
@@ -343,6 +357,8 @@ declare namespace Wire {
     ref?: number;
     token?: string;
     match?: string;
+    name?: string;
+    mode?: string;
   }
   interface Refused {
     type: "refused";
@@ -363,6 +379,16 @@ declare namespace Wire {
   interface TallyChanged {
     type: "match.tally";
     players: Player[];
+  }
+  interface ObjectiveChanged {
+    type: "objective.changed";
+    points: Record<string, number>;
+    holders: (string | null)[];
+    contested: boolean[];
+  }
+  interface AlliesChanged {
+    type: "allies.changed";
+    allies: Ally[];
   }
   interface RoundStarted {
     type: "round.started";
@@ -388,6 +414,13 @@ declare namespace Wire {
   interface RoomClosed {
     type: "match.closed";
     match: string;
+    reason?: "called_away" | "removed" | "replaced";
+  }
+  interface RematchOffered {
+    type: "match.rematchOffered";
+    match: string;
+    room: string;
+    by: string;
   }
   interface TurnChanged {
     type: "turn.changed";
@@ -405,6 +438,7 @@ declare namespace Wire {
     frozen?: boolean;
     scanned?: boolean;
     lastRef?: number;
+    cooldowns?: Record<string, number>;
   }
   interface SpectateStateChanged {
     type: "spectate.stateChanged";
@@ -419,16 +453,19 @@ declare namespace Wire {
     type: "spectate.frame";
     ms: number;
     changes: (Commanded | Moved | Supplied | TorpedoLaunched | TorpedoFlew | MineLaid | MineArmed | MineGone | ResourceAdded | ResourceGone | Beam | Exploded | Damaged | Destroyed | Frozen | Thawed)[];
+    tick?: number;
   }
   interface ReplayHeader {
     type: "replay";
     version: number;
     match: string;
     mode: string;
+    settings: Record<string, unknown> | null;
   }
-  type SharedNotice = TallyChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
-  type FeedMessage = SpectateStateChanged | SpectateWorld | SpectateFrame | TallyChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
-  type Notice = Ok | Refused | LobbyChanged | StateChanged | ResultPending | RoomClosed | VesselEvents | SpectateStateChanged | SpectateWorld | SpectateFrame | TallyChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
+  type SharedNotice = TallyChanged | ObjectiveChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
+  type FeedMessage = SpectateStateChanged | SpectateWorld | SpectateFrame | TallyChanged | ObjectiveChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
+  type PlayerNotice = StateChanged | VesselEvents | Tick | AlliesChanged | RematchOffered;
+  type Notice = Ok | Refused | LobbyChanged | ResultPending | RoomClosed | StateChanged | VesselEvents | Tick | AlliesChanged | RematchOffered | SpectateStateChanged | SpectateWorld | SpectateFrame | TallyChanged | ObjectiveChanged | RoundStarted | RoundEnded | MatchEnded | MatchResumed | TurnChanged;
   type Ref = number | string | null;
   interface Request {
     type: "Request";
@@ -440,6 +477,11 @@ declare namespace Wire {
     key?: string;
     token?: string;
     bot?: boolean;
+    lockstep?: boolean | "by_ticks";
+    takeOver?: boolean;
+    pilot?: string;
+    match?: string;
+    fleet?: number[][];
     ref?: number;
   }
   interface WatchLobby {
@@ -451,6 +493,18 @@ declare namespace Wire {
     type: "match.create";
     mode: string;
     seats?: number;
+    fleet?: number[][];
+    private?: boolean;
+    ref?: number;
+  }
+  interface PeekMatch {
+    type: "match.peek";
+    match: string;
+    ref?: number;
+  }
+  interface Rematch {
+    type: "match.rematch";
+    match: string;
     fleet?: number[][];
     ref?: number;
   }
@@ -488,6 +542,16 @@ declare namespace Wire {
     bot?: string;
     ref?: number;
   }
+  interface FillRoom {
+    type: "match.fill";
+    bot?: string;
+    ref?: number;
+  }
+  interface RemovePlayer {
+    type: "match.remove";
+    player: string;
+    ref?: number;
+  }
   interface StartMatch {
     type: "match.start";
     ref?: number;
@@ -504,6 +568,7 @@ declare namespace Wire {
     type: "vessel.command";
     vessel: number;
     command: Move | FireTorpedo | FireLaser | FireIem | DropMine | ScanRadar | Broadcast | Autodestruction;
+    careful?: boolean;
     ref?: number;
   }
   interface Deploy {
@@ -539,14 +604,16 @@ declare namespace Wire {
     ref?: number;
   }
   type PlayRequest = VesselCommand | Deploy | Reinforce | EndTurn;
-  type SeatRequest = SetFleet | Assign | AddBot | StartMatch | Leave | Surrender | VesselCommand | Deploy | Reinforce | EndTurn;
-  type MatchRequest = Login | WatchLobby | CreateMatch | JoinMatch | QuickMatch | Exhibition | Spectate | StopSpectating | SetFleet | Assign | AddBot | StartMatch | Leave | Surrender | VesselCommand | Deploy | Reinforce | EndTurn;
+  type SeatRequest = SetFleet | Assign | AddBot | FillRoom | RemovePlayer | StartMatch | Leave | Surrender | VesselCommand | Deploy | Reinforce | EndTurn;
+  type JoinRequest = CreateMatch | JoinMatch | QuickMatch | Rematch;
+  type MatchRequest = Login | WatchLobby | PeekMatch | CreateMatch | JoinMatch | QuickMatch | Rematch | Exhibition | Spectate | StopSpectating | SetFleet | Assign | AddBot | FillRoom | RemovePlayer | StartMatch | Leave | Surrender | VesselCommand | Deploy | Reinforce | EndTurn;
   type MatchState = "MATCH_STARTING" | "ROUND_STARTING" | "ROUND_ONGOING" | "ROUND_ENDING" | "MATCH_ENDED";
   type Phase = "DEPLOYMENT" | "REINFORCEMENT" | "OPERATIONS";
   type MatchKind = "arena" | "bench" | "exhibition" | "official" | "quick" | "room";
   type PlayerStatus = "left" | "playing" | "surrendered";
   type Pause = "organiser" | "restart";
-  type Ending = "abandoned" | "aborted" | "elimination" | "failed" | "forfeit" | "ruling" | "surrender" | "time" | "void";
+  type Timing = "arrival" | "tick";
+  type Ending = "abandoned" | "aborted" | "called_away" | "elimination" | "failed" | "forfeit" | "points" | "ruling" | "surrender" | "time" | "void";
   interface Tally {
     kills: number;
     losses: number;
@@ -566,6 +633,8 @@ declare namespace Wire {
     status: "left" | "playing" | "surrendered";
     hp: number;
     stats: Tally;
+    maxHp: number;
+    roundDamage: number;
   }
   interface Turn {
     number: number;
@@ -574,12 +643,26 @@ declare namespace Wire {
     supplies: number;
     idleLeftMs: number;
     clocksMs: Record<string, number>;
+    away: boolean;
   }
   interface Beacon {
     at: number[];
     radius: number;
     holder: string | null;
     contested: boolean;
+  }
+  interface CommandRow {
+    type: string;
+    cost: number;
+    cooldown: number;
+    attack: boolean;
+    path: "beam" | "flight" | "piercing" | "projectile" | null;
+    stat: number;
+    ranges: number[] | null;
+  }
+  interface Ally {
+    name: string;
+    position: number[];
   }
   interface Match {
     id: string;
@@ -598,6 +681,11 @@ declare namespace Wire {
     teams: Team[];
     players: Player[];
     turn: Turn | null;
+    timing: "arrival" | "tick";
+    points: Record<string, number>;
+    targetPoints: number | null;
+    private: boolean;
+    awaited: string[];
   }
   interface OwnVessel {
     number: number;
@@ -609,6 +697,8 @@ declare namespace Wire {
     heading: number[];
     frozen: boolean;
     acted: boolean;
+    maxHp: number;
+    cooldowns: Record<string, number>;
   }
   interface Zone {
     centre: number[];
@@ -619,6 +709,11 @@ declare namespace Wire {
     vessels: OwnVessel[];
     zone: Zone | null;
     rules: Rules;
+    commands: CommandRow[];
+    beacons: Beacon[];
+    mines: number[][];
+    allies: Ally[];
+    seed: number;
   }
   interface Room {
     id: string;
@@ -632,6 +727,8 @@ declare namespace Wire {
     players: string[];
     awaited: string[];
     teams: Team[];
+    private: boolean;
+    out: string[];
   }
   interface Mode {
     name: string;
@@ -646,6 +743,9 @@ declare namespace Wire {
     turnBased: boolean;
     fleet: number[][];
     rules: Rules;
+    timing: "arrival" | "tick";
+    targetPoints: number | null;
+    commands: CommandRow[];
   }
   interface TeamResult {
     name: string;
@@ -667,9 +767,10 @@ declare namespace Wire {
   interface RoundResult {
     number: number;
     winner: string | null;
-    ending: "abandoned" | "aborted" | "elimination" | "failed" | "forfeit" | "ruling" | "surrender" | "time" | "void";
+    ending: "abandoned" | "aborted" | "called_away" | "elimination" | "failed" | "forfeit" | "points" | "ruling" | "surrender" | "time" | "void";
     ms: number;
     hull: HullSample[];
+    points: Record<string, number>;
   }
   interface Result {
     id: string;
@@ -681,12 +782,13 @@ declare namespace Wire {
     seed: number;
     startedAt: number;
     endedAt: number;
-    ending: "abandoned" | "aborted" | "elimination" | "failed" | "forfeit" | "ruling" | "surrender" | "time" | "void";
+    ending: "abandoned" | "aborted" | "called_away" | "elimination" | "failed" | "forfeit" | "points" | "ruling" | "surrender" | "time" | "void";
     winner: string | null;
     teams: TeamResult[];
     players: PlayerResult[];
     rounds: RoundResult[];
     corrected: boolean;
+    rated: boolean;
   }
   type Cell = number[];
   type Stats = number[];
