@@ -9,6 +9,7 @@ import sys
 import typing
 from collections.abc import Iterator
 from enum import Enum
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType, UnionType
@@ -43,8 +44,9 @@ def namespace_of(cls: type) -> str:
 
 
 def short(name: str) -> str:
-    """To the page, every message is a view. `Command` is taken, by what a row of that table describes."""
-    return "CommandRow" if name == "CommandView" else name.removesuffix("View")
+    """To the page every message is a view, so that word is dropped wherever the rest is not a name already."""
+    rest = name.removesuffix("View")
+    return name if any(rest in space for space in spaces().values()) else rest
 
 
 def union(parts: Iterator[str]) -> str:
@@ -102,16 +104,22 @@ def defined_in(module: ModuleType) -> dict[str, object]:
     }
 
 
-def files() -> Iterator[tuple[Path, str]]:
-    spaces: dict[str, dict[str, object]] = {"Wire": {"Hello": Hello, "Rules": Rules}, "Api": {}}
+@cache
+def spaces() -> dict[str, dict[str, object]]:
+    """What each namespace holds, by name."""
+    held: dict[str, dict[str, object]] = {"Wire": {"Hello": Hello, "Rules": Rules}, "Api": {}}
     for module in pkgutil.iter_modules(protocol.__path__):
         if module.name not in UNSEEN:
-            space = spaces["Wire" if module.name in WIRE else "Api"]
+            space = held["Wire" if module.name in WIRE else "Api"]
             found = defined_in(import_module(f"{protocol.__name__}.{module.name}"))
-            if twice := [name for name in found.keys() & space.keys() if declaration(name, found[name])]:
+            if twice := [name for name in found.keys() & space.keys() if isinstance(found[name], type)]:
                 sys.exit(f"{twice[0]} names two things in marabunta.protocol")
             space |= found
-    for name, space in spaces.items():
+    return held
+
+
+def files() -> Iterator[tuple[Path, str]]:
+    for name, space in spaces().items():
         body = "".join(filter(None, (declaration(*each) for each in space.items()))).replace(f"{name}.", "")
         heading = "/** Written by `npm run types` from marabunta/protocol, which says what each field means. */"
         yield FOLDER / f"{name.lower()}.d.ts", f"{heading}\ndeclare namespace {name} {{\n{body}}}\n"
