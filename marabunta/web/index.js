@@ -1,12 +1,12 @@
 /** The players' and spectators' page. */
 import { route, serve } from "./lib/shell.js";
+import { joinView } from "./lobby/invite.js";
 import { lobbyView } from "./lobby/lobby.js";
 import { summons } from "./lobby/recall.js";
 import { playView } from "./play/play.js";
 import { resultView } from "./play/results.js";
 import { Session } from "./play/session.js";
 import { acceptDroppedFiles, fileView, libraryView, replayView } from "./replay/library.js";
-import { projectorView } from "./watch/projector.js";
 import { SPECTATOR_KEY } from "./watch/spectator.js";
 import { watchView } from "./watch/watch.js";
 
@@ -21,10 +21,11 @@ acceptDroppedFiles();
 serve(
   {
     "": (_, signal) => lobbyView(session, signal),
+    join: (id) => joinView(session, id),
     play: (_, signal) => playView(session, signal),
     result: (id, signal) => resultView(session, id, signal),
     watch: watchView,
-    projector: (_, signal) => projectorView(session, signal),
+    projector: () => location.replace("/projector") ?? null,
     replays: async () => libraryView(await session.server()),
     replay: replayView,
     file: fileView,

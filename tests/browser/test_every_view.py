@@ -45,10 +45,7 @@ def test_each_view_fits_a_phone_and_labels_its_controls(visit, daemon):
 
 def test_a_small_phone_shows_a_turn_s_timer_and_controls_together(visit):
     visitor = visit(**PHONE | {"viewport": {"width": 360, "height": 640}})
-    visitor.choose("tactics", "Pinky")
-    visitor.button("Create a room").click()
-    visitor.field("Seats").fill("4")
-    visitor.confirm("Create")
+    visitor.create("tactics", "Pinky", seats=4)
     visitor.button("Remove vessel 5").click()  # Far down the room's page.
     visitor.button("Fill with bots and start").dispatch_event("click")
     visitor.button("Keep this formation").click()

@@ -9,8 +9,7 @@ from tests.browser.visitor import ODD_NAME, PHONE
 
 def test_a_newcomer_plays_flies_fires_surrenders_and_plays_again(visit):
     ada = visit()
-    ada.button("Play now").click()
-    ada.wait_for_battle()
+    ada.play("duel")
     first = ada.match
     ada.sees("Press Scan")
     ada.page.keyboard.press("r")
@@ -35,8 +34,7 @@ def test_a_newcomer_plays_flies_fires_surrenders_and_plays_again(visit):
 
 def test_two_browsers_and_two_bots_play_a_duo(visit):
     host, guest = visit(), visit()
-    host.choose("duo", ODD_NAME)
-    host.button("Create a room").click()
+    host.create("duo", ODD_NAME, private=False)
     guest.choose("duo", "Grace")
     guest.button(f"Join {ODD_NAME}’s duo").click()
     host.field("Team of Grace").select_option("red")
@@ -97,7 +95,8 @@ def test_a_seat_outlasts_a_reload_and_goes_to_a_new_tab_without_a_fight(visit):
     tab = ada.page.context.new_page()
     tab.goto("/")
     tab.get_by_role("button", name="Rejoin").click()
-    ada.sees("Disconnected by another pilot")
+    tab.get_by_role("button", name="Take over").click()
+    ada.sees("Another pilot took over")
     ada.button("Rejoin").wait_for()
     ada.until(lambda: len(ada.asked("lobby.watch")) == 3)
     expect(ada.page.locator(".connection")).to_be_hidden()

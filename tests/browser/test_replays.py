@@ -114,7 +114,7 @@ def test_a_dropped_file_opens_however_it_was_saved_or_says_why_not(visit):
         (edited, "/ 0:42"),
         (b"", "not a Marabunta replay"),
         (gzip.compress(whole)[:-8], "/ 0:42"),
-        (packed(skirmish(version=2)), "This replay has version 2"),
+        (packed(skirmish(version=3)), "This replay has version 3"),
         (whole[:-20], "/ 0:22"),
         (packed(skirmish()[:2]), "ends before the battle begins"),
         (b"\x1f\x8b junk", "not a Marabunta replay"),

@@ -1,6 +1,7 @@
 """Somebody at the page, and what their browser sent, received and complained of."""
 
 import json
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +10,8 @@ from playwright.sync_api import ConsoleMessage, Locator, Page, WebSocket, expect
 
 PATIENCE = 30
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+QUESTIONS = re.compile(r"/healthz$|/api/matches/[^/]+(/notes\?.*)?$")
+"""Whether the server is back, knows a replay's match or has its notes. The browser logs each "no" as an error."""
 ODD_NAME = '=1+1 "é" & co'
 # Without asteroids, no test depends on where the seed put one.
 QUICK = """
@@ -29,6 +32,10 @@ max_rounds = 1
 [modes.tactics]
 countdown_seconds = 0.1
 seats = 2
+wait_seconds = 0.2
+
+[modes.league]
+countdown_seconds = 0.1
 wait_seconds = 0.2
 
 [modes.patient]
@@ -81,8 +88,7 @@ class Visitor:
         page.on("websocket", self._listen)
 
     def _log(self, line: ConsoleMessage) -> None:
-        # The page knocks at /healthz to learn whether the server is back, and the browser logs each knock that fails.
-        if line.type == "error" and not line.location["url"].endswith("/healthz"):
+        if line.type == "error" and not QUESTIONS.search(line.location["url"]):
             self._errors.append(line.text)
 
     def _listen(self, socket: WebSocket) -> None:
@@ -133,6 +139,15 @@ class Visitor:
         self.choose(mode, name)
         self.button("Play now").click()
         self.wait_for_battle()
+
+    def create(self, mode: str, name: str | None = None, seats: int | None = None, private: bool = True) -> None:
+        self.choose(mode, name)
+        self.button("Create a room").click()
+        if seats:
+            self.field("Seats").fill(str(seats))
+        self.page.get_by_label("Private").set_checked(private)
+        self.confirm("Create")
+        self.field("Invite link").wait_for()
 
     def wait_for_battle(self) -> None:
         self.until(self.page.locator("[aria-label=Scan]:not(.unready)").is_visible, "the battle")

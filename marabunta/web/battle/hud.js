@@ -16,8 +16,7 @@ const URGENT_MS = 10_000;
 function turnClocks(progress, now) {
   const { turn, state } = progress.match;
   if (!turn || state !== "ROUND_ONGOING") return null;
-  const { player, phase } = turn;
-  const away = false;
+  const { player, phase, away } = turn;
   const left = (/** @type {number} */ ms) => clock(timeLeft(progress, ms, progress.turnAt, now));
   const clocks = Object.entries(turn.clocksMs).map(([name, ms]) => [
     name,

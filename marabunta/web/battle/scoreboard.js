@@ -10,13 +10,13 @@ function absence({ status, connected }) {
   return connected ? null : tag(t("player.offline"), "warn");
 }
 
-/** @param {Wire.Player} player @param {number} full their fleet's hit points @param {Ship[]} fleet */
-function playerRows(player, full, fleet) {
+/** @param {Wire.Player} player @param {Ship[]} fleet */
+function playerRows(player, fleet) {
   const pips = fleet.map(({ hp, look }) => h("span", { class: !hp && "lost" }, emblem(look)));
   return h(
     "div.player",
     h("div.row.tight", player.name !== player.team && h("bdi", player.name), absence(player)),
-    h("div.gauge.hull", h("small", t("stat.hull")), meter(player.hp / (full || 1)), h("b", player.hp)),
+    h("div.gauge.hull", h("small", t("stat.hull")), meter(player.hp / (player.maxHp || 1)), h("b", player.hp)),
     h("div.detail", h("span.pips", pips), t("hud.kills", { count: player.stats.kills })),
   );
 }
@@ -32,7 +32,7 @@ function roundsWon(score, limit) {
  * @param {Progress} progress @param {ReturnType<typeof import("../scene/standing.js").standing>} standing
  * @param {Ship[]} ships empty for a player, who may not know the fleets
  */
-export function scoreboard({ match, peaks }, { figure, values, target, leader }, ships) {
+export function scoreboard({ match }, { figure, values, target, leader }, ships) {
   const lookOf = looksOf(match.teams);
   return match.teams.map(({ name, score }) => {
     const look = lookOf(name);
@@ -45,7 +45,7 @@ export function scoreboard({ match, peaks }, { figure, values, target, leader },
       h("div.head", badge(name, look), match.maxRounds > 1 && roundsWon(score, match.scoreLimit)),
       h("p.figure", h("b", number(values[name])), h("small", t(`figure.${figure}`))),
       target !== null && h("div.gauge.goal", meter(values[name] / target)),
-      players.map((player) => playerRows(player, peaks[player.name], fleetOf(player))),
+      players.map((player) => playerRows(player, fleetOf(player))),
     );
   });
 }

@@ -25,7 +25,7 @@ function sparks(brush, effect, spot, age, count, reach) {
 
 /** @type {Record<Effect["kind"], Painter>} */
 const PAINTERS = {
-  laser(brush, { at, way = at, colour }, spot, age) {
+  beam(brush, { at, way = at, colour }, spot, age) {
     const power = (1 - age) * brush.unit;
     const beam = () => brush.path(at, way);
     brush.stroke(colour, 18 * power, 0.16, beam);
@@ -35,7 +35,7 @@ const PAINTERS = {
     brush.stamp(glow(colour), brush.camera.project(along(at, way)), 44 * power);
   },
 
-  iem(brush, { at, way = at, colour }, _spot, age) {
+  pulse(brush, { at, way = at, colour }, _spot, age) {
     const { unit, pen } = brush;
     brush.stroke(colour, 16 * unit, 0.14 * (1 - age), () => brush.path(at, way));
     const crackle = Math.floor(age * 14);

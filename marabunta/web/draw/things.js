@@ -118,10 +118,16 @@ export function drawLabels(brush, scene) {
   }
 }
 
-/** What a radar reported, fading as it grows stale. @param {Brush} brush @param {Scene} scene */
+/** A player's allies, and what a radar reported, fading as it grows stale. @param {Brush} brush @param {Scene} scene */
 export function drawContacts(brush, scene) {
   const { camera, now, unit } = brush;
   brush.font(11);
+  for (const ally of scene.allies) {
+    const spot = camera.project(placeOf(ally, now));
+    const size = brush.bodySize(spot);
+    brush.stamp(hull(ally.look), spot, size * 1.4, 0.75, camera.angle(ally.at, ally.way));
+    brush.text(ally.name, spot.x, spot.y - size * 1.2, ally.look.colour, 0.75);
+  }
   for (const contact of scene.contacts) {
     const spot = camera.project(placeOf(contact, now));
     const size = brush.bodySize(spot);

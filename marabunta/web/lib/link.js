@@ -76,12 +76,13 @@ export class Link {
 
   /** Start over on a new socket, which is the only way to shed a login. */
   renew() {
-    this.#drop("");
+    this.#close();
+    this.#connect();
     return this.next("hello");
   }
 
   #connect() {
-    if (this.#signal?.aborted) return;
+    if (this.#signal?.aborted || this.#socket) return;
     const socket = new WebSocket(socketAddress());
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code, reason }) => {
@@ -101,14 +102,19 @@ export class Link {
   /** @param {string} reason */
   #drop(reason) {
     if (!this.#socket) return;
+    this.#close();
+    this.#reconnect();
+    this.#tell({ type: "closed", reason });
+  }
+
+  #close() {
+    if (!this.#socket) return;
     this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = null;
     this.open = false;
     for (const { reject } of this.#waiting.values()) reject(offline());
     this.#waiting.clear();
-    this.#reconnect();
-    this.#tell({ type: "closed", reason });
   }
 
   /** Firefox delays each WebSocket after a failed one, by up to a minute, so none is tried until the server answers. */

@@ -14,7 +14,7 @@ const PAGES = [
   [t("nav.standings"), "/standings"],
   [t("nav.team"), "/team"],
   [t("nav.guide"), "/guide"],
-  [t("nav.projector"), "/#projector"],
+  [t("nav.projector"), "/projector"],
 ];
 const notice = h("p.connection", { role: "status" });
 

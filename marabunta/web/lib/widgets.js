@@ -33,7 +33,7 @@ export async function attempt(action) {
 }
 
 /** A listener that ignores a second click while the first is at work. @param {() => unknown} action */
-function oneAtATime(action) {
+export function oneAtATime(action) {
   let busy = false;
   return async (/** @type {Event} */ event) => {
     event.preventDefault();

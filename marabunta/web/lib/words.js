@@ -26,18 +26,7 @@ export const matchTitle = ({ mode, label }) => (label ? `${label} · ${mode}` : 
 
 export const AXES = ["x", "y", "z", "w"];
 
-/** @type {Record<Wire.Ending, string>} */
-export const ENDINGS = {
-  elimination: "by elimination",
-  time: "on time",
-  surrender: "by surrender",
-  abandoned: "abandoned",
-  forfeit: "by forfeit",
-  ruling: "by the organiser’s ruling",
-  aborted: "aborted by the organiser",
-  failed: "stopped by a server fault",
-  void: "voided by the organiser",
-};
+export const ENDINGS = new Proxy(/** @type {Record<string, string>} */ ({}), { get: (_, ending) => endingText(/** @type {Wire.Ending} */ (ending)) });
 
 /** @param {Wire.Ending} ending */
 export const endingText = (ending) => t(`ending.${ending}`);
@@ -75,7 +64,8 @@ export function modeSummary(mode) {
   const { minSeats: least, maxSeats: most } = mode;
   const seats = least === most ? t("mode.players", { count: most }) : t("mode.playerRange", { least, most });
   const sides = mode.teams.length > 0 && t("mode.teams", { count: mode.teams.length });
-  const length = mode.maxRounds > 1 ? t("mode.firstTo", { count: mode.scoreLimit }) : t("mode.oneRound");
+  const single = mode.targetPoints ? t("mode.beacons", { count: mode.targetPoints }) : t("mode.oneRound");
+  const length = mode.maxRounds > 1 ? t("mode.firstTo", { count: mode.scoreLimit }) : single;
   const pace = mode.turnBased ? t("mode.byTurns") : mode.roundSeconds && clock(mode.roundSeconds * 1000);
   return [seats, sides, length, pace].filter(Boolean).join(" · ");
 }

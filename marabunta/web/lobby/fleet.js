@@ -1,21 +1,22 @@
 /** The fleet editor, and the fleet that the user last made for each mode. */
 import { h, refresh } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { lasting } from "../lib/memory.js";
 import { button, meter } from "../lib/widgets.js";
+import { STATS } from "../lib/words.js";
+import { orderWords } from "../play/orders.js";
 
 const MAX_STAT = 9;
 
-/** @type {{name: string, buys: (rules: Wire.Rules, level: number) => string}[]} */
-const STATS = [
-  { name: "Hull", buys: (rules, level) => `${rules.hit_points[level]} hit points` },
-  {
-    name: "Attack",
-    buys: (rules, level) =>
-      `torpedo ${rules.torpedo_range[level]}, laser ${rules.laser_range[level]}, IEM ${rules.iem_range[level]}`,
-  },
-  { name: "Speed", buys: (rules, level) => `moves up to ${rules.move_range[level]}` },
-  { name: "Radar", buys: (rules, level) => `sees within ${rules.radar_range[level]}` },
-];
+/** What a level of a stat gives. @param {Wire.Mode} mode @param {number} stat @param {number} level */
+function gain({ rules, commands }, stat, level) {
+  if (STATS[stat] === "hull") return t("fleet.hitPoints", { count: rules.hit_points[level] });
+  if (STATS[stat] === "radar") return t("fleet.sees", { count: rules.radar_range[level] });
+  const ranges = commands.flatMap((row) =>
+    row.stat === stat && row.ranges ? `${orderWords(row.type, "label")}\u00a0${row.ranges[level]}` : [],
+  );
+  return t("fleet.ranges", { ranges: ranges.join(", ") });
+}
 
 /** @param {Wire.Stats[]} fleet */
 const pointsOf = (fleet) => fleet.flat().reduce((sum, level) => sum + level, 0);
@@ -26,56 +27,71 @@ export function savedFleet({ name, fleet, rules }) {
   return saved.length <= rules.fleet_vessels && pointsOf(saved) <= rules.fleet_points ? saved : fleet;
 }
 
-/** @param {Wire.Mode} mode @param {Wire.Stats[]} fleet @param {(fleet: Wire.Stats[]) => unknown} [apply] may refuse a change */
-export function fleetEditor(mode, fleet, apply) {
+/**
+ * While the user waits in a room of this mode, it is the fleet in that room that is edited, from whichever view.
+ * @param {import("../play/session.js").Session} session @param {Wire.Mode} mode
+ */
+export function fleetEditor({ seat, link }, mode) {
   const { rules } = mode;
   const editor = h("div.stack");
+  const seated = seat?.match.state === "MATCH_STARTING" && seat.match.mode === mode.name;
+  let accepted = seated && seat.you.vessels.length ? seat.you.vessels.map(({ stats }) => stats) : savedFleet(mode);
+  let fleet = accepted;
+
+  /** An edit shows at once, so that the next one builds on it however slow the link. @param {Wire.Stats[]} wanted */
+  async function adopt(wanted) {
+    fleet = wanted;
+    refresh(editor, fleet, build);
+    try {
+      if (seated) await link.request("match.setFleet", { fleet: wanted });
+      accepted = wanted;
+      lasting.set(`fleet.${mode.name}`, wanted);
+    } finally {
+      if (fleet === wanted) fleet = accepted;
+      refresh(editor, fleet, build);
+    }
+  }
 
   /** @param {Child} label @param {string} name @param {Wire.Stats[] | false} outcome false where it isn't allowed */
   function change(label, name, outcome) {
-    const act = async () => {
-      if (!outcome) return;
-      await apply?.(outcome);
-      lasting.set(`fleet.${mode.name}`, outcome);
-      fleet = outcome;
-      refresh(editor, fleet, build);
-    };
     // A disabled button would drop the keyboard's focus as the budget runs out.
-    return button(label, act, { "aria-label": name, "aria-disabled": !outcome && "true" });
+    return button(label, () => outcome && adopt(outcome), { "aria-label": name, "aria-disabled": !outcome && "true" });
   }
 
   /** @param {Wire.Stats} stats @param {number} index */
   function card(stats, index) {
-    const rows = STATS.map(({ name, buys }, stat) => {
-      const level = stats[stat];
+    const number = index + 1;
+    const rows = stats.map((level, stat) => {
+      const name = t(`stat.${STATS[stat]}`);
       const at = (/** @type {number} */ value) => fleet.with(index, stats.with(stat, value));
-      const subject = `${name.toLowerCase()} of vessel ${index + 1}`;
+      const subject = { stat: name.toLowerCase(), number };
+      const next = level < MAX_STAT && h("small.next", t("fleet.next", { gain: gain(mode, stat, level + 1) }));
       return h(
         "div.stat",
-        h(
-          "div",
-          h("b", name),
-          h("small", buys(rules, level)),
-          level < MAX_STAT && h("small.next", `next: ${buys(rules, level + 1)}`),
-        ),
-        change("−", `Lower ${subject}`, level > 0 && at(level - 1)),
+        h("div", h("b", name), h("small", gain(mode, stat, level)), next),
+        change("−", t("fleet.lower", subject), level > 0 && at(level - 1)),
         h("output", level),
-        change("+", `Raise ${subject}`, level < MAX_STAT && pointsOf(fleet) < rules.fleet_points && at(level + 1)),
+        change(
+          "+",
+          t("fleet.raise", subject),
+          level < MAX_STAT && pointsOf(fleet) < rules.fleet_points && at(level + 1),
+        ),
       );
     });
-    const remove = change("Remove", `Remove vessel ${index + 1}`, fleet.length > 1 && fleet.toSpliced(index, 1));
-    return h("li.blueprint", h("div.row.spread", h("h3", `Vessel ${index + 1}`), remove), rows);
+    const remove = change(
+      t("room.remove"),
+      t("fleet.remove", { number }),
+      fleet.length > 1 && fleet.toSpliced(index, 1),
+    );
+    return h("li.blueprint", h("div.row.spread", h("h3", t("vessel.numbered", { number })), remove), rows);
   }
 
   function build() {
-    const spent = pointsOf(fleet);
-    const budget = h(
-      "div.gauge.budget",
-      meter(spent / rules.fleet_points),
-      h("b", `${spent} of ${rules.fleet_points} points`),
-    );
-    const add = change("Add a vessel", "Add a vessel", fleet.length < rules.fleet_vessels && [...fleet, [0, 0, 0, 0]]);
-    return [h("div.row.purse", budget, add, change("Reset", "Reset", mode.fleet)), h("ol.tiles", fleet.map(card))];
+    const [spent, points] = [pointsOf(fleet), rules.fleet_points];
+    const budget = h("div.gauge.budget", meter(spent / points), h("b", t("fleet.budget", { spent, points })));
+    const add = change(t("fleet.add"), t("fleet.add"), fleet.length < rules.fleet_vessels && [...fleet, [0, 0, 0, 0]]);
+    const reset = change(t("fleet.reset"), t("fleet.reset"), mode.fleet);
+    return [h("div.row.purse", budget, add, reset), h("ol.tiles", fleet.map(card))];
   }
 
   refresh(editor, fleet, build);

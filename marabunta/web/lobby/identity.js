@@ -1,5 +1,6 @@
 /** The name, and the key where the server needs one, that the user plays under. */
 import { h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { ask, field } from "../lib/widgets.js";
 
 /** @typedef {import("../play/session.js").Session} Session */
@@ -26,13 +27,16 @@ export function identityFields(session) {
     });
     return field(label, input);
   }
-  if (!session.needKeys) return bound("Your name", "name", { maxlength: 40 });
-  return [bound("Team", "name", { maxlength: 40 }), bound("Team key", "key", { type: "password", maxlength: 200 })];
+  if (!session.needKeys) return bound(t("identity.name"), "name", { maxlength: 40 });
+  return [
+    bound(t("field.team"), "name", { maxlength: 40 }),
+    bound(t("identity.key"), "key", { type: "password", maxlength: 200 }),
+  ];
 }
 
 /** Ask for whatever a login still lacks. False if the user would rather not. @param {Session} session */
 export async function identify(session) {
   suggestName(session);
   if (session.name && (!session.needKeys || (session.key && !session.refused))) return true;
-  return ask("Who is flying?", identityFields(session), "Continue");
+  return ask(t("identity.who"), identityFields(session), t("identity.continue"));
 }

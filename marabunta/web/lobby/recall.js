@@ -1,5 +1,6 @@
 /** The way to the seat that the user has, or to the official game or the tournament that waits for them. */
 import { h, refresh } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { button } from "../lib/widgets.js";
 import { matchTitle } from "../lib/words.js";
 import { enter } from "./enter.js";
@@ -13,7 +14,7 @@ const awaiting = ({ lobby, name }, wanted) =>
   );
 
 /** @param {Session} session */
-const heldMatch = ({ seat }) => (seat?.active ? seat.match : undefined);
+const heldMatch = ({ seat }) => (seat?.active && !seat.beaten ? seat.match : undefined);
 
 /** For the lobby and the result. @param {Session} session @param {AbortSignal} signal */
 export function recall(session, signal) {
@@ -24,15 +25,15 @@ export function recall(session, signal) {
     refresh(banner, [held?.id, bench?.id], () => {
       if (held)
         return [
-          h("b", `You have a seat: ${matchTitle(held)}.`),
-          h("a.button.primary", { href: "#play" }, "Return to it"),
+          h("b", t("recall.seat", { match: matchTitle(held) })),
+          h("a.button.primary", { href: "#play" }, t("recall.return")),
         ];
       if (!bench) return null;
       // A quick match leads to the team's own game if that has just opened, and else to the bench.
       const sit = () => enter(session, "match.quick", session.mode(bench.mode), { mode: bench.mode });
       return [
-        h("b", `You play in ${bench.label}. Your next game is not open yet.`),
-        button("Wait for it", sit, { class: "primary" }),
+        h("b", t("recall.bench", { tournament: bench.label ?? "" })),
+        button(t("recall.wait"), sit, { class: "primary" }),
       ];
     });
   });
@@ -52,8 +53,8 @@ export function summons(session) {
         await enter(session, "match.join", session.mode(game.mode), { match: game.id });
       };
       return [
-        h("b", `Your official game is open: ${matchTitle(game)}.`),
-        button(held ? "Give up this match and go" : "Take your seat", sit, { class: "primary" }),
+        h("b", t("recall.official", { match: matchTitle(game) })),
+        button(t(held ? "recall.giveUp" : "recall.sit"), sit, { class: "primary" }),
       ];
     });
   });

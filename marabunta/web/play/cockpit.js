@@ -2,16 +2,22 @@
 import { recognise } from "../battle/gestures.js";
 import { Hud } from "../battle/hud.js";
 import { Stage } from "../battle/stage.js";
-import { every, h, setText, shortcuts } from "../lib/dom.js";
+import { every, h, refresh, setText, shortcuts } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { lasting } from "../lib/memory.js";
 import { ask, button, checkbox, note } from "../lib/widgets.js";
 import { energyOf, placeOf } from "../scene/scene.js";
 import { along, wrap } from "../scene/torus.js";
-import { fleetCards, showHelp, toolbar } from "./dashboard.js";
+import { anotherGame } from "./again.js";
+import { fleetCards, toolbar } from "./dashboard.js";
 import { Helm } from "./helm.js";
-import { ORDERS } from "./orders.js";
+import { showHelp } from "./help.js";
+import { orderWords } from "./orders.js";
 import { drawOverlay } from "./overlay.js";
 import { coach, turnPrompt } from "./prompts.js";
+
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {import("./seat.js").Seat} Seat */
 
 const CAMERA_MS = 220;
 const AUTO_SCAN_MS = 3000;
@@ -75,22 +81,22 @@ function bindKeys(stage, helm) {
     enter: () => helm.use(),
     " ": () => helm.use(),
     c: () => helm.cycleTarget(),
-    "?": () => showHelp(helm.scene.rules),
+    "?": () => showHelp(helm.seat),
     "+": () => stage.camera.magnify(1.25),
     "-": () => stage.camera.magnify(0.8),
   };
   for (const [fly, aim, way] of /** @type {const} */ ([
-    ["w", "up", [0, -1]],
-    ["a", "left", [-1, 0]],
-    ["s", "down", [0, 1]],
-    ["d", "right", [1, 0]],
+    ["KeyW", "up", [0, -1]],
+    ["KeyA", "left", [-1, 0]],
+    ["KeyS", "down", [0, 1]],
+    ["KeyD", "right", [1, 0]],
   ])) {
     keys[fly] = ({ shiftKey }) => thrust(turned([...way], shiftKey ? 1 : 3));
     keys[`arrow${aim}`] = ({ shiftKey }) => helm.nudge(turned([...way], shiftKey ? 5 : 1));
   }
-  for (const [order, { key }] of Object.entries(ORDERS))
-    keys[key] = () => helm.press(/** @type {keyof ORDERS} */ (order));
-  for (let number = 1; number <= 9; number++) keys[number] = () => helm.choose(number - 1);
+  for (const { type } of helm.seat.orders.rows) keys[orderWords(type, "key")] = () => helm.press(type);
+  // A French keyboard's top row types no digits without Shift.
+  for (let number = 1; number <= 9; number++) keys[`Digit${number}`] = keys[number] = () => helm.choose(number - 1);
   shortcuts(keys, stage.signal);
 }
 
@@ -109,15 +115,22 @@ function autoScan(helm, signal) {
     due = performance.now() + AUTO_SCAN_MS;
     seat.command(able.sort((a, b) => worth(b) - worth(a))[0], { type: "scan_radar" });
   });
-  return checkbox("Auto-scan", on, (checked) => {
+  return checkbox(t("cockpit.autoScan"), on, (checked) => {
     on = checked;
     lasting.set("autoScan", on);
   });
 }
 
-/** @param {import("./session.js").Session} session @param {import("./seat.js").Seat} seat @param {AbortSignal} signal */
+/** For a player whose fleet is lost while the match goes on. @param {Session} session @param {Seat} seat @param {AbortSignal} signal */
+function wayOut(session, { match }, signal) {
+  const { buttons, remark } = anotherGame(session, match, signal);
+  const leave = button(t("room.leave"), () => session.leave(), { class: "large" });
+  return h("div.panel.way-out", h("p", t("prompt.lost")), h("div.row.centre", buttons, leave), remark);
+}
+
+/** @param {Session} session @param {Seat} seat @param {AbortSignal} signal */
 export function cockpit(session, seat, signal) {
-  const byTurns = Boolean(session.mode(seat.match.mode)?.turnBased);
+  const { byTurns } = seat;
   const helm = new Helm(seat);
   const stage = new Stage(signal, true);
   const hud = new Hud();
@@ -128,6 +141,7 @@ export function cockpit(session, seat, signal) {
     byTurns ? turnPrompt(helm) : coach(helm),
   ];
   const warning = h("p.warning", { role: "alert" });
+  const below = h("div.stack.helm");
   const reaim = bindPointer(stage, helm);
   bindKeys(stage, helm);
 
@@ -141,25 +155,27 @@ export function cockpit(session, seat, signal) {
     drawOverlay(stage.draw(helm.scene, now), helm);
   });
   every(100, signal, () => {
-    hud.update(seat.progress, seat.radar.headlines, { ships: [], beacons: helm.scene.beacons }, performance.now());
+    hud.update(seat.progress, seat.log.headlines, { ships: [], beacons: helm.scene.beacons }, performance.now());
     for (const { update } of [tools, fleet, prompt]) update();
-    setText(warning, helm.warning);
+    const { text, good } = seat.log.flashing;
+    setText(warning, text);
+    warning.classList.toggle("good", good);
+    refresh(below, seat.beaten, () => (seat.beaten ? wayOut(session, seat, signal) : [prompt.element, tools.element]));
   });
 
   const surrender = async () => {
-    if (await ask("Surrender?", note("Your fleet is removed, and the match counts as lost."), "Surrender")) {
+    if (await ask(t("cockpit.surrenderAsk"), note(t("cockpit.surrenderMeans")), t("cockpit.surrender")))
       await session.surrender();
-    }
   };
   const links = [
     !byTurns && autoScan(helm, signal),
-    button("Help", () => showHelp(seat.you.rules).then(toMap)),
-    button("Surrender", surrender, { class: "danger" }),
+    button(t("cockpit.help"), () => showHelp(seat).then(toMap)),
+    button(t("cockpit.surrender"), surrender, { class: "danger" }),
   ];
   const screen = stage.layout({
     left: hud.board,
     over: [hud.banner, warning],
-    below: [prompt.element, tools.element],
+    below,
     right: [h("div.row.end.tight.links", links), fleet.element, stage.axisMenus, hud.news],
   });
   screen.classList.add("cockpit");

@@ -1,14 +1,14 @@
 /** What the user has in hand (a vessel, a tool, an aim) and what their input does with it. */
 import { h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { ask, checkbox, field, note, reasonOf } from "../lib/widgets.js";
 import { along, distance, length, offset, within } from "../scene/torus.js";
-import { isAimed, ORDERS, rangeOf } from "./orders.js";
+import { orderWords } from "./orders.js";
 
 /** @typedef {import("./orders.js").Order} Order */
 
 /** A second move within a tick replaces the first, and both are paid for. */
 const MOVE_GAP_TICKS = 1.3;
-const WARNING_MS = 2500;
 
 export class Helm {
   /** @type {Wire.AimedCommand["type"]} */
@@ -21,7 +21,6 @@ export class Helm {
   tried = new Set();
   #index = 0;
   #movedAt = -Infinity;
-  #warning = { text: "", at: -Infinity };
 
   /** @param {import("./seat.js").Seat} seat */
   constructor(seat) {
@@ -43,8 +42,9 @@ export class Helm {
     return this.seat.radar.scene;
   }
 
-  get warning() {
-    return performance.now() - this.#warning.at < WARNING_MS ? this.#warning.text : "";
+  get #firstWeapon() {
+    const weapon = this.seat.orders.rows.find(({ attack, path }) => attack && path)?.type;
+    return weapon && this.seat.orders.isAimed(weapon) ? weapon : this.tool;
   }
 
   /** Where the tool would go now. A move is cut to what the vessel can fly. @param {Wire.AimedCommand["type"]} [tool] */
@@ -57,7 +57,7 @@ export class Helm {
     }
     const way = this.lock ? offset(ship.at, this.lock.at, scene.size) : this.cursor;
     const moving = tool === "move" && this.seat.phase !== "DEPLOYMENT";
-    return way && moving ? within(way, rangeOf(scene.rules, ship, tool)) : way;
+    return way && moving ? within(way, this.seat.orders.range(ship, tool)) : way;
   }
 
   /** @param {number} index */
@@ -73,20 +73,20 @@ export class Helm {
     this.lock = undefined;
   }
 
-  /** Lock on to the next vessel on the radar, nearest first. */
+  /** Lock on to the next enemy on the radar, nearest first. */
   cycleTarget() {
     const { ship, scene } = this;
     const away = (/** @type {Contact} */ { at }) => distance(ship.at, at, scene.size);
     const targets = scene.contacts.filter(({ what }) => what === "vessel").sort((a, b) => away(a) - away(b));
     this.lock = targets[(targets.indexOf(/** @type {Contact} */ (this.lock)) + 1) % targets.length];
-    if (!this.lock) this.#warn("No vessel on the radar: scan first");
-    else if (this.tool === "move") this.tool = "fire_torpedo";
+    if (!this.lock) this.#warn(t("warn.noTarget"));
+    else if (this.tool === "move") this.tool = this.#firstWeapon;
   }
 
   /** Use a tool on the aim. @param {Wire.AimedCommand["type"]} [tool] */
   use(tool = this.tool) {
     const way = this.aim(tool);
-    if (!way) this.#warn("Point at the map, or aim with the arrow keys");
+    if (!way) this.#warn(t("warn.noAim"));
     else if (this.seat.phase === "DEPLOYMENT") this.try(() => this.#deploy(way));
     else if (tool === "move") this.move(way);
     else this.send({ type: tool, direction: way });
@@ -96,20 +96,20 @@ export class Helm {
   move(way) {
     const { ship, seat } = this;
     if (!length(way) && seat.plans.delete(ship)) return;
-    if (seat.radar.trace(ship, "move", way).obstacle === "asteroid") return this.#warn("An asteroid is in the way");
     if (!seat.match.turn && performance.now() - this.#movedAt < this.scene.rules.tick_ms * MOVE_GAP_TICKS) return;
     this.#movedAt = performance.now();
-    this.send({ type: "move", direction: way });
+    this.send({ type: "move", direction: within(way, seat.orders.range(ship, "move")) });
   }
 
   /** Pick up an aimed tool, or carry out any other order. @param {Order} order */
   async press(order) {
     const { ship, scene } = this;
-    if (isAimed(order)) this.tool = order;
+    if (this.seat.orders.isAimed(order)) this.tool = order;
     else if (order === "broadcast") await this.#radio();
     else if (order !== "autodestruction") this.send({ type: order });
-    else if (await ask(`Detonate vessel ${ship.label}?`, note(ORDERS[order].about(scene.rules)), "Detonate")) {
-      this.send({ type: order }, ship);
+    else {
+      const [title, about] = [t("cockpit.detonate", { vessel: ship.label }), orderWords(order, "about", scene.rules)];
+      if (await ask(title, note(about), orderWords(order, "label"))) this.send({ type: order }, ship);
     }
   }
 
@@ -117,7 +117,7 @@ export class Helm {
   send(command, ship = this.ship) {
     this.try(() => {
       this.seat.command(ship, command);
-      this.tried.add(command.type.startsWith("fire_") ? "fire" : command.type);
+      this.tried.add(this.seat.orders.row(command.type).attack ? "attack" : command.type);
     });
   }
 
@@ -132,7 +132,7 @@ export class Helm {
 
   /** @param {string} text */
   #warn(text) {
-    this.#warning = { text, at: performance.now() };
+    this.seat.log.flash(text);
   }
 
   /** @param {Wire.Cell} way */
@@ -144,8 +144,7 @@ export class Helm {
       scene.size,
     );
     const { zone } = seat.you;
-    if (zone && distance(zone.centre, position, scene.size) > zone.radius)
-      return this.#warn("Choose a cell inside the zone");
+    if (zone && distance(zone.centre, position, scene.size) > zone.radius) return this.#warn(t("refusal.outside_zone"));
     await seat.deploy(ship, position);
     this.choose(seat.ships.findIndex((other) => !seat.hasActed(other)));
   }
@@ -154,10 +153,10 @@ export class Helm {
     const { rules } = this.scene;
     const text = h("input", { required: true, maxlength: rules.broadcast_length });
     let anonymous = false;
-    const secretly = checkbox(`Anonymous, for ${rules.anonymous_broadcast_cost} energy`, false, (on) => {
+    const secretly = checkbox(t("cockpit.anonymous", { cost: rules.anonymous_broadcast_cost }), false, (on) => {
       anonymous = on;
     });
-    if (await ask("Radio", [field("Message", text), secretly], "Send"))
+    if (await ask(orderWords("broadcast", "label"), [field(t("cockpit.message"), text), secretly], t("cockpit.send")))
       this.send({ type: "broadcast", message: text.value, anonymous });
   }
 }

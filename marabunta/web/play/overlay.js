@@ -1,32 +1,36 @@
 /** The cockpit's marks over the map: range rings, the aim, planned moves and the deployment zone. */
+import { beaconColour } from "../draw/beacons.js";
 import { UNKNOWN } from "../draw/things.js";
+import { t } from "../lib/language.js";
 import { AXES } from "../lib/words.js";
 import { placeOf } from "../scene/scene.js";
 import { along, clamp, length, offset } from "../scene/torus.js";
-import { costOf, ORDERS, rangeOf } from "./orders.js";
+import { orderWords } from "./orders.js";
 
 /** @typedef {import("../draw/brush.js").Brush} Brush */
 /** @typedef {import("./helm.js").Helm} Helm */
 
 const RADAR = "#6fe3c1";
 const PLAIN = "#dfe6ff";
-/** @type {Wire.AimedCommand["type"][]} */
-const RINGED = ["move", "fire_torpedo", "fire_laser", "fire_iem"];
+
+/** @param {Scene} scene */
+const enemiesIn = ({ contacts }) => contacts.filter(({ what }) => what === "vessel");
 
 /** @param {Brush} brush @param {Helm} helm @param {Spot} spot */
-function rings(brush, { ship, scene, tool }, spot) {
+function rings(brush, { ship, seat, tool }, spot) {
   const { unit } = brush;
   brush.stroke(RADAR, 1.2 * unit, 0.4, () => brush.diamond(spot, ship.radar * spot.scale), [2 * unit, 6 * unit]);
   const halfway = (ship.radar * spot.scale) / 2;
-  brush.text(`Radar ${ship.radar}`, spot.x + halfway, spot.y + halfway, RADAR, 0.8);
-  RINGED.forEach((order, index) => {
-    const range = rangeOf(scene.rules, ship, order);
+  brush.text(`${t("stat.radar")} ${ship.radar}`, spot.x + halfway, spot.y + halfway, RADAR, 0.8);
+  const ringed = seat.orders.rows.filter(({ path }) => path);
+  ringed.forEach(({ type: order }, index) => {
+    const range = seat.orders.range(ship, order);
     const [radius, held] = [range * spot.scale, order === tool];
     const colour = held ? ship.look.colour : PLAIN;
     const angle = -2.2 + index * 0.42;
     brush.stroke(colour, (held ? 1.8 : 1) * unit, held ? 0.7 : 0.13, () => brush.circle(spot, radius));
     brush.text(
-      `${ORDERS[order].label} ${range}`,
+      `${orderWords(order, "label")} ${range}`,
       spot.x + Math.cos(angle) * radius,
       spot.y + Math.sin(angle) * radius - 5,
       colour,
@@ -37,45 +41,50 @@ function rings(brush, { ship, scene, tool }, spot) {
 
 /** @param {Brush} brush @param {Helm} helm */
 function sight(brush, helm) {
-  const { ship, scene, tool, seat } = helm;
+  const { ship, tool, seat } = helm;
   const { camera, unit } = brush;
   const aim = helm.aim();
   if (!aim || !length(aim)) return;
   const target = camera.placeLocal(along(camera.local(ship.at), camera.turned(aim)));
   let colour = PLAIN;
-  let caption = "Deploy here";
+  let caption = t("cockpit.deployHere");
   if (seat.phase !== "DEPLOYMENT") {
     const command = { type: tool, direction: aim };
-    const { way, obstacle } = seat.radar.trace(ship, tool, aim);
-    const harmful = obstacle && (tool === "move" || obstacle !== "vessel");
-    const short = length(aim) > rangeOf(scene.rules, ship, tool);
-    const fault = seat.objection(ship, command) || (harmful && `${obstacle} in the way`) || (short && "out of range");
+    const { way, obstacle, harmful } = seat.course(ship, command);
+    const blocked = obstacle && (harmful || (tool === "move") === (obstacle === "vessel")) && t(`obstacle.${obstacle}`);
+    const short = length(aim) > seat.orders.range(ship, tool) && t("warn.outOfRange");
+    const fault = seat.objection(ship, command) || blocked || short;
+    const price = t("cockpit.energy", { cost: +seat.orders.cost(ship, command).toFixed(1) });
     colour = fault ? UNKNOWN : PLAIN;
-    caption = `${ORDERS[tool].label} · ${fault || `${+costOf(scene.rules, ship, command).toFixed(1)} energy`}`;
+    caption = `${orderWords(tool, "label")} · ${fault || (helm.lock?.what === "resource" ? t("cockpit.resource") : price)}`;
     brush.stroke(colour, 1.5 * unit, 0.7, () => brush.path(ship.at, way), [6 * unit, 7 * unit]);
   }
   brush.stroke(colour, 2 * unit, 1, () => brush.brackets(target, brush.bodySize(target) * (helm.lock ? 1.3 : 0.6)));
   brush.text(caption, target.x, target.y + brush.bodySize(target) * 1.3 + 14 * unit, colour);
 }
 
-/** A flat map hides the other axes, so each contact says how far off it is along them. @param {Brush} brush @param {Helm} helm */
+/** A flat map hides the other axes, so each vessel and beacon says how far off it is along them. @param {Brush} brush @param {Helm} helm */
 function hiddenOffsets(brush, { ship, scene }) {
   const { camera } = brush;
   const hidden = scene.size.map((_, axis) => axis).filter((axis) => !camera.axes.includes(axis));
   if (!hidden.length) return;
-  for (const { at } of scene.contacts.filter(({ what }) => what === "vessel")) {
+  for (const { at } of [...enemiesIn(scene), ...scene.allies, ...scene.beacons]) {
     const [way, spot] = [offset(ship.at, at, scene.size), camera.project(at)];
     const text = hidden.map((axis) => `${AXES[axis]}${way[axis] < 0 ? "−" : "+"}${Math.abs(way[axis])}`).join(" ");
     brush.text(text, spot.x + brush.bodySize(spot) * 2.6, spot.y + 4, PLAIN, 0.8);
   }
 }
 
-/** A vessel that lies outside a zoomed map is pointed at from its rim. @param {Brush} brush @param {Helm} helm */
+/** An enemy or a beacon that lies outside a zoomed map is pointed at from its rim. @param {Brush} brush @param {Helm} helm */
 function bearings(brush, { scene }) {
   const { camera, unit } = brush;
   const { frame } = camera;
   const inset = 8 * unit;
-  for (const { at, look } of scene.contacts.filter(({ what }) => what === "vessel")) {
+  const marks = [
+    ...enemiesIn(scene).map(({ at, look }) => ({ at, colour: look?.colour ?? UNKNOWN, name: "" })),
+    ...scene.beacons.map((beacon) => ({ ...beacon, colour: beaconColour(beacon) })),
+  ];
+  for (const { at, colour, name } of marks) {
     const spot = camera.project(at);
     const x = clamp(spot.x, frame.x + inset, frame.x + frame.width - inset);
     const y = clamp(spot.y, frame.y + inset, frame.y + frame.height - inset);
@@ -85,9 +94,10 @@ function bearings(brush, { scene }) {
       x: x - Math.cos(angle + turn) * inset * 1.5,
       y: y - Math.sin(angle + turn) * inset * 1.5,
     });
-    brush.stroke(look?.colour ?? UNKNOWN, 3 * unit, 0.9, () => {
+    brush.stroke(colour, 3 * unit, 0.9, () => {
       for (const turn of [-0.7, 0.7]) brush.segment({ x, y }, barb(turn));
     });
+    brush.text(name, x - Math.cos(angle) * inset * 3, y - Math.sin(angle) * inset * 3 + 4 * unit, colour);
   }
 }
 

@@ -1,25 +1,24 @@
 /** The view of the user's seat: the room, then the cockpit, then the result. */
 import { fill, h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { redirect } from "../lib/shell.js";
 import { button, note } from "../lib/widgets.js";
 import { roomScreen } from "../lobby/room.js";
+import { anotherGame } from "./again.js";
 import { cockpit } from "./cockpit.js";
-import { playAgainButton, statistics } from "./results.js";
+import { statistics } from "./results.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("./seat.js").Seat} Seat */
 
-/** @param {Session} session @param {Seat} seat */
-function outOfPlay(session, { match, resultPending }) {
+/** @param {Session} session @param {Seat} seat @param {AbortSignal} signal */
+function outOfPlay(session, { match, resultPending }, signal) {
   const over = resultPending || match.state === "MATCH_ENDED";
   const toLobby = () => (over ? redirect("") : session.leave());
-  const words = over ? "The result is being stored." : "The result will show here when the match ends.";
-  const actions = h("div.row.centre", playAgainButton(session, match), button("Back to the lobby", toLobby));
-  return h(
-    "div.page",
-    h("header.verdict", h("h1", over ? "Match over" : "You are out"), note(words), actions),
-    statistics(match),
-  );
+  const { buttons, remark } = anotherGame(session, match, signal);
+  const words = [h("h1", t(over ? "result.over" : "result.out")), note(t(over ? "result.storing" : "result.later"))];
+  const actions = h("div.row.centre", buttons, button(t("result.lobby"), toLobby));
+  return h("div.page", h("header.verdict", words, actions, remark), statistics(match));
 }
 
 /** @param {Session} session @param {AbortSignal} signal */
@@ -48,7 +47,7 @@ export async function playView(session, signal) {
     life.abort();
     life = new AbortController();
     scrollTo(0, 0);
-    if (kind === "out") fill(screen, outOfPlay(session, seat));
+    if (kind === "out") fill(screen, outOfPlay(session, seat, life.signal));
     else
       fill(
         screen,

@@ -1,88 +1,129 @@
 /** The line under the map that says what to do next. */
 import { BY_TOUCH, h, refresh, setText } from "../lib/dom.js";
+import { isPhrase, t } from "../lib/language.js";
 import { lasting } from "../lib/memory.js";
-import { button } from "../lib/widgets.js";
-import { count } from "../lib/words.js";
-import { ORDERS } from "./orders.js";
+import { ask, button, note } from "../lib/widgets.js";
+import { orderWords } from "./orders.js";
+import { spreadEnergy, wasteOf } from "./supplies.js";
 
 /** @typedef {import("./helm.js").Helm} Helm */
 /** @typedef {import("./dashboard.js").Instrument} Instrument */
+/** @typedef {"scan_radar" | "move" | "beacon" | "attack" | "switch" | "plan" | "end"} Deed */
 
-const KEYBOARD_LESSONS = {
-  scan_radar: "You fly the vessel in the white ring, and see only what radar finds. Press Scan (R).",
-  move: "Choose Move (M), then click or tap the map. W A S D fly too.",
-  fire: "Choose Torpedo (T) or Laser (L), then click a ◇ contact inside its ring. Contacts grow stale: scan again.",
-  switch: "Switch vessel with its number key, or click its card. Each has its own energy.",
-};
-const TOUCH_LESSONS = {
-  scan_radar: "You fly the vessel in the white ring, and see only what radar finds. Tap Scan.",
-  move: "Choose Move, then tap the map. Pinch to zoom.",
-  fire: "Choose Torpedo or Laser, then tap a ◇ contact inside its ring.",
-  switch: "Tap a card below to switch vessel. Each has its own energy.",
-};
-const LESSONS = BY_TOUCH ? TOUCH_LESSONS : KEYBOARD_LESSONS;
-
-/** In real time: the next thing that a newcomer has not tried. @param {Helm} helm @returns {Instrument} */
-export function coach(helm) {
-  const element = h("p.prompt", { role: "status" });
+/** Gives the first of these lessons that the user has never carried out, if any is left.
+ * @param {Helm} helm @param {Deed[]} deeds */
+function tutor(helm, deeds) {
   const learnt = new Set(lasting.get("learnt", /** @type {string[]} */ ([])));
-  const update = () => {
+  return () => {
     if ([...helm.tried].some((deed) => !learnt.has(deed))) {
       for (const deed of helm.tried) learnt.add(deed);
       lasting.set("learnt", [...learnt]);
     }
-    const lesson = Object.entries(LESSONS).find(
-      ([deed]) => !learnt.has(deed) && (deed !== "switch" || helm.seat.ships.length > 1),
-    );
-    const advice = lesson?.[1] ?? ORDERS[helm.tool].about(helm.scene.rules);
+    const deed = deeds.find((each) => !learnt.has(each));
+    const forTouch = `touch.${deed}`;
+    return deed && (BY_TOUCH && isPhrase(forTouch) ? t(forTouch) : t(`lesson.${deed}`));
+  };
+}
+
+/** The warning for a vessel that is about to be under its own mine as that arms. @param {Helm} helm */
+function mineWarning({ seat }) {
+  const ship = seat.ships.find((each) => seat.radar.isOnOwnMine(each) && !seat.plans.has(each));
+  return ship && t("warn.onMine", { vessel: ship.label });
+}
+
+/** In real time: the next thing that a newcomer has not tried. @param {Helm} helm @returns {Instrument} */
+export function coach(helm) {
+  const element = h("p.prompt", { role: "status" });
+  const { match, ships } = helm.seat;
+  /** @type {(Deed | false)[]} */
+  const deeds = ["scan_radar", "move", match.targetPoints !== null && "beacon", "attack", ships.length > 1 && "switch"];
+  const nextLesson = tutor(
+    helm,
+    deeds.filter((deed) => deed !== false),
+  );
+  const update = () => {
+    const { ship, scene, tool } = helm;
+    if (scene.beacons.some(({ holder }) => holder === ship.team)) helm.tried.add("beacon");
+    const lesson = mineWarning(helm) ?? nextLesson();
     element.classList.toggle("lesson", Boolean(lesson));
-    setText(element, helm.ship.hp ? advice : "Your fleet is lost for this round.");
+    setText(element, ship.hp ? (lesson ?? orderWords(tool, "about", scene.rules)) : t("prompt.lostRound"));
   };
   return { element, update };
 }
 
-/** @param {Helm} helm */
-function turnWords({ seat, ship }) {
+/** @param {Helm} helm @param {string | undefined} lesson */
+function turnWords(helm, lesson) {
+  const { seat, ship } = helm;
   const { turn } = seat.match;
-  if (!turn) return "Stand by…";
-  if (!seat.phase) return `Waiting for ${turn.player}…`;
+  if (!turn) return t("banner.standBy");
+  if (!seat.phase) return t("prompt.waiting", { player: turn.player });
   return {
-    DEPLOYMENT: `Deploy vessel ${ship.label}: click or tap inside the ring.`,
-    REINFORCEMENT: `${count(turn.supplies, "supply", "supplies")} to place. Give vessel ${ship.label}:`,
-    OPERATIONS: "Scan, attack once with each vessel, and plan moves.",
+    DEPLOYMENT: t("prompt.deploy", { vessel: ship.label }),
+    REINFORCEMENT: t("prompt.supplies", { count: turn.supplies, vessel: ship.label }),
+    OPERATIONS: mineWarning(helm) ?? lesson ?? t("prompt.operations"),
   }[seat.phase];
 }
 
-/** @param {Helm} helm @returns {Record<Wire.Phase, Child>} */
-function turnButtons(helm) {
+/** The buttons that place supplies. Each says what it would waste. @param {Helm} helm */
+function supplyButtons(helm) {
   const { seat } = helm;
   const { rules } = helm.scene;
-  /** @param {string} label @param {() => unknown} action */
-  const act = (label, action, kind = "") => button(label, () => helm.try(action), { class: kind });
+  const spread = () => spreadEnergy(seat.ships, seat.match.turn?.supplies ?? 0, rules);
+  const allAsEnergy = () =>
+    Promise.all([...spread().shares].map(([ship, amount]) => seat.reinforce(ship, "energy", amount)));
+  const choices = [
+    .../** @type {const} */ (["energy", "hull"]).map((kind) => ({
+      label: t(`prompt.${kind}`, { amount: rules[`supply_${kind}`] }),
+      place: () => seat.reinforce(helm.ship, kind, 1),
+      waste: () => wasteOf(helm.ship, kind, rules),
+      otherwise: t("prompt.fits"),
+    })),
+    { label: t("prompt.allEnergy"), place: allAsEnergy, waste: () => spread().waste, otherwise: t("prompt.spread") },
+  ].map((choice) => ({ ...choice, remark: h("small") }));
+  const buttons = choices.map(({ label, place, remark }) =>
+    button([label, remark], () => helm.try(place), { class: "supply", "aria-label": label }),
+  );
+  const update = () => {
+    for (const { waste, remark, otherwise } of choices) {
+      const amount = Math.round(waste());
+      setText(remark, amount ? t("prompt.wasted", { amount }) : otherwise);
+      remark.classList.toggle("danger", amount > 0);
+    }
+  };
+  return { buttons, update };
+}
+
+/** By turns: what the phase asks for. End turn has a place of its own, where no other button ever stands.
+ * @param {Helm} helm @returns {Instrument} */
+export function turnPrompt(helm) {
+  const { seat } = helm;
+  const nextLesson = tutor(helm, ["scan_radar", "plan", "end"]);
   const keepFormation = async () => {
     for (const ship of seat.ships.filter((each) => !seat.hasActed(each))) await seat.deploy(ship, ship.at);
   };
-  return {
-    DEPLOYMENT: act("Keep this formation", keepFormation, "primary"),
-    REINFORCEMENT: [
-      act(`+${rules.supply_energy} energy`, () => seat.reinforce(helm.ship, "energy", 1)),
-      act(`+${rules.supply_hull} hull`, () => seat.reinforce(helm.ship, "hull", 1)),
-      act("All as energy", () => seat.reinforce(helm.ship, "energy", seat.match.turn?.supplies ?? 0), "primary"),
-    ],
-    OPERATIONS: act("End turn", () => seat.endTurn(), "primary"),
+  const endTurn = async () => {
+    const warning = mineWarning(helm);
+    if (warning && !(await ask(t("warn.endAnyway"), note(warning), t("prompt.end")))) return;
+    await seat.endTurn();
+    helm.tried.add("end");
   };
-}
-
-/** By turns: what the phase asks for. Its buttons stay put, so that no quick click is lost.
- * @param {Helm} helm @returns {Instrument} */
-export function turnPrompt(helm) {
-  const [words, buttons] = [h("p"), turnButtons(helm)];
-  const element = h("div.prompt", { role: "status" });
+  const supplies = supplyButtons(helm);
+  const choices = {
+    DEPLOYMENT: button(t("prompt.keep"), () => helm.try(keepFormation), { class: "primary" }),
+    REINFORCEMENT: supplies.buttons,
+    OPERATIONS: null,
+  };
+  const [words, actions] = [h("p", { role: "status" }), h("div.row.tight.centre")];
+  const end = button(t("prompt.end"), () => helm.try(endTurn), { class: "primary" });
+  const element = h("div.prompt.phased", h("div.row.centre", words, actions), end);
   const update = () => {
-    const { phase } = helm.seat;
-    setText(words, turnWords(helm));
+    const { phase, plans } = seat;
+    if (plans.size) helm.tried.add("plan");
+    setText(words, turnWords(helm, nextLesson()));
     element.classList.toggle("lesson", Boolean(phase));
-    refresh(element, phase, () => [words, phase && buttons[phase]]);
+    end.disabled = phase !== "OPERATIONS";
+    refresh(actions, phase, () => phase && choices[phase]);
+    supplies.update();
   };
   return { element, update };
 }

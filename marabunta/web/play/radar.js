@@ -1,8 +1,8 @@
 /** The scene of one round as a player knows it: their vessels, what those heard, and what their own commands must have done. */
+import { phrase, t } from "../lib/language.js";
 import { looksOf } from "../lib/looks.js";
 import { vesselLabel } from "../lib/words.js";
 import { showCommand } from "../scene/changes.js";
-import { withHeadline } from "../scene/feed.js";
 import {
   addEffect,
   afterScan,
@@ -14,27 +14,22 @@ import {
   makeShip,
   placeOf,
   resting,
+  setBeacons,
   setEnergy,
   setHull,
   sweep,
 } from "../scene/scene.js";
 import { along, cellKey, distance, inRadar, length, line, offset, sameCell } from "../scene/torus.js";
-import { rangeOf } from "./orders.js";
+import { blame } from "./log.js";
 import { Tracker } from "./tracker.js";
 
-/** @type {Partial<Record<Wire.Event["type"], string>>} */
-const NEWS = {
-  iem_damage: "is frozen by an IEM",
-  iem_frozen: "was frozen as the command arrived",
-  low_energy: "was short of energy",
-  move_aborded: "could not move so far",
-  resource_depleted: "emptied a resource",
-};
 const TURN_FLIGHT_MS = 450;
+const NEWSWORTHY = /** @type {const} */ (["iem_damage", "resource_depleted", "resource_fullcharge"]);
+
+/** What only the page knows, in a form that can be stored. Ages are in milliseconds.
+ * @typedef {{asteroids: Wire.Cell[], contacts: (Pick<Contact, "what" | "at" | "name" | "look"> & {age: number})[]}} Chart */
 
 export class Radar {
-  /** @type {Headline[]} */
-  headlines = [];
   /** Asteroids, by cell. @type {Set<string>} */
   #charted = new Set();
   /** Each vessel's last ordered move, which may go the long way round. @type {Map<Ship, Wire.Cell>} */
@@ -42,44 +37,102 @@ export class Radar {
   /** When each of the user's mines arms. @type {Map<number, number>} */
   #fuses = new Map();
   #serial = 0;
-  #byTurns = false;
+  #byTurns;
   #tracker;
+  #orders;
+  #log;
 
-  /** @param {Wire.StateChanged} snapshot */
-  constructor({ match, you }) {
+  /** @param {Wire.StateChanged} snapshot @param {import("./orders.js").Orders} orders @param {import("./log.js").Log} log */
+  constructor({ match, you }, orders, log) {
     const { rules } = you;
-    const lookOf = looksOf(match.teams);
+    this.#orders = orders;
+    this.#log = log;
+    this.#byTurns = you.zone !== null;
+    this.lookOf = looksOf(match.teams);
     /** @param {string} player */
     const teamOf = (player) => match.players.find(({ name }) => name.replace(":", "/") === player)?.team ?? "";
     const team = teamOf(you.name);
     this.scene = emptyScene(match.size, rules);
     this.scene.ships = you.vessels.map((vessel) => {
-      const limits = { maxHp: rules.hit_points[vessel.stats[0]], radar: rules.radar_range[vessel.stats[3]] };
-      const ship = makeShip({ ...vessel, ...limits, at: vessel.position, player: you.name, team }, lookOf(team), 0);
-      return { ...ship, label: `#${vessel.number}` };
+      const known = {
+        ...vessel,
+        radar: rules.radar_range[vessel.stats[3]],
+        at: vessel.position,
+        player: you.name,
+        team,
+      };
+      return { ...makeShip(known, this.lookOf(team), 0), label: `#${vessel.number}` };
     });
-    this.#tracker = new Tracker(this.scene, (vessel) => lookOf(teamOf(vessel.replace(/:\d+$/, ""))));
+    this.#tracker = new Tracker(this.scene, (vessel) => this.lookOf(teamOf(vessel.replace(/:\d+$/, ""))));
   }
 
-  /** @param {number} now @param {Headline["parts"]} parts */
-  report(now, ...parts) {
-    this.headlines = withHeadline(this.headlines, { when: now, parts });
+  /** @param {number} now @returns {Chart} */
+  chart(now) {
+    const { asteroids, contacts } = this.scene;
+    return {
+      asteroids,
+      contacts: contacts.map(({ what, at, name, look, seenAt }) => ({ what, at, name, look, age: now - seenAt })),
+    };
+  }
+
+  /** @param {Chart} chart @param {number} now */
+  restore({ asteroids, contacts }, now) {
+    const { scene } = this;
+    scene.asteroids = asteroids;
+    scene.contacts = contacts.map(({ age, ...known }) => ({
+      ...makeContact(known.what, known.at, now - age),
+      ...known,
+    }));
+    this.#charted = new Set(asteroids.map((at) => cellKey(at, scene.size)));
   }
 
   /** @param {Ship} ship */
-  minesOf(ship) {
-    return [...this.scene.mines.values()].filter(({ owner }) => owner === ship).length;
+  isOnOwnMine({ at, hp }) {
+    return hp > 0 && [...this.scene.mines.values()].some((mine) => sameCell(mine.at, at, this.scene.size));
   }
 
   /** @param {Wire.StateChanged} snapshot @param {number} now */
   restate({ match, you }, now) {
-    keepPace(this.scene, match, now);
-    this.#byTurns = Boolean(match.turn);
-    if (match.turn && match.turn.player !== you.name) for (const mine of this.scene.mines.values()) mine.armed = true;
+    const { scene } = this;
+    keepPace(scene, match, now);
+    setBeacons(scene, you.beacons, this.lookOf);
+    this.placeAllies(you.allies, now);
+    this.#placeMines(you.mines);
+    if (match.turn && match.turn.player !== you.name) for (const mine of scene.mines.values()) mine.armed = true;
     you.vessels.forEach((vessel, index) => {
-      this.#update(this.scene.ships[index], vessel, now);
-      setEnergy(this.scene.ships[index], vessel.energy, now);
+      this.#update(scene.ships[index], vessel, now);
+      setEnergy(scene.ships[index], vessel.energy, now);
     });
+  }
+
+  /** @param {Wire.Ally[]} allies @param {number} now */
+  placeAllies(allies, now) {
+    const { scene } = this;
+    scene.allies = allies.map(({ name: vessel, position }) => {
+      const name = vesselLabel(vessel);
+      const ally = scene.allies.find((each) => each.name === name) ?? {
+        ...resting(position),
+        name,
+        look: scene.ships[0].look,
+      };
+      if (!sameCell(ally.at, position, scene.size)) glide(ally, position, offset(ally.at, position, scene.size), now);
+      return ally;
+    });
+    scene.contacts = scene.contacts.filter(({ what, at }) => what !== "vessel" || !this.#isFriendAt(at));
+  }
+
+  /** @param {Wire.Cell} cell */
+  #isFriendAt(cell) {
+    const { ships, allies, size } = this.scene;
+    return [...ships.filter(({ hp }) => hp), ...allies].some(({ at }) => sameCell(at, cell, size));
+  }
+
+  /** Take the server's list. A mine that has not armed may be one that it has not heard of yet. @param {Wire.Cell[]} cells */
+  #placeMines(cells) {
+    const { mines, size, ships } = this.scene;
+    const unknown = new Map(cells.map((at) => [cellKey(at, size), at]));
+    for (const [id, { at, armed }] of mines) if (!unknown.delete(cellKey(at, size)) && armed) mines.delete(id);
+    for (const at of unknown.values()) mines.set(++this.#serial, { at, armed: true, owner: ships[0] });
   }
 
   /** Let time pass. @param {number} now */
@@ -90,74 +143,94 @@ export class Radar {
 
   /** @param {Ship} ship @param {Wire.VesselEvents} batch @param {number} now */
   hear(ship, batch, now) {
+    const { ships, allies, rules, size } = this.scene;
+    if (batch.hp < ship.hp) {
+      const moved = !sameCell(ship.at, batch.position, size) || this.#courses.has(ship);
+      this.#log.damaged(ship, batch.hp, blame(batch, moved, ship.frozen || Boolean(batch.frozen), rules));
+    }
     this.#update(ship, batch, now);
     /** @type {Contact[]} */
     const found = [];
-    const own = (/** @type {string} */ vessel) => this.scene.ships.some(({ name }) => name === vessel);
+    /** @param {string} vessel */
+    const friendly = (vessel) =>
+      ships.some(({ name }) => name === vessel) || allies.some(({ name }) => name === vesselLabel(vessel));
     for (const event of batch.events) {
       const at = "position" in event && event.position ? along(ship.at, event.position) : ship.at;
-      if (event.type === "active_scan") found.push(makeContact(event.what, at, now));
-      else if (event.type === "apocalypse") own(event.vessel) || this.#tracker.revealed(event.vessel, at, now);
+      const news = NEWSWORTHY.find((type) => type === event.type);
+      if (news) this.#log.report(phrase(`event.${news}`, { vessel: ship }));
+      else if (event.type === "active_scan") found.push(makeContact(event.what, at, now));
+      else if (event.type === "apocalypse") friendly(event.vessel) || this.#tracker.revealed(event.vessel, at, now);
       else if (event.type === "broadcast") this.#radio(event.emitter, event.message, at, now);
-      else if (event.type !== "passive_scan") NEWS[event.type] && this.report(now, ship, NEWS[event.type] ?? "");
-      else if (event.what === "explosion") this.#explosion(at, now);
-      else if (event.vessel && event.movement && !own(event.vessel))
-        this.#tracker.moved(ship, event.vessel, event.movement, now);
+      else if (event.type !== "passive_scan") continue;
+      else if (!event.vessel || !event.movement) this.#explosion(at, now);
+      else if (!friendly(event.vessel)) this.#tracker.moved(ship, event.vessel, event.movement, now);
     }
     if (batch.scanned) this.#scanned(ship, found, now);
   }
 
   /**
    * What a command would meet first, as far as is known, and the offset at which it would stop.
-   * @param {Ship} ship @param {Wire.AimedCommand["type"]} order @param {Wire.Cell} direction
-   * @returns {{way: Wire.Cell, obstacle?: Wire.Kind | "friend"}}
+   * @param {Ship} ship @param {Wire.AimedCommand} command @param {Wire.Cell[]} [bound] where friends are about to be
+   * @returns {{way: Wire.Cell, obstacle?: Exclude<Wire.Kind, "torpedo"> | "friend"}}
    */
-  trace(ship, order, direction) {
-    const { size, rules, contacts, mines, ships } = this.scene;
-    const cells = line(direction, order === "move" ? undefined : rangeOf(rules, ship, order));
-    /** @type {Map<string, Wire.Kind | "friend">} */
+  trace(ship, { type, direction }, bound = []) {
+    const { size, contacts, mines, ships, allies } = this.scene;
+    const { path } = this.#orders.row(type);
+    const cells = line(direction, path === "flight" ? undefined : this.#orders.range(ship, type));
+    /** @type {Map<string, Exclude<Wire.Kind, "torpedo"> | "friend">} */
     const known = new Map();
-    for (const { what, at } of contacts) {
-      if (what !== "torpedo" && (what !== "resource" || order === "fire_laser")) known.set(cellKey(at, size), what);
+    if (path !== "piercing") {
+      for (const { what, at } of contacts) {
+        if (what !== "torpedo" && (what !== "resource" || path === "beam")) known.set(cellKey(at, size), what);
+      }
+      for (const { at } of mines.values()) known.set(cellKey(at, size), "mine");
     }
-    for (const { at } of mines.values()) known.set(cellKey(at, size), "mine");
-    for (const other of ships) if (other.hp && other !== ship) known.set(cellKey(other.at, size), "friend");
-    for (const way of order === "fire_iem" ? [] : cells) {
+    const friends = [...ships.filter((other) => other.hp && other !== ship), ...allies].map(({ at }) => at);
+    for (const at of [...friends, ...bound]) known.set(cellKey(at, size), "friend");
+    for (const way of cells) {
       const key = cellKey(along(ship.at, way), size);
-      const obstacle = this.#charted.has(key) ? "asteroid" : known.get(key);
+      const obstacle = path !== "piercing" && this.#charted.has(key) ? "asteroid" : known.get(key);
       if (obstacle) return { way, obstacle };
     }
     return { way: cells.at(-1) ?? direction };
   }
 
-  /** The server doesn't describe a player's own shots and mines, so they are drawn from the command.
-   * @param {Ship} ship @param {Wire.Command} command @param {number} now */
+  /**
+   * The server doesn't describe a player's own shots and mines, so they are drawn from the command.
+   * @param {Ship} ship @param {Wire.Command} command @param {number} now
+   * @returns {() => void} takes back what would last, if the command is refused after all
+   */
   foresee(ship, command, now) {
     const { scene } = this;
     const { at, look, team } = ship;
+    const { path } = this.#orders.row(command.type);
+    const id = ++this.#serial;
     showCommand(scene, ship, command, now);
-    if (command.type === "move") this.#courses.set(ship, command.direction);
-    else if (command.type === "fire_torpedo") this.#launch(ship, command.direction, now);
-    else if ("direction" in command) {
-      const { way } = this.trace(ship, command.type, command.direction);
-      addEffect(scene, command.type === "fire_laser" ? "laser" : "iem", at, now, { way, colour: look.colour, team });
-    } else if (command.type === "drop_mine") {
-      scene.mines.set(++this.#serial, { at, armed: false, owner: ship });
-      if (!this.#byTurns) this.#fuses.set(this.#serial, now + scene.rules.mine_delay_seconds * 1000);
+    if (command.type === "drop_mine") {
+      scene.mines.set(id, { at, armed: false, owner: ship });
+      if (!this.#byTurns) this.#fuses.set(id, now + scene.rules.mine_delay_seconds * 1000);
+    } else if ("direction" in command) {
+      const beam = () => ({ way: this.trace(ship, command).way, colour: look.colour, team });
+      if (path === "flight") this.#courses.set(ship, command.direction);
+      else if (path === "projectile") scene.torpedoes.set(id, this.#launch(ship, command, now));
+      else addEffect(scene, path === "piercing" ? "pulse" : "beam", at, now, beam());
     }
+    return () => {
+      for (const things of [scene.mines, scene.torpedoes]) things.delete(id);
+      if (path === "flight") this.#courses.delete(ship);
+    };
   }
 
-  /** @param {Ship} ship @param {Wire.Cell} direction @param {number} now */
-  #launch(ship, direction, now) {
-    const { rules, torpedoes } = this.scene;
-    const { way, obstacle } = this.trace(ship, "fire_torpedo", direction);
+  /** @param {Ship} ship @param {Wire.AimedCommand} command @param {number} now */
+  #launch(ship, command, now) {
+    const { rules } = this.scene;
+    const { direction, type } = command;
+    const { way, obstacle } = this.trace(ship, command);
     const speed =
       rules.torpedo_speed === "as-fired" ? Math.min(length(direction), rules.as_fired_max_speed) : rules.torpedo_speed;
     // A contact may have gone, so the flight only ends there when an explosion says so.
     const reach =
-      obstacle === "vessel" && !this.#byTurns
-        ? (line(direction, rangeOf(rules, ship, "fire_torpedo")).at(-1) ?? way)
-        : way;
+      obstacle === "vessel" && !this.#byTurns ? (line(direction, this.#orders.range(ship, type)).at(-1) ?? way) : way;
     const torpedo = { ...resting(ship.at), direction, owner: ship, gone: true };
     glide(
       torpedo,
@@ -166,25 +239,24 @@ export class Radar {
       now,
       this.#byTurns ? TURN_FLIGHT_MS : (length(reach) / speed) * rules.tick_ms,
     );
-    torpedoes.set(++this.#serial, torpedo);
+    return torpedo;
   }
 
   /** @param {Ship} ship @param {{hp: number, position: Wire.Cell, frozen?: boolean}} state @param {number} now */
   #update(ship, { hp, position, frozen = false }, now) {
     const { size } = this.scene;
+    const stayed = sameCell(ship.at, position, size);
     const course = this.#courses.get(ship);
     const asOrdered = course && sameCell(along(ship.at, course), position, size);
     fly(ship, position, asOrdered ? course : offset(ship.at, position, size), now);
-    if (asOrdered) this.#courses.delete(ship);
-    if (hp < ship.hp) this.report(now, ship, hp > 0 ? `took ${ship.hp - hp} damage` : "is destroyed");
+    if (!stayed) this.#courses.delete(ship);
     setHull(this.scene, ship, hp, now);
     ship.frozen = frozen;
   }
 
   /** @param {string | undefined} emitter @param {string} message @param {Wire.Cell} at @param {number} now */
   #radio(emitter, message, at, now) {
-    const text = `${emitter ? vesselLabel(emitter) : "Somebody"}: “${message}”`;
-    if (this.headlines.at(-1)?.parts[0] !== text) this.report(now, text);
+    this.#log.report([t("log.radio", { emitter: emitter ? vesselLabel(emitter) : t("log.somebody"), message })]);
     addEffect(this.scene, "ping", at, now, { radius: 4 });
   }
 
@@ -211,12 +283,10 @@ export class Radar {
       const missing = inRadar(ship.at, ship.radar, mine.at, scene.size) && !mines.has(keyOf(mine));
       if (missing && mine.armed) scene.mines.delete(id);
     }
-    const own = {
-      vessel: new Set(scene.ships.filter(({ hp }) => hp).map(keyOf)),
-      mine: new Set([...scene.mines.values()].map(keyOf)),
-    };
+    const ownMines = new Set([...scene.mines.values()].map(keyOf));
     const contacts = found.filter((contact) => {
-      if (contact.what === "vessel" || contact.what === "mine") return !own[contact.what].has(keyOf(contact));
+      if (contact.what === "vessel") return !this.#isFriendAt(contact.at);
+      if (contact.what === "mine") return !ownMines.has(keyOf(contact));
       if (contact.what !== "asteroid") return true;
       if (!this.#charted.has(keyOf(contact))) scene.asteroids.push(contact.at);
       this.#charted.add(keyOf(contact));

@@ -1,44 +1,27 @@
-/** A match's result, and the one click to another like it. */
+/** A match's result. */
 import { chart } from "../lib/chart.js";
 import { h } from "../lib/dom.js";
 import { get, matchPath } from "../lib/http.js";
+import { number, t } from "../lib/language.js";
 import { matchLink, teamLink } from "../lib/listings.js";
 import { badge, emblem, looksOf } from "../lib/looks.js";
-import { button, note, panel, table, tag } from "../lib/widgets.js";
-import { clock, date, ENDINGS, matchTitle, verdict } from "../lib/words.js";
-import { enter } from "../lobby/enter.js";
+import { note, panel, table, tag } from "../lib/widgets.js";
+import { clock, date, endingText, matchTitle, verdict } from "../lib/words.js";
 import { recall } from "../lobby/recall.js";
-import { GENTLE_BOT } from "../lobby/room.js";
+import { anotherGame } from "./again.js";
 
 /** @typedef {import("./session.js").Session} Session */
-
-/** @param {Session} session @param {Wire.Match | Wire.Result} match */
-async function playAgain(session, match) {
-  const mode = session.mode(match.mode);
-  if (!mode) throw new Error(`This server no longer has the mode “${match.mode}”.`);
-  // An arena takes whoever comes, so its size is who came.
-  const seats = Math.max(mode.minSeats, match.kind === "arena" ? match.players.length : match.seats);
-  if (!(await enter(session, "match.create", mode, { mode: mode.name, seats }))) return;
-  const rivals = match.players.map(({ name }) => name).filter((name) => name.startsWith("house:"));
-  await session.seat?.startWithBots((place) => rivals[place] ?? GENTLE_BOT);
-}
-
-/** After an official game, practice would pass for the next one.
- * @param {Session} session @param {Wire.Match | Wire.Result} match */
-export const playAgainButton = (session, match) =>
-  match.kind !== "official" && button("Play again", () => playAgain(session, match), { class: "primary large" });
 
 /** @param {{teams: Wire.Team[], players: Wire.Entrant[]}} match */
 export function statistics({ teams, players }) {
   const lookOf = looksOf(teams);
   const rows = players.map(({ name, team, status, stats }) => [
-    h("span.row.tight", badge(name, lookOf(team)), status !== "playing" && tag(status, "warn")),
+    h("span.row.tight", badge(name, lookOf(team)), status !== "playing" && tag(t(`player.${status}`), "warn")),
     ...[stats.kills, stats.losses, stats.shots, stats.damageDealt, stats.damageTaken],
   ]);
-  return panel(
-    "Statistics",
-    table(["Player", "#Kills", "#Losses", "#Shots", "#Dealt", "#Taken"], rows, "Nobody came."),
-  );
+  const figures = [t("result.kills"), t("result.losses"), t("result.shots"), t("result.dealt"), t("result.taken")];
+  const columns = [t("result.player"), ...figures.map((title) => `#${title}`)];
+  return panel(t("result.statistics"), table(columns, rows, t("result.nobody")));
 }
 
 /** @param {Wire.RoundResult} round @param {Wire.Team[]} teams */
@@ -53,8 +36,12 @@ function hullChart(round, teams) {
       points: [...points, [Math.max(round.ms, 1000) * 1.03, points.at(-1)?.[1] ?? 0]],
     };
   });
-  const title = `${verdict(round)}, ${ENDINGS[round.ending]}`;
-  return panel(`Round ${round.number}`, note(title), chart("Hull", series, { label: clock, stepped: true }));
+  const title = `${verdict(round)}, ${endingText(round.ending)}`;
+  return panel(
+    t("hud.round", { number: round.number }),
+    note(title),
+    chart(t("stat.hull"), series, { label: clock, stepped: true }),
+  );
 }
 
 /** @param {Session} session @param {string} id @param {AbortSignal} signal */
@@ -65,14 +52,20 @@ export async function resultView(session, id, signal) {
   const lookOf = looksOf(result.teams);
   const winner = result.winner === null ? null : lookOf(result.winner);
   const overruled = result.corrected && result.ending !== "void";
+  const { buttons, remark } = anotherGame(session, result, signal);
+  // One round for beacons is told by its points: its score is only 1 or 0.
+  const points = result.rounds.length === 1 ? result.rounds[0].points : {};
   const podium = result.teams
     .toSorted((a, b) => a.rank - b.rank)
-    .map(({ name, score, rank }) =>
-      h("li", { "--team": lookOf(name).colour }, h("small", `Rank ${rank}`), h("b", score), teamLink(name)),
-    );
+    .map(({ name, score, rank }) => {
+      const figure = Object.hasOwn(points, name)
+        ? [h("b", number(points[name])), h("small", t("figure.points"))]
+        : h("b", score);
+      return h("li", { "--team": lookOf(name).colour }, h("small", t("result.rank", { rank })), figure, teamLink(name));
+    });
   const replays = result.rounds.length > 0 && [
-    matchLink("Watch the replay", "replay", id),
-    h("a.button", { href: `/api/${matchPath(id)}/replay`, download: `${id}.jsonl.gz` }, "Download it"),
+    matchLink(t("result.replay"), "replay", id),
+    h("a.button", { href: `/api/${matchPath(id)}/replay`, download: `${id}.jsonl.gz` }, t("result.download")),
   ];
   return h(
     "div.page",
@@ -85,15 +78,16 @@ export async function resultView(session, id, signal) {
       note(
         [
           matchTitle(result),
-          ENDINGS[overruled ? "ruling" : result.ending],
+          endingText(overruled ? "ruling" : result.ending),
           date(result.endedAt),
-          overruled && "scores are as played",
+          overruled && t("result.asPlayed"),
         ]
           .filter(Boolean)
           .join(" · "),
       ),
       h("ol.podium", podium),
-      h("div.row.centre", playAgainButton(session, result), replays),
+      h("div.row.centre", buttons, replays),
+      remark,
     ),
     statistics(result),
     h(

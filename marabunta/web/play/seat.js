@@ -1,10 +1,26 @@
 /** The user's place in one match: its public progress, their radar, and the commands that they may safely send. */
-import { Refusal } from "../lib/http.js";
-import { advance, startProgress } from "../scene/progress.js";
-import { length } from "../scene/torus.js";
+import { t } from "../lib/language.js";
+import { thisTab } from "../lib/memory.js";
+import { refusalText } from "../lib/widgets.js";
+import { advance, startProgress, timeLeft } from "../scene/progress.js";
+import { passBeacons } from "../scene/scene.js";
+import { along, length } from "../scene/torus.js";
 import { Ledger } from "./ledger.js";
-import { ATTACKS, costOf } from "./orders.js";
+import { Log } from "./log.js";
+import { Orders } from "./orders.js";
 import { Radar } from "./radar.js";
+
+/** Planned moves go out this long before a timer would take the turn. A hidden tab's timers can be a second late. */
+const LAST_MOMENT_MS = 1500;
+/** A refusal comes within a few ticks, so it is about one of the last so many commands. */
+const REFUSABLE = 50;
+
+/** What a reload would otherwise lose. @typedef {object} Memory
+ * @property {string} round
+ * @property {import("./radar.js").Chart} chart
+ * @property {number | undefined} turn
+ * @property {[number, Wire.Cell][]} plans by the vessel's index
+ */
 
 export class Seat {
   /** The match is over, but the disk has not taken its result. */
@@ -15,7 +31,13 @@ export class Seat {
   plans = new Map();
   /** By turns: the vessels that have been deployed, or have made this turn's attack. @type {Set<number>} */
   #acted = new Set();
+  log = new Log();
   #ledger = new Ledger();
+  /** When each vessel may next give each command. @type {Map<string, number>} */
+  #readyAt = new Map();
+  /** In real time: how to take back each of the last commands, which were shown as they left. @type {Map<number, () => void>} */
+  #undo = new Map();
+  #lastMoment = 0;
   /** By turns: commands that are shown once the server has taken them. @type {Map<number, () => void>} */
   #unconfirmed = new Map();
 
@@ -24,8 +46,22 @@ export class Seat {
     this.link = link;
     this.you = snapshot.you;
     this.progress = startProgress(snapshot.match, performance.now());
-    this.radar = new Radar(snapshot);
+    this.orders = new Orders(snapshot.you);
+    this.radar = new Radar(snapshot, this.orders, this.log);
     this.receive(snapshot);
+    this.#recall();
+  }
+
+  get byTurns() {
+    return this.you.zone !== null;
+  }
+
+  get #me() {
+    return this.match.players.find(({ name }) => name === this.you.name);
+  }
+
+  get #round() {
+    return `${this.you.name} ${this.match.id} ${this.match.roundNumber}`;
   }
 
   get match() {
@@ -38,10 +74,13 @@ export class Seat {
 
   /** Whether the user is still in a match that is still going. */
   get active() {
-    const me = this.match.players.find(({ name }) => name === this.you.name);
-    return (
-      me?.status === "playing" && this.match.state !== "MATCH_ENDED" && !this.progress.result && !this.resultPending
-    );
+    const over = this.match.state === "MATCH_ENDED" || this.progress.result || this.resultPending;
+    return this.#me?.status === "playing" && !over;
+  }
+
+  /** Whether the user's fleet is lost, with no round to come. */
+  get beaten() {
+    return this.match.roundNumber >= this.match.maxRounds && this.ships.every(({ hp }) => !hp);
   }
 
   /** The phase, while it is the user's turn. */
@@ -60,88 +99,182 @@ export class Seat {
     return this.#acted.has(this.numberOf(ship));
   }
 
+  /** For how many milliseconds more a command must cool down. @param {Ship} ship @param {string} order */
+  cooling(ship, order) {
+    return Math.max(0, (this.#readyAt.get(`${ship.name} ${order}`) ?? 0) - performance.now());
+  }
+
+  /** Keep, for the next load of this tab, what the server can't give back. */
+  remember() {
+    const plans = [...this.plans].map(([ship, way]) => [this.ships.indexOf(ship), way]);
+    const chart = this.radar.chart(performance.now());
+    thisTab.set("seat", { round: this.#round, chart, turn: this.match.turn?.number, plans });
+  }
+
+  #recall() {
+    const memory = thisTab.get("seat", /** @type {Memory | null} */ (null));
+    if (memory?.round !== this.#round) return;
+    this.radar.restore(memory.chart, performance.now());
+    if (memory.turn === this.match.turn?.number)
+      for (const [index, way] of memory.plans) this.plans.set(this.ships[index], way);
+  }
+
   /** @param {Wire.Incoming} notice */
   receive(notice) {
     const now = performance.now();
-    const before = this.match;
+    const [before, tally] = [this.match, this.#me?.stats];
     this.progress = advance(this.progress, notice, now);
-    if (notice.type === "match.stateChanged") {
-      [this.you, this.attached] = [notice.you, true];
-      if (notice.match.roundNumber !== before.roundNumber || before.state === "MATCH_STARTING")
-        this.radar = new Radar(notice);
-      this.radar.restate(notice, now);
-      this.#acted = new Set(notice.you.vessels.filter(({ acted }) => acted).map(({ number }) => number));
-      for (const ship of this.ships) this.#ledger.restate(this.radar.scene, ship, now);
-    } else if (notice.type === "vessel.events") {
-      const ship = this.ships[this.you.vessels.findIndex(({ number }) => number === notice.vessel)];
-      if (!ship) return;
-      this.#unconfirmed.get(notice.lastRef ?? 0)?.();
-      this.#unconfirmed.delete(notice.lastRef ?? 0);
-      this.radar.hear(ship, notice, now);
-      this.#ledger.settle(ship, notice.energy, notice.lastRef ?? 0, now);
-    } else if (notice.type === "refused") {
-      this.#unconfirmed.delete(notice.ref ?? 0);
-      this.#ledger.refund(notice.ref ?? 0);
-      this.radar.report(now, notice.message);
-    } else if (notice.type === "match.resumed") {
-      this.radar.report(now, "Play resumed after a server restart");
-    } else if (notice.type === "match.resultPending") {
-      this.resultPending = notice.match === this.match.id;
+    if (notice.type === "match.stateChanged") this.#restate(notice, before, now);
+    else if (notice.type === "vessel.events") this.#hear(notice, now);
+    else if (notice.type === "refused") this.#refused(notice);
+    else if (notice.type === "allies.changed") this.radar.placeAllies(notice.allies, now);
+    else if (notice.type === "match.resumed") this.log.report([t("news.resumed")]);
+    else if (notice.type === "match.resultPending") this.resultPending = notice.match === this.match.id;
+    else if (notice.type === "objective.changed")
+      for (const parts of passBeacons(this.radar.scene, notice, this.radar.lookOf)) this.log.report(parts);
+    if (tally && this.#me) this.log.scored(tally, this.#me.stats);
+    if (this.byTurns) this.#guardPlans(before, now);
+  }
+
+  /** @param {Wire.StateChanged} snapshot @param {Wire.Match} before @param {number} now */
+  #restate(snapshot, before, now) {
+    const { you, match } = snapshot;
+    [this.you, this.attached] = [you, true];
+    if (match.roundNumber !== before.roundNumber || before.state === "MATCH_STARTING") {
+      this.log = new Log();
+      this.radar = new Radar(snapshot, this.orders, this.log);
+      this.#readyAt.clear();
     }
-    if (!this.phase) this.plans.clear();
+    this.radar.restate(snapshot, now);
+    this.#acted = new Set(you.vessels.filter(({ acted }) => acted).map(({ number }) => number));
+    this.ships.forEach((ship, index) => {
+      this.#ledger.restate(this.radar.scene, ship, now);
+      this.#cool(ship, you.vessels[index].cooldowns, now);
+    });
+  }
+
+  /** @param {Wire.VesselEvents} batch @param {number} now */
+  #hear(batch, now) {
+    const ship = this.ships[this.you.vessels.findIndex(({ number }) => number === batch.vessel)];
+    if (!ship) return;
+    const { lastRef = 0, cooldowns = {} } = batch;
+    this.#unconfirmed.get(lastRef)?.();
+    this.#unconfirmed.delete(lastRef);
+    this.radar.hear(ship, batch, now);
+    this.#ledger.settle(ship, batch.energy, lastRef, now);
+    this.#cool(ship, cooldowns, now);
+  }
+
+  /** @param {Wire.Refused} refusal */
+  #refused({ ref = 0, code, message }) {
+    this.#unconfirmed.delete(ref);
+    this.#undo.get(ref)?.();
+    this.#ledger.refund(ref);
+    this.log.flash(refusalText(code, message));
+  }
+
+  /** @param {Ship} ship @param {Record<string, number>} cooldowns in ticks @param {number} now */
+  #cool(ship, cooldowns, now) {
+    for (const [order, ticks] of Object.entries(cooldowns))
+      this.#readyAt.set(`${ship.name} ${order}`, now + ticks * this.you.rules.tick_ms);
+  }
+
+  /** The server knows nothing of plans, so the turn is ended just before a timer would drop them.
+   * @param {Wire.Match} before @param {number} now */
+  #guardPlans(before, now) {
+    const { turn, paused, state } = this.match;
+    clearTimeout(this.#lastMoment);
+    if (!this.phase || turn?.number !== before.turn?.number) {
+      if (this.plans.size && state === "ROUND_ONGOING") this.log.report([t("log.plansLost")]);
+      this.plans.clear();
+    }
+    if (!turn || this.phase !== "OPERATIONS" || paused) return;
+    const left = timeLeft(
+      this.progress,
+      Math.min(turn.idleLeftMs, turn.clocksMs[turn.player]),
+      this.progress.turnAt,
+      now,
+    );
+    const send = () =>
+      this.plans.size &&
+      this.endTurn().then(
+        () => this.log.report([t("log.turnEnded")]),
+        () => {},
+      );
+    this.#lastMoment = setTimeout(send, left - LAST_MOMENT_MS);
   }
 
   /** Why a command would be refused or penalised now, or "" if it is safe. @param {Ship} ship @param {Wire.Command} command */
   objection(ship, command) {
     const { state, paused, turn } = this.match;
-    const { scene } = this.radar;
+    const { orders } = this;
     const moving = command.type === "move";
-    if (!this.attached) return "No connection";
-    if (paused) return "The match is paused";
-    if (state !== "ROUND_ONGOING") return "Wait for the round";
-    if (!ship.hp) return "This vessel is destroyed";
-    if (turn && this.phase !== "OPERATIONS")
-      return this.phase ? `Finish your ${this.phase.toLowerCase()} first` : "It is not your turn";
-    if (ship.frozen) return "Frozen by an IEM";
-    if (turn && ATTACKS.includes(command.type) && this.hasActed(ship)) return "This vessel has attacked this turn";
-    if (command.type === "drop_mine" && this.radar.minesOf(ship) >= scene.rules.mines_per_vessel)
-      return "Too many mines";
-    if ("direction" in command && !length(command.direction)) return "Aim away from the vessel";
-    if (moving && length(command.direction) > scene.rules.move_range[ship.stats[2]]) return "Too far";
+    if (!this.attached) return t("warn.offline");
+    if (paused) return t("refusal.paused");
+    if (state !== "ROUND_ONGOING") return t("warn.waitRound");
+    if (!ship.hp) return t("refusal.destroyed");
+    if (turn && this.phase !== "OPERATIONS") return t(this.phase ? "refusal.wrong_phase" : "refusal.not_your_turn");
+    if (ship.frozen) return t("refusal.frozen");
+    if (turn && orders.row(command.type).attack && this.hasActed(ship)) return t("refusal.already_attacked");
+    if (this.cooling(ship, command.type)) return t("refusal.too_early");
+    if ("direction" in command && !length(command.direction)) return t("warn.aimAway");
     const plan = moving ? null : this.plans.get(ship);
-    const cost =
-      costOf(scene.rules, ship, command) + (plan ? costOf(scene.rules, ship, { type: "move", direction: plan }) : 0);
-    return cost > this.#ledger.spendable(scene, ship, performance.now()) ? "Not enough energy" : "";
+    const cost = orders.cost(ship, command) + (plan ? orders.cost(ship, { type: "move", direction: plan }) : 0);
+    return cost > this.#ledger.spendable(this.radar.scene, ship, performance.now()) ? t("refusal.low_energy") : "";
+  }
+
+  /** Where a command would stop, what it would meet, and whether that would hurt the user's own side.
+   * @param {Ship} ship @param {Wire.AimedCommand} command */
+  course(ship, command) {
+    const moving = command.type === "move";
+    const bound = [...this.plans].filter(([other]) => moving && other !== ship).map(([{ at }, way]) => along(at, way));
+    const { way, obstacle } = this.radar.trace(ship, command, bound);
+    return {
+      way,
+      obstacle,
+      harmful: obstacle === "friend" || (moving && (obstacle === "asteroid" || obstacle === "mine")),
+    };
   }
 
   /** The one way by which a command leaves the page. @param {Ship} ship @param {Wire.Command} command */
   command(ship, command) {
     const objection = this.objection(ship, command);
-    if (objection) throw new Refusal("unsafe", objection);
-    const { turn } = this.match;
-    if (turn && command.type === "move") {
+    if (objection) throw new Error(objection);
+    const course = "direction" in command ? this.course(ship, command) : null;
+    if (course?.obstacle && course.harmful) throw new Error(t(`obstacle.${course.obstacle}`));
+    if (this.byTurns && command.type === "move") {
       this.plans.set(ship, command.direction);
       return;
     }
-    const { scene } = this.radar;
+    const now = performance.now();
+    const { attack, cooldown } = this.orders.row(command.type);
     const vessel = this.numberOf(ship);
-    const ref = this.link.send("vessel.command", { vessel, command });
-    this.#ledger.spend(scene, ship, costOf(scene.rules, ship, command), ref, performance.now());
-    const show = () => {
-      this.radar.foresee(ship, command, performance.now());
-      if (ATTACKS.includes(command.type)) this.#acted.add(vessel);
-    };
-    if (turn) this.#unconfirmed.set(ref, show);
-    else show();
+    // An IEM may land while it is on its way: `careful` has the server refuse it then, with no penalty.
+    const ref = this.link.send("vessel.command", { vessel, command, careful: true });
+    this.#ledger.spend(this.radar.scene, ship, this.orders.cost(ship, command), ref, now);
+    if (this.byTurns) {
+      this.#unconfirmed.set(ref, () => {
+        this.radar.foresee(ship, command, performance.now());
+        if (attack) this.#acted.add(vessel);
+      });
+      return;
+    }
+    const erase = this.radar.foresee(ship, command, now);
+    this.#cool(ship, { [command.type]: cooldown }, now);
+    for (const old of [...this.#undo.keys()].slice(0, -REFUSABLE)) this.#undo.delete(old);
+    this.#undo.set(ref, () => {
+      erase();
+      this.#cool(ship, { [command.type]: 0 }, now);
+    });
   }
 
-  /** Seat house bots until the room is full, and start. @param {(place: number) => string} botAt counted from 0 */
-  async startWithBots(botAt) {
-    const waiting = () => this.match.state === "MATCH_STARTING";
-    for (let place = 0; waiting() && this.match.players.length < this.match.seats; place++) {
-      await this.link.request("match.addBot", { bot: botAt(place) });
-    }
+  /** Seat these house bots, and `spare` in the seats that are left, and start. @param {string[]} bots @param {string} spare */
+  async startWithBots(bots, spare) {
     // A quick match starts by itself once it is full.
+    const waiting = () => this.match.state === "MATCH_STARTING";
+    const free = () => waiting() && this.match.players.length < this.match.seats;
+    for (const bot of bots) if (free()) await this.link.request("match.addBot", { bot });
+    if (free()) await this.link.request("match.fill", { bot: spare });
     if (waiting()) await this.link.request("match.start");
   }
 
@@ -159,12 +292,16 @@ export class Seat {
     return this.link.request("turn.reinforce", { vessel: this.numberOf(ship), kind, amount });
   }
 
-  endTurn() {
-    const moves = [...this.plans]
-      .filter(([ship]) => ship.hp && !ship.frozen)
-      .map(([ship, direction]) => ({ vessel: this.numberOf(ship), direction }));
-    for (const [ship, direction] of this.plans)
-      this.radar.foresee(ship, { type: "move", direction }, performance.now());
-    return this.link.request("turn.end", { moves });
+  async endTurn() {
+    const plans = [...this.plans].filter(([ship]) => ship.hp && !ship.frozen);
+    const moves = plans.map(([ship, direction]) => ({ vessel: this.numberOf(ship), direction }));
+    for (const [ship, direction] of plans) this.radar.foresee(ship, { type: "move", direction }, performance.now());
+    this.plans.clear();
+    try {
+      await this.link.request("turn.end", { moves });
+    } catch (error) {
+      if (this.phase) this.plans = new Map(plans);
+      throw error;
+    }
   }
 }

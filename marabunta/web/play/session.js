@@ -1,19 +1,28 @@
 /** Who the user is, what the lobby holds, and the seat that they have. It lasts as long as the page. */
-import { get, Refusal, refusedAs } from "../lib/http.js";
+import { get, refusedAs } from "../lib/http.js";
+import { t } from "../lib/language.js";
 import { Link } from "../lib/link.js";
 import { lasting, thisTab } from "../lib/memory.js";
-import { RECONNECTING, showConnection } from "../lib/shell.js";
-import { toast } from "../lib/widgets.js";
+import { RECONNECTING, route, showConnection } from "../lib/shell.js";
+import { ask, note, reasonOf, toast } from "../lib/widgets.js";
 import { Seat } from "./seat.js";
 
-/** Closes after which logging in again would only start a fight, or fail. */
-const FINAL_CLOSES = ["Disconnected by another pilot", "Invalid key"];
+/** Closes after which logging in again would only start a fight, or fail. @type {Record<string, string>} */
+const FINAL_CLOSES = { "Disconnected by another pilot": t("session.displaced"), "Invalid key": t("session.revoked") };
+/** Every key that a tab may have been given on this page or for it. */
+const KEYS = ["teamKey", "spectatorKey", "ladderKey"];
 
 /** @param {string} name */
 function nameFault(name) {
-  if (![...name].length || [...name].length > 40) return "A name has 1 to 40 characters.";
-  if (/[:<>\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(name)) return "A name has no “:”, “<” or “>”.";
-  return name === "admin" || name === "spectator" ? `The name “${name}” is reserved.` : "";
+  if (![...name].length || [...name].length > 40) return t("identity.length");
+  if (/[:<>\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(name)) return t("identity.characters");
+  return name === "admin" || name === "spectator" ? t("identity.reserved", { name }) : "";
+}
+
+/** By this word the server knows the tab's own earlier connection, which a lost network leaves open, from a rival one. */
+function pilotWord() {
+  if (!thisTab.get("pilotWord", "")) thisTab.set("pilotWord", crypto.getRandomValues(new Uint32Array(3)).join("-"));
+  return thisTab.get("pilotWord", "");
 }
 
 /**
@@ -26,6 +35,8 @@ export class Session extends EventTarget {
   lobby = { modes: [], rooms: [] };
   /** @type {Seat | null} */
   seat = null;
+  /** The latest rematch that somebody else asked for. @type {Wire.RematchOffered | null} */
+  offer = null;
   needKeys = false;
   /** The name and key to log in with next. */
   name = thisTab.get("pilot", "") || lasting.get("name", "");
@@ -41,6 +52,7 @@ export class Session extends EventTarget {
   constructor() {
     super();
     this.link.listen((event) => this.#receive(event));
+    addEventListener("pagehide", () => this.seat?.remember());
   }
 
   /** Wait until the lobby is known, and the seat if this tab had one. */
@@ -65,32 +77,32 @@ export class Session extends EventTarget {
     return this.lobby.modes.find((mode) => mode.name === name);
   }
 
-  /** Take a seat, logging in first if need be. @param {string} type @param {object} fields */
+  /**
+   * Take a seat, logging in first if need be. False if another pilot has the name, and the user leaves it to them.
+   * @param {string} type @param {object} fields
+   */
   async enter(type, fields) {
     const fault = nameFault(this.name);
-    if (fault) throw new Refusal("invalid_name", fault);
-    if (this.#loggedInAs && this.#loggedInAs !== this.name) {
-      this.#forget();
-      await this.link.renew();
-      await this.ready();
-    }
+    if (fault) throw new Error(fault);
+    // A bot may have sat down under the name since this login. Only a new one finds that out.
+    const stale = this.#loggedInAs !== this.name || this.lobby.rooms.some((room) => this.mayRejoin(room));
+    if (this.#loggedInAs && stale) await this.#logOut();
     if (!this.#loggedInAs) {
-      await this.#logIn(this.name);
+      if (!(await this.#claim(this.name))) return false;
       // The name already had a seat, perhaps in a tab that was closed.
-      if (this.seat?.active) return;
+      if (this.seat?.active && !this.seat.beaten) return true;
     }
     await this.link.request(type, fields);
+    return true;
   }
 
-  /** Whether the user seems to have a seat there that this tab is not flying. @param {Wire.Room} room */
-  mayRejoin({ id, players }) {
-    return players.includes(this.name) && id !== this.seat?.match.id && id !== lasting.get("surrendered", "");
+  /** Whether the user has a seat there that this tab is not flying. @param {Wire.Room} room */
+  mayRejoin({ id, players, out }) {
+    return players.includes(this.name) && !out.includes(this.name) && id !== this.seat?.match.id;
   }
 
   async surrender() {
-    const id = this.seat?.match.id;
     await this.link.request("match.surrender");
-    lasting.set("surrendered", id);
   }
 
   async leave() {
@@ -98,20 +110,51 @@ export class Session extends EventTarget {
     this.#seatAt(null);
   }
 
-  /** @param {string} name */
-  async #logIn(name) {
-    const credentials = { name, key: this.key || null, token: lasting.get(`token.${name}`, null) };
-    const { token, match } = await this.link.request("login", credentials).catch((error) => {
+  get holdsKeys() {
+    return KEYS.some((name) => thisTab.get(name, ""));
+  }
+
+  /** Leave nothing for the next person at a shared machine. */
+  signOut() {
+    for (const name of [...KEYS, "pilot"]) thisTab.set(name, "");
+    location.reload();
+  }
+
+  /** Log in, but ask before taking the name from a connected pilot. @param {string} name */
+  async #claim(name) {
+    try {
+      await this.#logIn(name, false);
+    } catch (error) {
+      if (!refusedAs(error, "in_use")) throw error;
+      const warning = note(t("session.takeWarning", { name }));
+      if (!(await ask(t("session.inUse", { name }), warning, t("session.take")))) return false;
+      await this.#logIn(name, true);
+    }
+    return true;
+  }
+
+  /** @param {string} typed @param {boolean} takeOver */
+  async #logIn(typed, takeOver) {
+    const credentials = { name: typed, key: this.key || null, token: lasting.get(`token.${typed}`, null) };
+    const answer = await this.link.request("login", { ...credentials, takeOver, pilot: pilotWord() }).catch((error) => {
       // Keys may have been turned on since the greeting. Either way, the next attempt must ask for one.
       if (refusedAs(error, "invalid_key")) this.needKeys = this.refused = true;
       throw error;
     });
-    [this.#loggedInAs, this.refused] = [name, false];
+    const { token, match, name = typed } = answer;
+    [this.#loggedInAs, this.name, this.refused] = [name, name, false];
     if (token) lasting.set(`token.${name}`, token);
     lasting.set("name", name);
     thisTab.set("pilot", name);
     thisTab.set("teamKey", this.key);
     if (!match) this.#seatAt(null);
+  }
+
+  async #logOut() {
+    this.#loggedInAs = "";
+    this.#forget();
+    await this.link.renew();
+    await this.ready();
   }
 
   #forget() {
@@ -125,18 +168,19 @@ export class Session extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
+  /** Only a tab that was flying logs in unasked: one that has come to read must not take its team's seat. */
   async #greet() {
-    const pilot = thisTab.get("pilot", "");
+    const name = thisTab.get("pilot", "");
     try {
       await this.link.request("lobby.watch");
-      if (pilot) await this.#logIn(pilot);
-      showConnection("");
+      if (name && (location.hash === route("play") || this.seat?.active)) await this.#logIn(name, false);
+      else this.#forget();
     } catch (error) {
       if (refusedAs(error, "offline")) return this.link.next("hello");
-      showConnection("");
-      toast(`${pilot} could not log in again. ${/** @type {Error} */ (error).message}`);
+      toast(t("session.failed", { name, reason: reasonOf(error) }));
       this.#forget();
     }
+    showConnection("");
   }
 
   /** @param {import("../lib/link.js").LinkEvent} event */
@@ -150,16 +194,19 @@ export class Session extends EventTarget {
         this.#loggedInAs = "";
         if (this.seat) this.seat.attached = false;
         showConnection(RECONNECTING);
-        if (!FINAL_CLOSES.includes(event.reason)) return;
-        toast(`${event.reason}. You are logged out here.`);
+        if (!Object.hasOwn(FINAL_CLOSES, event.reason)) return;
+        toast(FINAL_CLOSES[event.reason]);
         return this.#forget();
       case "lobby.changed":
         this.lobby = event;
         return this.#seatAt(this.seat);
       case "match.closed":
         if (event.match !== this.seat?.match.id) return;
-        toast("Your seat is gone: the match will not be played.");
+        toast(t(`closed.${event.reason ?? "gone"}`));
         return this.#seatAt(null);
+      case "match.rematchOffered":
+        this.offer = event;
+        break;
       case "match.stateChanged":
         return this.#restate(event);
     }

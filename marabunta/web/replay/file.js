@@ -2,7 +2,7 @@
 
 import { t } from "../lib/language.js";
 
-const VERSION = 1;
+const VERSION = 2;
 /** Far above any real match, and below what would bring a tab down. */
 const MAX_CHARACTERS = 400_000_000;
 /** An error discards what the stream had not yet handed over, so it is fed little at a time. */
@@ -53,19 +53,24 @@ function parse(line) {
   }
 }
 
-/** The notices of a replay, up to the first that can't be read. @param {Blob} file */
+/** The messages of a file, up to the first that can't be read. @param {Blob} file */
+export async function readMessages(file) {
+  const messages = [];
+  for await (const line of lines(file)) {
+    const message = parse(line);
+    if (!message) break;
+    messages.push(message);
+  }
+  return messages;
+}
+
+/** A simulator's replay ends with its bots' notes.
+ * @param {Blob} file @returns {Promise<{notices: Wire.FeedMessage[], notes: Wire.Note[]}>} */
 export async function readReplay(file) {
-  const source = lines(file);
-  const header = parse((await source.next()).value ?? "");
+  const [header, ...messages] = await readMessages(file);
   if (header?.type !== "replay") throw new Error(t("replay.foreign"));
   if (!(header.version <= VERSION))
     throw new Error(t("replay.version", { version: String(header.version), known: VERSION }));
-  /** @type {Wire.Notice[]} */
-  const notices = [];
-  for await (const line of source) {
-    const notice = parse(line);
-    if (!notice) break;
-    notices.push(notice);
-  }
-  return notices;
+  const notices = messages.filter(({ type }) => type !== "note");
+  return { notices, notes: messages.filter(({ type }) => type === "note") };
 }

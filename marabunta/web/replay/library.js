@@ -1,10 +1,10 @@
 /** Choosing a replay: a past match, or a file from the user's disk. */
 import { fill, h } from "../lib/dom.js";
-import { call, matchPath } from "../lib/http.js";
 import { t } from "../lib/language.js";
 import { matchLink, pastMatches } from "../lib/listings.js";
 import { redirect, route } from "../lib/shell.js";
 import { field, form, note, panel, select } from "../lib/widgets.js";
+import { fetchReplay } from "./open.js";
 import { replayScreen } from "./player.js";
 
 /** @type {File | undefined} */
@@ -31,10 +31,7 @@ export function acceptDroppedFiles() {
 export const fileView = (_, signal) => (chosen ? replayScreen(chosen, signal) : (redirect("replays") ?? null));
 
 /** @type {import("../lib/shell.js").View} */
-export async function replayView(id, signal) {
-  const response = await call(`${matchPath(id)}/replay`);
-  return replayScreen(await response.blob(), signal, id);
-}
+export const replayView = async (id, signal) => replayScreen(await fetchReplay(id), signal, id);
 
 /** @param {Api.ServerInfo} server */
 export async function libraryView(server) {

@@ -1,17 +1,21 @@
 /** The screen of a replay, and its transport controls. */
+import { drawNote } from "../draw/notes.js";
 import { every, h, setText, shortcuts } from "../lib/dom.js";
 import { number, t } from "../lib/language.js";
 import { matchLink } from "../lib/listings.js";
 import { button, select, tag } from "../lib/widgets.js";
-import { clock, moment } from "../lib/words.js";
+import { clock, moment, verdict } from "../lib/words.js";
 import { Theatre } from "../watch/theatre.js";
-import { readReplay } from "./file.js";
 import { showHistory } from "./history.js";
+import { Notebook } from "./notebook.js";
+import { notesPanel } from "./notes.js";
+import { openReplay } from "./open.js";
 import { Playback } from "./playback.js";
-import { Timeline } from "./timeline.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const JUMP_MS = 5000;
+/** How the ids of the ladder's games begin. They have a replay, but no page of results. */
+const LADDER_GAME = "ladder-";
 
 /** @param {Playback} playback @param {AbortSignal} signal */
 function transport(playback, signal) {
@@ -62,17 +66,25 @@ function transport(playback, signal) {
   );
 }
 
+/** @param {Wire.Result} played @param {Wire.Result} stands */
+const rulingNote = (played, stands) =>
+  h("p.ruling", { role: "note" }, t("replay.ruling", { played: verdict(played), stands: verdict(stands) }));
+
 /** @param {Blob} file @param {AbortSignal} signal @param {string} [id] of the match, if this server has it */
 export async function replayScreen(file, signal, id) {
-  const playback = new Playback(new Timeline(await readReplay(file)));
+  const { timeline, notes, overruled } = await openReplay(file);
+  const playback = new Playback(timeline);
+  const notebook = new Notebook(timeline);
+  notebook.add(notes);
+  const theatre = new Theatre(playback, signal, {
+    showHistory: (vessel, into) => showHistory(playback, vessel, into),
+    drawOver: (brush) => notebook.page && drawNote(brush, notebook.page),
+  });
   const links = [
-    !playback.timeline.result && tag(t("replay.cutShort"), "warn"),
-    id && matchLink(t("link.results"), "result", id),
+    !timeline.result && tag(t("replay.cutShort"), "warn"),
+    id && !id.startsWith(LADDER_GAME) && matchLink(t("link.results"), "result", id),
     h("a.button", { href: "#replays" }, t("nav.replays")),
   ];
-  const below = transport(playback, signal);
-  return new Theatre(playback, signal, { showHistory: (vessel, into) => showHistory(playback, vessel, into) }).layout({
-    links,
-    below,
-  });
+  const below = [overruled && timeline.result && rulingNote(overruled, timeline.result), transport(playback, signal)];
+  return theatre.layout({ links, below, left: notesPanel(playback, notebook, signal, id) });
 }

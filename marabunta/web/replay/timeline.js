@@ -2,6 +2,7 @@
 import { t } from "../lib/language.js";
 import { Feed } from "../scene/feed.js";
 import { clamp } from "../scene/torus.js";
+import { upgrader } from "./upgrade.js";
 
 /** @typedef {{time: number, change: Wire.Commanded | Wire.Damaged | Wire.Frozen}} Entry */
 
@@ -11,19 +12,20 @@ const TURN_PACE_MS = [160, 1200];
 /** Time for the last explosion to fade. */
 const TAIL_MS = 2000;
 
-/** How many of the items, which are in order, lie at or before `time`. @param {{time: number}[]} items @param {number} time */
-function countUpTo(items, time) {
+/** How many of the items, which are in order, lie at or before `moment`.
+ * @template {{time: number}} T @param {T[]} items @param {number} moment @param {(item: T) => number} [clock] */
+export function countUpTo(items, moment, clock = ({ time }) => time) {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (items[middle].time <= time) low = middle + 1;
+    if (clock(items[middle]) <= moment) low = middle + 1;
     else high = middle;
   }
   return low;
 }
 
 /** Give each notice its moment. Only worlds and frames carry one, and a quiet tick leaves no frame.
- * @param {Wire.Notice[]} notices */
+ * @param {Wire.FeedMessage[]} notices */
 function schedule(notices) {
   let time = 0;
   /** @type {number | undefined} */
@@ -45,7 +47,7 @@ function schedule(notices) {
       match = notice.match;
       stateEnds = time + (match.leftMs ?? 0);
     }
-    return { time, notice };
+    return { time, ms: matchMs ?? -Infinity, notice };
   });
 }
 
@@ -54,6 +56,8 @@ export class Timeline {
   time = 0;
   /** Rounds' starts and vessels' ends, to mark on the scrubber. @type {{time: number, colour?: string}[]} */
   marks = [];
+  /** Moments to step to besides the feed's own, such as a bot's ticks. @type {{time: number}[]} */
+  stops = [];
   /** Each round's commands and hits, by vessel. @type {{time: number, vessels: Record<"commands" | "hits", Entry[]>[]}[]} */
   #journals = [];
   /** @type {Feed[]} */
@@ -61,12 +65,14 @@ export class Timeline {
   #applied = 0;
   #steps;
 
-  /** @param {Wire.Notice[]} notices */
+  /** @param {Wire.FeedMessage[]} notices */
   constructor(notices) {
+    const upgrade = upgrader();
     this.#steps = schedule(notices);
     for (const [index, { time, notice }] of this.#steps.entries()) {
       if (index % KEYFRAME_EVERY === 0) this.#keyframes.push(this.feed.copy());
       try {
+        upgrade(notice);
         this.feed.apply(notice, time);
         this.#index(notice, time);
       } catch {
@@ -94,10 +100,19 @@ export class Timeline {
     }
   }
 
+  /** Where a moment of the match's own clock falls. @param {number} ms */
+  timeOf(ms) {
+    const step = this.#steps[countUpTo(this.#steps, ms, (each) => each.ms) - 1];
+    return step && step.ms > -Infinity ? step.time + ms - step.ms : 0;
+  }
+
   /** Go to the next or previous moment at which something happened. @param {1 | -1} direction */
   step(direction) {
-    const index = direction > 0 ? countUpTo(this.#steps, this.time) : countUpTo(this.#steps, this.time - 1) - 1;
-    this.seek(this.#steps[index]?.time ?? direction * Infinity);
+    const times = [this.#steps, this.stops].map((moments) => {
+      const index = direction > 0 ? countUpTo(moments, this.time) : countUpTo(moments, this.time - 1) - 1;
+      return moments[index]?.time ?? direction * Infinity;
+    });
+    this.seek(direction > 0 ? Math.min(...times) : Math.max(...times));
   }
 
   /** A vessel's commands or hits in this round so far, newest first.
@@ -108,7 +123,7 @@ export class Timeline {
     return entries.slice(Math.max(0, end - most), end).reverse();
   }
 
-  /** @param {Wire.Notice} notice @param {number} time */
+  /** @param {Wire.FeedMessage} notice @param {number} time */
   #index(notice, time) {
     // A world also comes after a restart, in the middle of a round.
     if (

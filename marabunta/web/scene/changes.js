@@ -8,6 +8,7 @@ import {
   makeContact,
   makeShip,
   resting,
+  setBeacons,
   setEnergy,
   setHull,
   sweep,
@@ -20,6 +21,7 @@ const LONGEST_FLIGHT_MS = 450;
 export function sceneOf(world, lookOf, now) {
   const scene = emptyScene(world.size, world.rules);
   scene.asteroids = world.asteroids;
+  setBeacons(scene, world.beacons, lookOf);
   scene.ships = world.vessels.map((vessel) => makeShip(vessel, lookOf(vessel.team), now));
   for (const mine of world.mines) addMine(scene, mine);
   for (const torpedo of world.torpedoes) addTorpedo(scene, torpedo);
@@ -98,9 +100,11 @@ function changeShip(scene, ship, change, now, impact) {
       setEnergy(ship, change.energy, now);
       setHull(scene, ship, change.hp, now);
       break;
-    case "beam":
-      addEffect(scene, change.weapon, change.at, now, { way: change.way, colour: ship.look.colour, team: ship.team });
+    case "beam": {
+      const shot = { way: change.way, colour: ship.look.colour, team: ship.team };
+      addEffect(scene, change.weapon === "iem" ? "pulse" : "beam", change.at, now, shot);
       break;
+    }
     case "damaged":
       setHull(scene, ship, change.hp, impact);
       break;

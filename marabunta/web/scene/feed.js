@@ -5,7 +5,7 @@ import { looksOf } from "../lib/looks.js";
 import { causeText } from "../lib/words.js";
 import { applyChanges, sceneOf } from "./changes.js";
 import { advance, startProgress } from "./progress.js";
-import { copyScene, keepPace } from "./scene.js";
+import { copyScene, keepPace, passBeacons } from "./scene.js";
 
 const HEADLINES = 7;
 
@@ -35,6 +35,8 @@ export class Feed {
     if (notice.type === "spectate.world") this.scene = sceneOf(notice.world, looksOf(match.teams), now);
     if (notice.type === "match.resumed") this.#report(now, [t("news.resumed")]);
     if (!this.scene) return;
+    if (notice.type === "objective.changed")
+      for (const parts of passBeacons(this.scene, notice, looksOf(match.teams))) this.#report(now, parts);
     if (notice.type !== "spectate.frame") return keepPace(this.scene, match, now);
     applyChanges(this.scene, notice.changes, now);
     const { ships } = this.scene;

@@ -22,15 +22,10 @@ function explain(who, before, cause, turn) {
   }
 }
 
-/** @param {Record<string, number>} peaks @param {Wire.Player[]} players */
-const raise = (peaks, players) =>
-  Object.fromEntries(players.map(({ name, hp }) => [name, Math.max(hp, +peaks[name] || 0)]));
-
 /** @param {Wire.Match} match @param {number} now @returns {Progress} */
 export function startProgress(match, now) {
-  const peaks = raise({}, match.players);
   const turns = { turnAt: now, turnNotes: new Map(), lastTurn: match.turn };
-  return { match, matchAt: now, ...turns, roundWinner: undefined, result: null, peaks };
+  return { match, matchAt: now, ...turns, roundWinner: undefined, result: null };
 }
 
 /**
@@ -38,19 +33,20 @@ export function startProgress(match, now) {
  * @param {Progress} progress @param {Wire.Incoming} notice @param {number} now @returns {Progress}
  */
 export function advance(progress, notice, now) {
-  const { match, peaks } = progress;
+  const { match } = progress;
   switch (notice.type) {
     case "match.stateChanged":
     case "spectate.stateChanged": {
-      const { turn, players, state } = notice.match;
+      const { turn, state } = notice.match;
       // A snapshot comes just before the notice that says why the turn passed, and would hide whose it was.
       const lastTurn = match.turn?.number === turn?.number ? progress.lastTurn : match.turn;
       const roundWinner = state === "ROUND_ENDING" ? progress.roundWinner : undefined;
-      const fresh = { matchAt: now, turnAt: now, peaks: raise(state === "MATCH_STARTING" ? {} : peaks, players) };
-      return { ...progress, ...fresh, match: notice.match, lastTurn, roundWinner };
+      return { ...progress, matchAt: now, turnAt: now, match: notice.match, lastTurn, roundWinner };
     }
     case "match.tally":
-      return { ...progress, match: { ...match, players: notice.players }, peaks: raise(peaks, notice.players) };
+      return { ...progress, match: { ...match, players: notice.players } };
+    case "objective.changed":
+      return { ...progress, match: { ...match, points: notice.points } };
     case "turn.changed": {
       const { turn, cause } = notice;
       const who = progress.lastTurn?.player ?? turn.player;

@@ -1,4 +1,5 @@
 /** Making a scene, and the things that happen in one whoever reports them. */
+import { phrase } from "../lib/language.js";
 import { beaconName, vesselLabel } from "../lib/words.js";
 import { along, clamp, inRadar, length } from "./torus.js";
 
@@ -6,12 +7,23 @@ export const GLIDE_MS = 260;
 export const WAKE_MS = 2600;
 const WAKES = 5;
 const MAX_EFFECTS = 240;
-const SPANS = { laser: 650, iem: 800, blast: 900, debris: 1900, ping: 900, text: 1200 };
+const SPANS = { beam: 650, pulse: 800, blast: 900, debris: 1900, ping: 900, text: 1200 };
 
 /** @param {Wire.Cell} size @param {Wire.Rules} rules @returns {Scene} */
 export function emptyScene(size, rules) {
   const things = { mines: new Map(), torpedoes: new Map(), resources: new Map() };
-  return { size, rules, regain: 0, asteroids: [], ships: [], beacons: [], contacts: [], effects: [], ...things };
+  return {
+    size,
+    rules,
+    regain: 0,
+    asteroids: [],
+    ships: [],
+    allies: [],
+    beacons: [],
+    contacts: [],
+    effects: [],
+    ...things,
+  };
 }
 
 /** A copy that later changes leave alone. What is never changed in place is shared. @param {Scene} scene @returns {Scene} */
@@ -113,17 +125,28 @@ export function setHull(scene, ship, hp, now) {
   else addEffect(scene, "debris", ship.at, now, own);
 }
 
-/** Returns those that a team has just taken.
- * @param {Scene} scene @param {Wire.Beacon[]} beacons @param {(team: string) => Look} lookOf */
+/** @param {Scene} scene @param {Wire.Beacon[]} beacons @param {(team: string) => Look} lookOf */
 export function setBeacons(scene, beacons, lookOf) {
-  const before = scene.beacons;
   scene.beacons = beacons.map((beacon, index) => ({
     ...beacon,
     name: beaconName(index),
     look: beacon.holder === null ? null : lookOf(beacon.holder),
   }));
-  return scene.beacons.filter(
-    ({ holder }, index) => holder !== null && before[index] && before[index].holder !== holder,
+}
+
+/** Returns the news of each beacon that a team has taken, unless it only outlasted a rival in its own.
+ * @param {Scene} scene @param {Wire.ObjectiveChanged} notice @param {(team: string) => Look} lookOf */
+export function passBeacons(scene, { holders, contested }, lookOf) {
+  const before = scene.beacons;
+  const after = before.map((beacon, index) => {
+    const holder = holders[index];
+    return { ...beacon, holder, contested: contested[index], lastHolder: holder ?? beacon.lastHolder };
+  });
+  setBeacons(scene, after, lookOf);
+  return scene.beacons.flatMap(({ holder, name, look }, index) =>
+    holder !== null && look && holder !== (before[index].holder ?? before[index].lastHolder)
+      ? [phrase("news.beacon", { team: { label: holder, look }, beacon: name })]
+      : [],
   );
 }
 

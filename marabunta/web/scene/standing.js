@@ -3,24 +3,25 @@ import { t } from "../lib/language.js";
 
 /** @typedef {"survival" | "points" | "damage" | "share" | "hull"} Measure */
 
-/** @param {Progress} progress @param {string} team @returns {Record<Measure, number>} */
-function measure({ match, peaks }, team) {
+/** @param {Wire.Match} match @param {string} team @returns {Record<Measure, number>} */
+function measure(match, team) {
   const players = match.players.filter((player) => player.team === team);
   const sum = (/** @type {(player: Wire.Player) => number} */ part) =>
     players.reduce((total, player) => total + part(player), 0);
   const hull = sum(({ hp }) => hp);
   return {
     survival: +(hull > 0),
-    points: 0,
-    damage: sum(({ stats }) => stats.damageDealt),
-    share: hull / (sum(({ name }) => peaks[name]) || 1),
+    points: Object.hasOwn(match.points, team) ? match.points[team] : 0,
+    damage: sum(({ roundDamage }) => roundDamage),
+    share: hull / (sum(({ maxHp }) => maxHp) || 1),
     hull,
   };
 }
 
 /** What ranks the teams, first things first. A round with no end of its own is decided by who lasts.
  * @param {Wire.Match} match @returns {["points" | "damage" | "hull", ...Measure[]]} */
-function measuresOf({ leftMs, turn, state }) {
+function measuresOf({ leftMs, turn, state, targetPoints }) {
+  if (targetPoints !== null) return ["points", "damage", "share"];
   return state === "ROUND_ONGOING" && leftMs === null && !turn ? ["hull"] : ["damage", "share"];
 }
 
@@ -29,11 +30,10 @@ function measuresOf({ leftMs, turn, state }) {
  * and `reason` is what parts it from the next: the figure, or a tie-break. `words` says all that in a sentence.
  * @param {Progress} progress
  */
-export function standing(progress) {
-  const { match } = progress;
+export function standing({ match }) {
   const measures = measuresOf(match);
   const [figure] = measures;
-  const teams = match.teams.map(({ name }) => ({ name, ...measure(progress, name) }));
+  const teams = match.teams.map(({ name }) => ({ name, ...measure(match, name) }));
   /** @param {Record<Measure, number>} a @param {Record<Measure, number>} b */
   const parting = (a, b) => /** @type {Measure[]} */ (["survival", ...measures]).find((each) => a[each] !== b[each]);
   const [best, next] = teams.toSorted((a, b) => {
@@ -44,7 +44,7 @@ export function standing(progress) {
   return {
     figure,
     values: Object.fromEntries(teams.map((team) => [team.name, team[figure]])),
-    target: /** @type {number | null} */ (null),
+    target: match.targetPoints,
     leader: reason && best.name,
     reason,
     words: reason ? t(`lead.${reason}`, { team: best.name }) : t("lead.level"),

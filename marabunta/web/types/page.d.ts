@@ -39,10 +39,10 @@ interface Ship extends Wire.Vessel, Mover {
 }
 
 /** `look` is its holder's. */
-type Beacon = Wire.Beacon & { name: string; look: Look | null };
+type Beacon = Wire.Beacon & { name: string; look: Look | null; lastHolder?: string };
 
 interface Effect {
-  kind: "laser" | "iem" | "blast" | "debris" | "ping" | "text";
+  kind: "beam" | "pulse" | "blast" | "debris" | "ping" | "text";
   at: Wire.Cell;
   start: number;
   span: number;
@@ -65,6 +65,8 @@ interface Scene {
   mines: Map<number, { at: Wire.Cell; armed: boolean; owner: Owner }>;
   torpedoes: Map<number, Mover & { direction: Wire.Cell; owner: Owner; gone: boolean }>;
   resources: Map<number, Wire.Resource>;
+  /** A player's team-mates' vessels, of which only the places are known. */
+  allies: (Mover & { name: string; look: Look })[];
   beacons: Beacon[];
   contacts: Contact[];
   effects: Effect[];
@@ -85,8 +87,6 @@ interface Progress {
   lastTurn: Wire.Turn | null;
   roundWinner: string | null | undefined;
   result: Wire.Result | null;
-  /** Each player's highest hit points, as the scale of their bar. */
-  peaks: Record<string, number>;
 }
 
 /** A point on the canvas. `scale` is pixels a cell there, and `light` falls from 1 with depth. */

@@ -651,7 +651,7 @@ declare namespace Wire {
     holder: string | null;
     contested: boolean;
   }
-  interface CommandRow {
+  interface CommandView {
     type: string;
     cost: number;
     cooldown: number;
@@ -709,7 +709,7 @@ declare namespace Wire {
     vessels: OwnVessel[];
     zone: Zone | null;
     rules: Rules;
-    commands: CommandRow[];
+    commands: CommandView[];
     beacons: Beacon[];
     mines: number[][];
     allies: Ally[];
@@ -745,7 +745,7 @@ declare namespace Wire {
     rules: Rules;
     timing: "arrival" | "tick";
     targetPoints: number | null;
-    commands: CommandRow[];
+    commands: CommandView[];
   }
   interface TeamResult {
     name: string;

@@ -10,8 +10,11 @@ import { Theatre } from "./theatre.js";
 
 /** @param {string} id @param {AbortSignal} signal */
 export async function watchView(id, signal) {
-  const spectator = new Spectator(await Link.lasting(signal), signal, () => redirect("result", id));
+  const link = await Link.lasting(signal);
+  const spectator = new Spectator(link, signal, () => redirect("result", id));
   try {
+    // This needs no key, and neither does a match that has ended.
+    await link.request("match.peek", { match: id });
     await spectator.watch(id);
   } catch (error) {
     if (!refusedAs(error, "unknown_match")) throw error;
