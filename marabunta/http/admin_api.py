@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Any
 
 from klein import Klein
-from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
 from marabunta.http.routes import answer, to_the_end
@@ -19,13 +18,13 @@ Route = Callable[[str, str], Callable[[Handler], None]]
 log = Logger()
 
 
-def admin_route(app: Klein, sockets: SocketFactory, documents: Documents | None = None) -> Route:
+def admin_route(app: Klein, sockets: SocketFactory, documents: Documents) -> Route:
     async def change(work: Coroutine[Any, Any, object], path: bytes) -> object:
         """It is not reported as done until it is stored."""
-        before = documents and documents.changes
+        before = documents.changes
         value = await work
         log.info("The organiser did {path}", path=path.decode(errors="replace"))
-        if documents and documents.changes != before:
+        if documents.changes != before:
             await documents.stored()
         return value
 
@@ -48,9 +47,7 @@ def admin_route(app: Klein, sockets: SocketFactory, documents: Documents | None 
 async def _check_key(request: Any, sockets: SocketFactory) -> None:
     address, auth = address_of(request.getClientAddress()), sockets.auth
     scheme, _, key = (request.getHeader(b"authorization") or b"").decode(errors="replace").partition(" ")
-    if delay := auth.delay(address, ADMIN):
-        await deferLater(sockets.reactor, delay)
-    if not auth.opens(address, ADMIN, key if scheme.lower() == "bearer" else None):
+    if not await auth.admit(address, ADMIN, key if scheme.lower() == "bearer" else None):
         sockets.troubles.note(ADMIN, "invalid_key", f"Invalid admin key, from {address}")
         request.setHeader("WWW-Authenticate", "Bearer")
         raise Refusal("invalid_key", "that needs the admin key")

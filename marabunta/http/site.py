@@ -91,7 +91,7 @@ class Request(server.Request):
         if (host := self.getHeader(b"host")) and not HOST.fullmatch(host):
             self.channel.refuse(HTTPStatus.BAD_REQUEST, Refusal("invalid_request", "the Host header names no host"))
             return
-        if self.method in (b"GET", b"HEAD") and re.match(rb"/healthz|/api/(?!admin/)", self.path):
+        if re.match(rb"/healthz|/api/(?!admin/)", self.path):
             self.setHeader("Access-Control-Allow-Origin", "*")  # Contestants write browser apps.
         site.turns.add(queue, serve := super().process)
         self.notifyFinish().addErrback(lambda _: site.turns.remove(queue, serve))

@@ -30,6 +30,3 @@ def explained(work: Callable[..., Answer], *args: object) -> Answer:
         return work(*args)
     except OSError as error:
         raise StoreError(f"{error.filename or 'the state folder'}: {error.strerror}") from None
-
-
-_guarded = explained

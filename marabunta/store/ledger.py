@@ -40,7 +40,7 @@ class Ledger:
         self.record, self._folder, self._checkpoints = record, folder, checkpoints
         self.recorder = Recorder(record, begun=bool(kept))
         self.recorder.room -= kept.text_size if isinstance(kept, Mark) else 0
-        self.replay = ReplayFile(folder.replay(record.id, record.kind), kept, self.recorder.header)
+        self.replay = ReplayFile(folder.replay(record.id, record.kind), kept, self.recorder.header if kept else b"")
         self.timer: IDelayedCall | None = None
         self.on_disk = False
         """Whether it should have a checkpoint's file by now."""

@@ -43,10 +43,14 @@ class Recorder:
 
     def __init__(self, record: MatchRecord, begun: bool = False) -> None:
         self._record, self._begun = record, begun
-        self.header = encode(ReplayHeader(VERSION, record.id, record.mode.name)) + b"\n"
         self.room = LONGEST_REPLAY
         self._pending: list[bytes] = []
         self._last_state: SpectateStateChanged | None = None
+
+    @property
+    def header(self) -> bytes:
+        mode = self._record.mode
+        return encode(ReplayHeader(VERSION, self._record.id, mode.name, msgspec.to_builtins(mode))) + b"\n"
 
     def notify(self, message: Any) -> None:
         kind = type(message)

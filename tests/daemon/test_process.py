@@ -1,16 +1,19 @@
 """The daemon as an operator meets it."""
 
 import json
+import os
 import shutil
 import signal
 import socket
 import ssl
 import subprocess
+import termios
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 import trustme
+from twisted.web import http
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -92,3 +95,31 @@ def test_the_units_are_valid_and_confined():
     assert (verified.returncode, verified.stdout + verified.stderr) == (0, "")
     exposure = ["systemd-analyze", "security", "--offline=true", "--threshold=20", UNITS[0]]
     assert subprocess.run(exposure, capture_output=True).returncode == 0
+
+
+def test_tls_serves_the_whole_of_a_chain_and_offers_only_http_1(tmp_path):
+    assert http.H2_ENABLED, "h2 must be installed, or Twisted would not offer it anyway"
+    root, context = trustme.CA(), ssl.create_default_context()
+    root.configure_trust(context)
+    context.set_alpn_protocols(["h2", "http/1.1"])
+    leaf = root.create_child_ca().issue_cert("127.0.0.1")
+    leaf.private_key_pem.write_to_path(tmp_path / "privkey.pem")
+    (tmp_path / "fullchain.pem").write_bytes(b"".join(pem.bytes() for pem in leaf.cert_chain_pems))
+    listen = "ssl:{port}:interface=127.0.0.1:privateKey=privkey.pem:certKey=fullchain.pem"
+    with Daemon(tmp_path, listen=listen) as daemon, socket.create_connection(("127.0.0.1", daemon.port)) as plain:
+        assert context.wrap_socket(plain, server_hostname="127.0.0.1").selected_alpn_protocol() == "http/1.1"
+
+
+def test_ctrl_s_in_its_terminal_holds_up_the_log_and_nothing_else(tmp_path):
+    screen, terminal = os.openpty()
+    prefix = ["sh", "-c", f'exec "$@" >{os.ttyname(terminal)}', "sh"]
+    with Daemon(tmp_path, prefix=prefix, env={"JOURNAL_STREAM": "1:1"}) as daemon, os.fdopen(screen, "rb") as shown:
+        termios.tcflow(terminal, termios.TCOOFF)
+        for name in ("Ants", "Bees"):  # Each is logged.
+            assert daemon.api("POST", "/api/admin/keys/add", {"names": [name]})
+        termios.tcflow(terminal, termios.TCOON)
+        line = next(line for line in shown if b"keys/add" in line)
+        assert line[:4].isdigit()  # A date: the variable was inherited, and this is no journal.
+        termios.tcflow(terminal, termios.TCOOFF)
+        assert daemon.stop() in (0, -signal.SIGTERM)
+    os.close(terminal)

@@ -136,7 +136,7 @@ def test_a_state_folder_has_one_writer_which_sweeps_up_after_a_crash(folder):
     [
         (b"", "not a Marabunta replay"),
         (b"plain text", "not a Marabunta replay"),
-        (gzip.compress(b'{"type": "replay", "version": 2}\n'), "version 2 is newer"),
+        (gzip.compress(b'{"type": "replay", "version": 9}\n'), "version 9 is newer"),
         (gzip.compress(b'{"type": "replay", "version": 1}\n{"type": "?"}\n'), "damaged at line 2"),
         (gzip.compress(b'{"type": "replay", "version": 1}\n' + b"[" * 2000), "longer than 1000 bytes"),
     ],

@@ -1,19 +1,24 @@
 """Saving matches, and what a failing disk or a crash does to them."""
 
 import errno
+import gzip
+import json
 import os
 import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 
 import pytest
+from twisted.logger import capturedLogs, formatEvent
 
 from marabunta.protocol import notices, requests
 from marabunta.protocol.commands import Broadcast
+from marabunta.store import checkpoints, replays
 from marabunta.store.files import NewerFormat
 from marabunta.store.pruning import Pruner
 from marabunta.store.replays import read_replay
-from marabunta.store.saver import CHECKPOINT_ALERT
+from marabunta.store.reserve import Reserve
+from marabunta.store.saver import CHECKPOINT_ALERT, REPLAY_ALERT
 from tests.contest.hall import Hall
 from tests.support.rig import now
 
@@ -198,3 +203,95 @@ def test_the_oldest_finished_replays_are_pruned_past_the_size(tmp_path):
         os.utime(path, (age, age))
     Pruner(250).survey(tmp_path, {paths[0]})
     assert [path.exists() for path in paths] == [True, False, True, True]
+
+
+def test_a_deleted_replay_costs_only_the_replay(hall):
+    hall.clock.advance(5)
+    shutil.rmtree(hall.folder.root / "replays")
+    say(hall, "unrecorded")
+    hall.clock.advance(30)
+    hall.stop()
+    saved = json.loads(hall.folder.checkpoint(hall.match.id).read_bytes())
+    assert (saved["match"]["schedule"]["now"] >= 35_000, hall.alerts.standing) == (True, {})
+    after = restarted(hall)
+    say(after, "resumed")
+    after.lose("b")
+    assert said(hall.replay) == ["resumed"]
+
+
+def test_a_replay_that_cant_be_written_stops_no_checkpoint_and_its_alert_outlasts_other_saves(hall):
+    hall.begin("knockout", ["c", "d"], name="second")
+    hall.come("c", "d")
+    checkpoint, away = hall.folder.checkpoint(hall.match.id), hall.replay.rename(hall.replay.with_name("away"))
+    hall.replay.mkdir()
+    say(hall, "late")
+    hall.clock.advance(5)
+    for _ in range(3):
+        before = checkpoint.read_bytes()
+        hall.clock.advance(4)
+        now(hall.game._store.saver.checkpoint(hall.games["c", "d"]))
+        assert (checkpoint.read_bytes() != before, list(hall.alerts.standing)) == (True, [REPLAY_ALERT])
+    hall.replay.rmdir()
+    away.rename(hall.replay)
+    hall.clock.advance(4)
+    assert (hall.alerts.standing, said(hall.replay)) == ({}, ["late"])
+
+
+@contextmanager
+def no_new_blocks(hall):
+    def refuse(path, content):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with locked(hall), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(checkpoints, "replace_file", refuse)
+        yield
+
+
+@pytest.mark.parametrize("crash", [False, True])
+def test_a_result_outlives_the_process_on_a_full_disk(hall, crash):
+    now(hall.game._store.saver.check())
+    with no_new_blocks(hall):
+        hall.lose("a")
+        if not crash:
+            hall.stop()
+    after = restarted(hall)
+    assert (now(after.results.get(hall.match.id)).winner, after.view.champion) == ("b", "b")
+    assert hall.match.id not in Reserve(hall.folder.reserve).load()
+
+
+def test_what_no_reserve_could_take_is_named_in_the_log(hall):
+    with no_new_blocks(hall), capturedLogs() as events:
+        hall.lose("a")
+        hall.begin("swiss", ["c", "d"], name="second")
+        hall.stop()
+        now(hall.game._store.documents.close())
+    lines = [formatEvent(event).partition(":")[0] for event in events]
+    assert f"The result of match {hall.match.id} (a, b), won by b, is lost" in lines
+    assert "The last change to tournament second is lost" in lines
+
+
+def test_a_full_replay_takes_only_the_end_of_its_match(tmp_path, no_fsync, monkeypatch):
+    monkeypatch.setattr(replays, "LONGEST_REPLAY", 5000)
+    hall = Hall(tmp_path, "broadcast_cost = 0")
+    hall.begin("knockout", ["a", "b"])
+    hall.come("a", "b")
+    for _life in range(3):
+        for _ in range(20):
+            say(hall, "chatter" * 18)
+            hall.clock.advance(3)
+        hall.stop()
+        hall = restarted(hall)
+    replay = hall.folder.replay(hall.lose("b"), "official")
+    *_, state, end = read_replay(replay)
+    assert (state.match.state, end.result.winner) == ("MATCH_ENDED", "a")
+    assert 5000 < len(gzip.decompress(replay.read_bytes())) < 10_000
+
+
+def test_the_alert_for_a_checkpoint_that_is_set_aside_goes_with_its_file(hall):
+    hall.folder.checkpoint("bad").write_text("{")
+    after = restarted(hall)
+    now(after.game._store.saver.check())
+    assert len(after.alerts.standing) == 1
+    (hall.folder.checkpoints / "bad.unreadable").unlink()
+    now(after.game._store.saver.check())
+    assert after.alerts.standing == {}

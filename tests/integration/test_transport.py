@@ -1,0 +1,80 @@
+"""Peers that don't read, don't speak or are gone."""
+
+import socket
+
+import pytest
+from pytest_twisted import ensureDeferred
+from twisted.internet import reactor
+from twisted.internet.task import Clock, deferLater
+
+from marabunta.sockets import liveness
+from tests.support.network import unplug
+
+UNSOLICITED_PONG = b"\x8a\x00"
+
+
+def one_round(server):
+    liveness.visits(clock := Clock(), server.service.sockets.connections).start(1, now=False)
+    clock.pump([1] * liveness.ROUND_SECONDS)
+
+
+@ensureDeferred
+async def test_pongs_that_are_never_read_count_as_unread_output(serve):
+    server = await serve("[limits]\nmessages_per_second = 1000000\nunread_bytes = 50000")
+    client = await server.dial()
+    (connection,) = server.service.sockets.connections
+    connection.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+    client.transport.stopReading()
+    client.ws.send_ping(bytes(125))
+    client.transport.write(b"".join(client.ws.data_to_send()) * 10_000)
+    await server.until(lambda: not server.service.sockets.connections)
+    assert connection.outbox.goodbye.reason == "Too much output unread"
+
+
+@ensureDeferred
+async def test_a_quiet_connection_gets_a_pong_before_a_proxy_would_cut_it(server):
+    assert 2 * liveness.ROUND_SECONDS < 60
+    quiet, busy = await server.dial(), await server.dial()
+    received = {quiet: [], busy: []}
+    for client in received:
+        hear = client.dataReceived
+        client.dataReceived = lambda data, client=client, hear=hear: received[client].append(data) or hear(data)
+    for _ in range(2):
+        await busy.drain()
+        one_round(server)
+    await server.until(lambda: received[quiet])
+    assert (received[quiet], UNSOLICITED_PONG in b"".join(received[busy])) == ([UNSOLICITED_PONG], False)
+    assert await quiet.drain() == []
+
+
+@pytest.mark.skipif(not hasattr(socket, "TCP_INFO"), reason="needs Linux")
+@ensureDeferred
+async def test_a_peer_that_went_silent_is_found_while_output_flows_and_one_at_a_breakpoint_stays(server, monkeypatch):
+    assert liveness.SILENT_SECONDS + liveness.ROUND_SECONDS < 60
+    monkeypatch.setattr(liveness, "SILENT_SECONDS", 0.1)
+    gone, stopped = await server.dial(), await server.dial()
+    to_gone, to_stopped = server.service.sockets.connections
+    unplug(gone.transport.getHandle())
+    stopped.transport.stopReading()
+    to_gone.outbox.notify({"type": "news"})
+    to_stopped.outbox.notify({"type": "news", "enough to fill its window": "x" * 3_000_000})
+    await server.until(lambda: one_round(server) or to_gone.outbox.goodbye)
+    await deferLater(reactor, 0.2)
+    one_round(server)
+    assert (to_gone.outbox.goodbye.reason, to_stopped.outbox.goodbye) == ("No answer from the network", None)
+    stopped.transport.startReading()
+    assert [message["type"] for message in await stopped.drain()] == ["news"]
+
+
+@ensureDeferred
+async def test_what_piled_up_during_a_stall_is_no_flood_but_more_than_that_is(serve):
+    server = await serve("[limits]\nmessages_per_second = 10")
+    client = await server.dial()
+    (connection,) = server.service.sockets.connections
+    connection.excuse(60)
+    for _ in range(600):
+        client.send("ping")
+    assert len(await client.drain()) == 600
+    for _ in range(100):
+        client.send("ping")
+    assert (await client.expect("closed"))["code"] == 1008
