@@ -1,6 +1,7 @@
 """The daemon's `Saver`: when to write a match's checkpoints and replay, and how its result gets stored."""
 
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from twisted.internet.defer import Deferred, DeferredList
@@ -64,6 +65,9 @@ class MatchSaver:
             found.append(checkpoint)
             whole = checkpoint.version == 1 and checkpoint.match.result
             self._resumable[match] = None if whole else checkpoint.replay or checkpoint.replay_lines
+        with suppress(StoreError):  # Their matches try again.
+            for result in filter(None, (checkpoint.match.result for checkpoint in found)):
+                await self._results.add(result)  # Now, so that no tournament goes on without it.
         live = {self._folder.replay(checkpoint.match.id, checkpoint.match.kind) for checkpoint in found}
         await self._prune(self._pruner.survey, self._folder.practice_replays, live)
         return sorted(found, key=lambda checkpoint: checkpoint.match.opened_at)
