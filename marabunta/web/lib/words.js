@@ -26,7 +26,9 @@ export const matchTitle = ({ mode, label }) => (label ? `${label} · ${mode}` : 
 
 export const AXES = ["x", "y", "z", "w"];
 
-export const ENDINGS = new Proxy(/** @type {Record<string, string>} */ ({}), { get: (_, ending) => endingText(/** @type {Wire.Ending} */ (ending)) });
+export const ENDINGS = new Proxy(/** @type {Record<string, string>} */ ({}), {
+  get: (_, ending) => endingText(/** @type {Wire.Ending} */ (ending)),
+});
 
 /** @param {Wire.Ending} ending */
 export const endingText = (ending) => t(`ending.${ending}`);
