@@ -1,18 +1,24 @@
 """The kit over the network: a bot that plays match after match, and comes back by itself after a drop."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from twisted.application.internet import backoffPolicy
 from twisted.internet.defer import Deferred, succeed
 from twisted.internet.task import LoopingCall, deferLater
+from twisted.internet.threads import deferToThreadPool
+from twisted.python.failure import Failure
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.client_connection import Dialler, Line
 from marabunta.bots.match_driver import THINK_SECONDS
-from marabunta.bots.session import Session
+from marabunta.bots.programs.live import ProgramBot
+from marabunta.bots.programs.process import BotFailed
+from marabunta.bots.session import Session, rules_of
 from marabunta.protocol.classic import Hello, InvalidMsg
+from marabunta.protocol.notices import LobbyChanged, Ok
 from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import InvalidMessage, Refusal
 from marabunta.store.placings import outcome_for
@@ -26,30 +32,52 @@ class RemoteBot:
     def __init__(
         self,
         reactor: Any,
-        bot_class: type[Bot],
+        bot: type[Bot] | ProgramBot,
         team: str,
         key: str | None = None,
         mode: str = "arena",
         *,
         matches: int | None = None,
+        match: str | None = None,
         again: bool = False,
         any_name: bool = False,
         say: Callable[[str], None] = print,
     ) -> None:
-        """With `any_name`, a name that is taken gets a number. With `again`, later matches are against house bots."""
+        """With `any_name`, a name that is taken gets a number. With `again`, later matches are against house bots.
+
+        With `match`, the key is a runner's, and it plays that one match for the team.
+        """
         self._reactor, self._key, self._mode = reactor, key, mode
         self._team, self._stem, self._namesakes = team, team, 1
-        self._matches_left, self._again, self._any_name, self._say = matches, again, any_name, say
+        self._again, self._any_name, self._say = again, any_name, say
+        self._match, self._matches_left = match, 1 if match else matches
         self._line: Line | None = None
-        self._failures = 0
+        self._program = None if isinstance(bot, type) else bot
+        if self._program:
+            self._program.call_soon, self._program.on_failure = reactor.callFromThread, self._program_failed
+        self._held: list[Any] | None = None
+        """Messages that wait while a kit bot in another process is asked for its fleets."""
+        self._forfeited: str | None = None
+        self.failures: list[BotFailed] = []
+        """Of a program. Each lost it a match."""
+        self._failed_dials = 0
         self._keys_needed = False
         self.results: list[Result] = []
-        self.session = Session(bot_class, lambda request: self._line.send(request) if self._line else None)
+        self.on_result: Callable[[Result, bool], None] = lambda result, lost: None
+        self.session = Session(bot, lambda request: self._line.send(request) if self._line else None)
         self.session.on_free = self._play_on
 
     async def play(self, url: str, authorities: Path | None = None) -> list[Result]:
         """Until enough matches are played. A refusal that won't pass, or a fault in the bot, is raised."""
         dialler = Dialler(self._reactor, url, authorities)
+        try:
+            await self._keep_playing(dialler)
+        finally:
+            if self._program:
+                await self._in_thread(self._program.close)
+        return self.results
+
+    async def _keep_playing(self, dialler: Dialler) -> None:
         while self._matches_left != 0:
             try:
                 reason = await self._stay_connected(dialler)
@@ -64,10 +92,9 @@ class RemoteBot:
             if reason in FINAL_CLOSES:
                 raise Refusal("closed", reason)
             if self._matches_left != 0:
-                self._failures += 1
-                self._say(f"Not connected ({reason}); trying again in {_back_off(self._failures):.1f} s")
-                await deferLater(self._reactor, _back_off(self._failures))
-        return self.results
+                self._failed_dials += 1
+                self._say(f"Not connected ({reason}); trying again in {_back_off(self._failed_dials):.1f} s")
+                await deferLater(self._reactor, _back_off(self._failed_dials))
 
     def stop(self) -> Deferred[Any]:
         """Fires once the server has been told."""
@@ -86,7 +113,7 @@ class RemoteBot:
             await dialler.connect(line)
         except Exception as fault:  # Refused, unreachable, timed out or not resolved: all may pass.
             return str(fault).rstrip(".")
-        self._line = line
+        self._line, self._held = line, None
         thinking = LoopingCall.withCount(lambda steps: line.guarded(lambda: self._think(steps)))
         thinking.clock = self._reactor
         thinking.start(THINK_SECONDS, now=False)
@@ -107,23 +134,69 @@ class RemoteBot:
         self.session.captain.think()
 
     def _hear(self, message: Any) -> None:
-        if isinstance(message, Hello):
+        if self._held is not None:
+            self._held.append(message)
+        elif isinstance(message, LobbyChanged) and self._program and self._must_ask_for_fleets(self._program, message):
+            self._held = [message]
+        elif isinstance(message, Hello):
             self._keys_needed = message.need_keys
-            self.session.login(self._team, self._key)
+            self.session.login(self._team, self._key, self._match, self._mode)
         elif isinstance(message, InvalidMsg):
             raise InvalidMessage(message.errors[0])
         else:
             self.session.hear(message)
             if self.session.seated:
-                self._failures = 0
+                self._failed_dials = 0
+                # The program failed while the line was down.
+                if (
+                    isinstance(message, Ok)
+                    and message.token
+                    and self.session.match
+                    and self.session.match.id == self._forfeited
+                ):
+                    self.session.give_up()
+
+    def _must_ask_for_fleets(self, program: ProgramBot, lobby: LobbyChanged) -> bool:
+        all_rules, line = rules_of(lobby).values(), self._line
+        if program.has_fleets_for(all_rules):
+            return False
+
+        def go_on(outcome: Failure | None) -> None:
+            if line and line is self._line:
+                held, self._held = self._held or [], None
+                if outcome:
+                    line.guarded(outcome.raiseException)
+                for message in held:
+                    line.guarded(partial(self._hear, message))
+
+        self._in_thread(program.learn_fleets, all_rules).addBoth(go_on)
+        return True
+
+    def _in_thread(self, action: Callable[..., None], *args: object) -> Deferred[None]:
+        return deferToThreadPool(self._reactor, self._reactor.getThreadPool(), action, *args)
+
+    def _program_failed(self, fault: BaseException) -> None:
+        assert self.session.match
+        if not isinstance(fault, BotFailed):  # The launcher's fault, which must not cost the team its game.
+            if self._line:
+                self._line.fail(fault)
+            return
+        self.failures.append(fault)
+        self._forfeited = self.session.match.id
+        self._say(f"Match {self._forfeited}: the program failed, and surrenders: {fault}")
+        self.session.give_up()
 
     def _play_on(self, result: Result | None) -> None:
         assert self._line
         if result:
             self.results.append(result)
-            team = next(player.team for player in result.players if player.name == self._team)
+            team = next(player.team for player in result.players if player.name == self.session.name)
             self._say(f"Match {result.id}: {outcome_for(result, team)} ({result.ending})")
-            self._matches_left = self._matches_left and self._matches_left - 1
+            self.on_result(result, result.winner not in (None, team))
+        if result or self._forfeited or self._match:
+            self._forfeited, self._matches_left = None, self._matches_left and self._matches_left - 1
+        if self._program:
+            self._program.end_match()
         if self._matches_left == 0:
             self._line.hang_up()
         elif result and self._again:

@@ -1,9 +1,11 @@
 """A client's end of a WebSocket, and how it reaches a server."""
 
+import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import urlsplit
 
 import msgspec
@@ -16,12 +18,37 @@ from twisted.internet.ssl import Certificate, optionsForClientTLS, trustRootFrom
 
 from marabunta.protocol.classic import Hello, InvalidMsg
 from marabunta.protocol.codec import encode
+from marabunta.protocol.events import Event
+from marabunta.protocol.lockstep import RefusedOrder
 from marabunta.protocol.notices import Notice
+from marabunta.protocol.snapshots import CommandView, RoomView
 from marabunta.protocol.values import Refusal
 
 PING_SECONDS = 20
 """A server that lost its power closes nothing: only an unanswered ping shows that it is gone."""
-_decode = msgspec.json.Decoder(Hello | InvalidMsg | Notice).decode
+ServerMessage = Hello | InvalidMsg | Notice
+_decode = msgspec.json.Decoder(ServerMessage).decode
+_TYPES = [kind.__struct_config__.tag for kind in get_args(ServerMessage)]
+_OPEN_LISTS: dict[str, Any] = {"events": Event, "refused": RefusedOrder, "rooms": RoomView, "commands": CommandView}
+
+
+def known_part(payload: bytes) -> Any:
+    """A later release may send messages, and items in them, of kinds that this one lacks. They are left out."""
+    try:
+        return _decode(payload)
+    except msgspec.ValidationError:
+        message = json.loads(payload, object_hook=_without_unknown_items)
+        return msgspec.convert(message, ServerMessage) if message["type"] in _TYPES else None
+
+
+def _without_unknown_items(fields: dict[str, Any]) -> dict[str, Any]:
+    for name in _OPEN_LISTS.keys() & fields.keys():
+        items, fields[name] = fields[name], []
+        for item in items if isinstance(items, list) else ():
+            with suppress(msgspec.ValidationError):
+                msgspec.convert(item, _OPEN_LISTS[name])
+                fields[name].append(item)
+    return fields
 
 
 class Line(WebSocketClientProtocol):
@@ -34,16 +61,19 @@ class Line(WebSocketClientProtocol):
         self._fault: BaseException | None = None
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        self.guarded(lambda: self._hear(_decode(payload)))
+        self.guarded(lambda: self._hear(known_part(payload)))
 
     def guarded(self, action: Callable[[], object]) -> None:
         try:
             if self.state == self.STATE_OPEN:
                 action()
         except (Exception, SystemExit) as fault:
-            self._fault = fault
             self._before_failing()
-            self.hang_up()
+            self.fail(fault)
+
+    def fail(self, fault: BaseException) -> None:
+        self._fault = fault
+        self.hang_up()
 
     def send(self, request: object) -> None:
         if self.state == self.STATE_OPEN:

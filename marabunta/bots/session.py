@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from itertools import count
 from random import Random
-from typing import Any
+from typing import Any, Literal, Protocol
 
 import msgspec
 
@@ -12,19 +12,65 @@ from marabunta.bots.match_driver import MatchDriver
 from marabunta.match.modes import ARENA
 from marabunta.protocol import notices, requests
 from marabunta.protocol.snapshots import MatchState, MatchView, Result, RoomView
-from marabunta.protocol.values import Refusal
+from marabunta.protocol.values import Fleet, Refusal
 from marabunta.rules.numbers import Rules
 
 Errand = Generator[requests.Request, notices.Ok, None]
 """Requests that are sent one at a time, each once the one before it is accepted."""
+Send = Callable[[Any], None]
+Lockstep = bool | Literal["by_ticks"]
+KIT_LOCKSTEP: Lockstep = False
+
+
+class Driver(Protocol):
+    """Plays a match from what a player is told, as `MatchDriver` does for a kit bot."""
+
+    def hear(self, message: object) -> None: ...
+
+    def pass_time(self, seconds: float) -> None:
+        """One that only answers ticks needs neither this nor `think`."""
+        return
+
+    def think(self) -> None:
+        """Called ten times a second."""
+        return
+
+    def stand_down(self) -> None:
+        """What it knows of the match may no longer be true."""
+        return
+
+
+class OwnDriver(Protocol):
+    """A bot that is not simply a kit class: a program, say."""
+
+    lockstep: Lockstep
+
+    def fleet_for(self, rules: Rules) -> Fleet: ...
+
+    def driver(self, send: Send, random: Random) -> Driver: ...
+
+
+Playable = type[Bot] | OwnDriver
+
+
+def driver_for(bot: Playable, send: Send, random: Random) -> Driver:
+    return MatchDriver(bot, send, random) if isinstance(bot, type) else bot.driver(send, random)
+
+
+def lockstep_for(bot: Playable) -> Lockstep:
+    return KIT_LOCKSTEP if isinstance(bot, type) else bot.lockstep
+
+
+def rules_of(lobby: notices.LobbyChanged) -> dict[str, Rules]:
+    return {mode.name: msgspec.convert(mode.rules, Rules) for mode in lobby.modes}
 
 
 class Session:
     """Give it each message with `hear`. It sends through `send`, and a refused errand raises `Refusal` from `hear`."""
 
-    def __init__(self, bot_class: type[Bot], send: Callable[[requests.Request], None]) -> None:
+    def __init__(self, bot_class: Playable, send: Callable[[requests.Request], None]) -> None:
         self._bot_class, self._send = bot_class, send
-        self.captain = MatchDriver(bot_class, send, Random())
+        self.captain = driver_for(bot_class, send, Random())
         """Call its `pass_time` and `think` ten times a second."""
         self.token: str | None = None
         self.match: MatchView | None = None
@@ -34,15 +80,17 @@ class Session:
         """Called when the player has no match to play: after a login without a seat, and when a match is over."""
         self._rules: dict[str, Rules] = {}
         self._rooms: list[RoomView] = []
-        self._name = ""
+        self.name = ""
+        """As the server spells it."""
         self._refs = map("errand-{}".format, count())
         self._errand: tuple[str, Errand] | None = None
         self._result: Result | None = None
         """Of a match that ended, until `on_free` has been told."""
 
-    def login(self, name: str, key: str | None = None) -> None:
+    def login(self, name: str, key: str | None = None, match: str | None = None, mode: str = ARENA) -> None:
+        """With a runner's key, `match` is the game to play for that team, and `mode` is its mode."""
         self.captain.stand_down()
-        self._run(self._login(name, key))
+        self._run(self._login(name, key, match, mode))
 
     def quick_match(self, mode: str) -> None:
         """Enter the best open room of a mode, or the arena."""
@@ -68,7 +116,7 @@ class Session:
                     raise Refusal(message.code, message.message)
                 self._run(errand, message)
             case notices.LobbyChanged():
-                self._rules = {mode.name: msgspec.convert(mode.rules, Rules) for mode in message.modes}
+                self._rules = rules_of(message)
                 self._rooms = message.rooms
             case notices.StateChanged():
                 self.match = message.match
@@ -108,17 +156,20 @@ class Session:
     def _fleet(self, mode: str) -> Any:
         return self._bot_class.fleet_for(self._rules[mode]) if mode in self._rules else None
 
-    def _login(self, name: str, key: str | None) -> Errand:
-        self._name, self.seated = name, False
+    def _login(self, name: str, key: str | None, match: str | None, mode: str) -> Errand:
+        self.name, self.seated = name, False
         yield requests.WatchLobby(once=True)
-        answer = yield requests.Login(name, key, self.token, bot=True)
-        self.token = answer.token
+        login = requests.Login(name, key, self.token, bot=True, lockstep=lockstep_for(self._bot_class))
+        if match:
+            login.match, login.fleet = match, self._fleet(mode)
+        answer = yield login
+        self.token, self.name = answer.token, answer.name or name
 
     def _quick_match(self, mode: str) -> Errand:
         played = mode
         if mode == ARENA:  # It leads to the team's official match if there is one, whose mode may allow less.
             yield requests.WatchLobby(once=True)
-            played = next((room.mode for room in self._rooms if self._name in room.awaited), mode)
+            played = next((room.mode for room in self._rooms if self.name in room.awaited), mode)
         yield requests.QuickMatch(mode, self._fleet(played))
 
     def _play_again(self, last: MatchView) -> Errand:

@@ -4,7 +4,8 @@ from textwrap import dedent
 import pytest
 
 from marabunta.bots.loading import bot_class, entrant
-from marabunta.bots.simulator import simulate, wilson_interval
+from marabunta.bots.simulator import simulate
+from marabunta.bots.simulator.statistics import wilson_interval
 from marabunta.match.modes import build_modes
 from marabunta.protocol.values import Refusal
 
@@ -95,7 +96,7 @@ def test_bots_take_the_seats_in_turn(bot):
         (MODES["duel"], 3, "duel takes 2 bots"),
         (MODES["duo"], 4, "duo takes 2 bots"),
         (MODES["blitz"], 1, "blitz takes 2 to 6 bots"),
-        (MODES["arena"].changed(size=(4, 4)), 4, "do not fit"),
+        (MODES["arena"].changed(size=(4, 4)), 4, "does not fit"),
     ],
 )
 def test_an_impossible_series_is_refused(mode, entered, fault):

@@ -17,6 +17,11 @@ STORY = [
     "Round 1 goes to ada",
     "ada wins the match (elimination)",
 ]
+ACCOUNTS = [
+    "ada hit with 1 of 1 IEM shots, 1 of 1 torpedo shots",
+    "ada spent 40 energy: 30 on fire_iem, 10 on fire_torpedo",
+    "bob had commands refused: 1 for acting while frozen",
+]
 
 
 @pytest.fixture
@@ -48,17 +53,17 @@ def replay(marabunta, tmp_path):  # noqa: F811
 
 
 def test_the_story_of_a_battle(replay):
-    assert replay().out.splitlines() == STORY
+    assert replay().out.splitlines() == STORY + ACCOUNTS
 
 
 def test_why_did_my_vessel_die(replay):
-    last = STORY[6] + '; its last command was {"type":"scan_radar"}'
-    assert replay("--team", "bob").out.splitlines() == [*STORY[:6], last, *STORY[8:]]
+    last = STORY[6] + '; its last command was {"type":"scan_radar"}, which left it 100 energy'
+    assert replay("--team", "bob").out.splitlines() == [*STORY[:6], last, *STORY[8:], ACCOUNTS[2]]
 
 
 def test_a_file_cut_short_is_told_up_to_the_cut(replay):
     replay.path.write_bytes(replay.path.read_bytes()[: replay.halfway + 9])
-    assert replay().out.splitlines() == [*STORY[:3], "The replay ends here, before the end of the match"]
+    assert replay().out.splitlines()[:4] == [*STORY[:3], "The replay ends here, before the end of the match"]
 
 
 def test_mistakes(replay):

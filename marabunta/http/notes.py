@@ -1,0 +1,55 @@
+"""A bot's notes on a finished match, for its team and the organiser."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from klein import Klein
+from msgspec import Struct
+from twisted.protocols.basic import FileSender
+
+from marabunta.http.routes import query, set_download
+from marabunta.protocol.values import ADMIN, Refusal
+from marabunta.sockets.auth import UNGUESSABLE_LENGTH, Auth
+from marabunta.sockets.factory import address_of
+from marabunta.store.files import StoreError
+from marabunta.store.notes import note_lines, notes_path
+from marabunta.store.store import Store
+
+
+class Whose(Struct):
+    team: str
+
+
+def add_notes_route(app: Klein, auth: Auth, store: Store) -> None:
+    @app.route("/api/matches/<match>/notes", methods=["GET"])
+    async def notes(request: Any, match: str) -> None:
+        player = await _admitted(request, auth, query(request, Whose).team)
+        result = await store.results.get(match)  # Only once it is over: notes give the team's place on the map.
+        path = notes_path(store.folder.replay(result.id, result.kind), player)
+        try:
+            file = path.open("rb")
+        except FileNotFoundError:
+            raise Refusal("no_notes", "that player left no notes in this match, or they were pruned") from None
+        except OSError as error:
+            raise StoreError(f"{path}: {error.strerror}") from None
+        with file:
+            set_download(request, f"{result.id}.notes.jsonl", "application/x-ndjson")
+            pieces = note_lines(file)  # Unpacked as the client reads, so that a slow one holds no memory.
+            text = SimpleNamespace(read=lambda size: next(pieces, b""))
+            await FileSender().beginFileTransfer(text, request).addErrback(lambda _: None)  # The client hung up.
+            if request.producer and request.channel:
+                request.unregisterProducer()
+
+
+async def _admitted(request: Any, auth: Auth, team: str) -> str:
+    """The player whose notes the request may have. With keys off, a name proves nothing."""
+    key = (request.getHeader(b"authorization") or b"").decode(errors="replace").partition(" ")[2]
+    address, spelt = address_of(request.getClientAddress()), auth.keys.spelling(team)
+    if len(key) >= UNGUESSABLE_LENGTH and auth.keys.opens(ADMIN, key):  # This is no wrong guess at the team's key.
+        return team if team in auth.keys.keys else spelt or team
+    if auth.keys.needed and spelt and (opened := await auth.admit(address, team, key)):
+        return opened
+    if await auth.admit(address, ADMIN, key):
+        return spelt or team
+    request.setHeader("WWW-Authenticate", "Bearer")
+    raise Refusal("invalid_key", "that needs the team's key, or the admin key")
