@@ -33,31 +33,50 @@ class Hall(Rig):
 
     def come(self, *teams, mode="arena", bot=True):
         """Each asks for a match, unless it has one."""
-        claims = self.lobby.whereabouts.claims
         for team in teams:
             if team not in self.players:
-                self.players[team] = self.login(team, bot=bot, token=claims[team].token if team in claims else None)
-            if team not in claims:
-                self.lobby.reception.quick(self.players[team], requests.QuickMatch(mode))
+                seat = self.seat_of(team)
+                self.players[team] = self.login(team, bot=bot, token=seat and seat.token)
+            if not self.seat_of(team):
+                self.ask(self.players[team], requests.QuickMatch(mode))
         self.clock.advance(0.01)
+
+    def drop(self, *teams):
+        for team in teams:
+            self.logout(self.players.pop(team))
 
     def lose(self, team):
         """Gives the id of the game."""
-        match = self.lobby.whereabouts.match_of[self.players[team].seat]
-        self.lobby.seat_requests.serve(self.players[team], requests.Surrender())
+        match = self.match_of(team)
+        self.ask(self.players[team], requests.Surrender())
         self.clock.advance(0.2)
         return match.id
 
-    def play_out(self, loser=max, until=lambda: False):
+    def play_out(self, loser=max, until=lambda: False, absent=(), name="cup"):
         """By default, the first name in the alphabet always wins."""
         for _ in range(200):
-            if self.view.state == "finished" or until():
-                return self.view
-            self.come(*self.view.teams)
-            for teams, match in self.games.items():
-                if not match.record.waiting:
-                    self.lose(loser(teams))
-        raise AssertionError(f"the tournament is stuck: {self.view}")
+            if (view := self.tournaments.view(name)).state == "finished" or until():
+                return view
+            self.come(*(team for team in view.teams if team not in absent))
+            running = [teams for teams, match in self.games.items() if match.record.label and not match.record.waiting]
+            for teams in running:
+                self.lose(loser(teams))
+            if absent and not running:
+                self.clock.advance(NO_SHOW)
+        raise AssertionError(f"the tournament is stuck: {view}")
+
+    def order(self, order, *args):
+        """One of the organiser's, for the cup."""
+        answer = now(getattr(self.tournaments, order)("cup", *args))
+        self.clock.advance(0.01)
+        return answer
+
+    def summary(self, game):
+        return self.tournaments.with_round(now(self.results.summary(game)))
+
+    def records(self, mode=None):
+        """Wins, draws and losses, as histories and ratings count them."""
+        return {row.team: (row.wins, row.draws, row.losses) for row in now(self.results.standings(mode))}
 
     def stored(self):
-        return now(self.results.recent(1000, None, None, None))
+        return now(self.results.recent(1000))

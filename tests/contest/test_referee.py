@@ -17,7 +17,7 @@ def test_a_forced_start_gives_the_game_to_the_team_that_is_there(hall):
 
 def test_a_forced_start_fills_a_room_with_bots(hall):
     hall.come("a", mode="duel")
-    room = hall.lobby.whereabouts.match_of[hall.players["a"].seat]
+    room = hall.match_of("a")
     room.together(hall.referee.force_start, room)
     assert (room.record.waiting, [bool(seat.house) for seat in room.record.seats]) == (False, [False, True])
     with pytest.raises(Refusal, match="has started"):

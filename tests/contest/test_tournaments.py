@@ -168,7 +168,7 @@ def test_deleting_a_paused_tournament_frees_its_teams(hall, tmp_path):
         now(hall.tournaments.delete("cup"))
     now(hall.tournaments.pause("cup"))
     now(hall.tournaments.delete("cup"))
-    assert (hall.lobby.whereabouts.claims, [game.ending for game in hall.stored()]) == ({}, ["aborted"])
+    assert ([hall.seat_of(team) for team in "abc"], [one.ending for one in hall.stored()]) == ([None] * 3, ["aborted"])
     assert Hall(tmp_path).tournaments.names() == ["second"]
 
 
@@ -177,7 +177,8 @@ def test_games_whose_tournament_was_never_stored_hold_no_team_after_a_crash(hall
     hall.come(*"abc")
     hall.stop()
     now(hall.results._run(lambda connection: connection.execute("DELETE FROM documents")))
-    assert Hall(tmp_path).lobby.whereabouts.claims == {}
+    hall = Hall(tmp_path)
+    assert [hall.seat_of(team) for team in "abc"] == [None] * 3
 
 
 def test_a_game_that_keeps_failing_waits_for_a_ruling(hall):
@@ -197,7 +198,7 @@ def test_a_team_that_dropped_off_the_bench_has_the_whole_no_show_time(hall, no_s
     hall.begin("knockout", ["a", "b"], no_show_seconds=no_show_seconds)
     now(hall.tournaments.pause("cup"))
     hall.come("a", "b")
-    hall.lobby.roster.logout(hall.players.pop("a"))
+    hall.drop("a")
     now(hall.tournaments.start("cup"))
     hall.clock.advance(no_show_seconds - 1)
     assert hall.games["a", "b"].record.waiting

@@ -1,0 +1,164 @@
+"""Teams that never come, drop out, go home or come late."""
+
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from marabunta.protocol.api import NewTournament
+from marabunta.protocol.values import Refusal
+from tests.contest.hall import NO_SHOW, Hall, names
+from tests.contest.test_progress import played
+from tests.support.rig import now
+
+FORMATS = ["round-robin", "swiss", "knockout"]
+
+
+def table(view):
+    return [row.team for row in view.standings]
+
+
+def seeds(hall, **options):
+    now(hall.tournaments.create(NewTournament("finals", "knockout", after="cup", **options)))
+    return hall.tournaments.view("finals").teams
+
+
+def test_a_game_that_both_sides_dropped_out_of_decides_nothing(hall):
+    hall.begin("knockout", list("abcd"))
+    hall.come(*"abcd")
+    hall.drop(*"abcd")
+    hall.clock.advance(5 * NO_SHOW)
+    assert [(one.ending, one.excluded) for one in hall.stored()] == [("abandoned", "deserted")] * 2
+    assert (hall.records("arena"), hall.view.waiting, len(hall.view.rounds)) == ({}, "outage", 1)
+    assert hall.alerts.standing
+    assert hall.play_out(loser=min).champion == "d"
+    assert hall.alerts.standing == {}
+
+
+def test_walking_out_on_a_house_bot_loses(hall):
+    hall.begin("knockout", ["a", "house:drifter"])
+    hall.come("a")
+    hall.drop("a")
+    hall.clock.advance(61)
+    assert hall.view.champion == "house:drifter"
+
+
+def test_nobody_goes_through_for_being_absent(hall):
+    hall.begin("knockout", ["Ash", "Bay", "Cob", "Dew"])
+    view = hall.play_out(absent=["Ash", "Dew"])
+    assert (table(view), view.podium) == (["Bay", "Cob", "Ash", "Dew"], ["Bay", "Cob"])
+    assert [pairing.teams for pairing in view.rounds[1]] == [["Bay"]]
+    assert seeds(hall, top=3) == ["Bay", "Cob"]
+
+
+@pytest.mark.parametrize("here", [False, True])
+def test_a_team_that_had_nobody_to_play_is_crowned_only_if_it_came(hall, here):
+    hall.begin("knockout", list("abc"))
+    assert hall.play_out(absent="bc" if here else "abc").champion == ("a" if here else None)
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_a_team_that_never_came_earns_nothing_and_is_last(format_):
+    for seed in range(40):
+        random = Random(seed)
+        view = played(format_, random.sample([*"abcd", "ghost"], 5), random.choice, absent=["ghost"])
+        last = view.standings[-1]
+        assert (last.team, last.status, last.points, last.opponents or 0) == ("ghost", "absent", 0, 0)
+        assert format_ != "swiss" or ["ghost"] not in [one.teams for later in view.rounds[1:] for one in later]
+
+
+def test_a_round_won_unplayed_counts_as_against_oneself_in_the_opponents_points():
+    view = played("swiss", ["a", "b", "ghost", "c"], min, absent=["ghost"])
+    assert [(row.team, row.points, row.opponents) for row in view.standings[:2]] == [("a", 2, 3), ("b", 1, 3)]
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_a_withdrawn_team_holds_nobody_up_and_qualifies_for_nothing(hall, tmp_path, format_):
+    hall.begin(format_, names(8))
+    hall.play_out(until=lambda: len(hall.view.rounds) == 2)
+    hall.order("withdraw", "T00")
+    view = hall.play_out()
+    assert hall.clock.seconds() < NO_SHOW
+    assert (view.champion, view.standings[-1].team, view.standings[-1].status) == ("t01", "t00", "withdrawn")
+    assert hall.records()["t00"] == (1, 0, 0)
+    assert "t00" not in seeds(hall)
+    assert Hall(tmp_path).view == view
+
+
+def test_withdrawing_stops_a_running_game_and_entering_again_gives_it_back(hall):
+    hall.begin("knockout", list("abcd"))
+    hall.come(*"abcd")
+    hall.order("withdraw", "a")
+    pairing = hall.view.rounds[0][0]
+    assert (pairing.winner, pairing.decided_by, pairing.games[0].ending) == ("d", "withdrawal", "aborted")
+    hall.order("enter", "a")
+    assert hall.play_out().champion == "a"
+
+
+def test_a_team_that_comes_back_has_lost_the_rounds_that_it_missed(hall):
+    hall.begin("round-robin", list("abcd"))
+    hall.order("withdraw", "a")
+    hall.play_out(until=lambda: len(hall.view.rounds) == 2)
+    hall.order("enter", "a")
+    assert {row.team: row.points for row in hall.play_out().standings} == {"a": 2, "b": 2, "c": 1, "d": 1}
+
+
+def test_a_champion_who_goes_home_keeps_the_title_and_gives_up_the_place_in_the_finals(hall):
+    hall.begin("swiss", list("abcd"))
+    before = table(hall.play_out())
+    hall.order("withdraw", "a")
+    assert (hall.view.champion, table(hall.view), seeds(hall, top=2)) == ("a", before, before[1:3])
+
+
+@pytest.mark.parametrize("count", [4, 5])
+def test_a_late_team_meets_everyone_in_a_round_robin(hall, count):
+    hall.begin("round-robin", names(count))
+    hall.play_out(until=lambda: len(hall.view.rounds) == 2)
+    hall.order("enter", "late")
+    view = hall.play_out()
+    met = sorted(sorted(team.name for team in game.teams) for game in hall.stored())
+    assert met == sorted(map(sorted, combinations(view.teams, 2)))
+    assert (view.champion, view.total_rounds) == ("late", len(view.rounds))
+
+
+def test_a_late_team_joins_the_next_round_of_a_swiss_even_if_that_is_drawn(hall):
+    hall.begin("swiss", names(7), hold="next")
+    hall.play_out(until=lambda: hall.view.waiting)
+    hall.order("enter", "late")
+    assert sorted(len(pairing.teams) for pairing in hall.view.rounds[1]) == [2] * 4
+    hall.order("go")
+    hall.play_out(until=lambda: len(hall.view.rounds) == 3)
+    with pytest.raises(Refusal, match="last round of cup has begun"):
+        hall.order("enter", "later")
+
+
+def test_a_late_team_takes_the_place_of_a_bye_in_a_knockout(hall):
+    hall.begin("knockout", list("bcd"))
+    hall.order("enter", "a")
+    with pytest.raises(Refusal, match="only in place of a first-round bye"):
+        hall.order("enter", "e")
+    assert hall.play_out().champion == "a"
+
+
+@pytest.mark.parametrize(
+    ("order", "team", "cause"),
+    [
+        ("withdraw", "z", "has no team named 'z'"),
+        ("withdraw", "a", "needs two teams"),
+        ("enter", "A", "a is already in cup"),
+        ("enter", " ", "1 to 40 characters"),
+        ("enter", "house:nobody", "the house bots are"),
+    ],
+)
+def test_a_mistaken_entry_is_named_and_changes_nothing(hall, order, team, cause):
+    now(hall.tournaments.create(NewTournament("cup", "swiss", ["a", "b"])))
+    before = hall.view
+    with pytest.raises(Refusal, match=cause):
+        hall.order(order, team)
+    assert hall.view == before
+
+
+def test_only_a_finished_tournament_gives_seeds(hall):
+    hall.begin("swiss", list("abcd"))
+    with pytest.raises(Refusal, match="cup is running; its table gives seeds once it has finished"):
+        seeds(hall)
