@@ -21,6 +21,7 @@ class Game(Struct, frozen=True, gc=False):
     """The teams that were there, or that a ruling treats so."""
     played: bool = True
     damage: dict[str, int] = {}
+    points: dict[str, int] | None = None
     excluded: Excluded | None = None
     first: str | None = None
     """The team that had the first seat."""
@@ -39,6 +40,7 @@ class Game(Struct, frozen=True, gc=False):
             came=tuple(team.name for team in result.teams if team.name in seated or team.rank == 1),
             played=played,
             damage={player.team: player.stats.damage_dealt for player in result.players},
+            points=result.rounds[-1].points or None if result.rounds else None,
             excluded=counting.excluded(result, old=old, submitted=submitted),
             first=seated[0] if played else None,
             ended_at=result.ended_at,

@@ -43,10 +43,10 @@ class Show:
 
 
 def _scores(match: Match) -> LiveGame:
-    view = match.view()  # type: ignore[attr-defined]
+    view = match.view()
     sides = []
     for team in view.teams:
         players = [player for player in view.players if player.team == team.name]
         hp, damage = sum(player.hp for player in players), sum(player.stats.damage_dealt for player in players)
-        sides.append(LiveSide(team.name, view.points.get(team.name) if view.points else None, hp, damage))
+        sides.append(LiveSide(team.name, view.points.get(team.name), hp, damage))
     return LiveGame(view.id, view.label, view.left_ms, sides)

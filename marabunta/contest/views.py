@@ -142,6 +142,6 @@ class Views:
 
 
 def _finished(game: Game, series: Series) -> GameView:
-    scores = [game.damage.get(team, 0) for team in series.teams] if game.played else None
+    scores = [(game.points or game.damage).get(team, 0) for team in series.teams] if game.played else None
     winner = None if game.excluded else game.winner
     return GameView(game.id, "finished", winner, game.ending, not game.excluded, game.corrected, scores)

@@ -8,7 +8,7 @@ from marabunta.contest.show import Show
 from marabunta.http.admin_api import Route
 from marabunta.http.routes import answer, body
 from marabunta.protocol.api import Pin
-from marabunta.protocol.values import SPECTATOR
+from marabunta.protocol.values import SPECTATOR, Refusal
 from marabunta.sockets.auth import Auth
 from marabunta.sockets.factory import address_of
 
@@ -18,8 +18,10 @@ def add_show_routes(app: Klein, route: Route, auth: Auth, show: Show) -> None:
     async def live(request: Any) -> bytes:
         """The scores need the spectator key: they would tell a bot whether its blind shot had hit."""
         key = (request.getHeader(b"authorization") or b"").decode(errors="replace").partition(" ")[2]
-        allowed = await auth.admit(address_of(request.getClientAddress()), SPECTATOR, key)
-        return answer(request, show.live(with_scores=bool(allowed)))
+        keyless = not auth.keys.needed
+        if key and not keyless and not await auth.admit(address_of(request.getClientAddress()), SPECTATOR, key):
+            raise Refusal("invalid_key", "live scores need the spectator key")
+        return answer(request, show.live(with_scores=bool(key) or keyless))
 
     @route("POST", "pin")
     async def pin(request: Any) -> None:

@@ -51,7 +51,7 @@ class Stage(Data, gc=False):
     name: Literal["round", "quarter-final", "semi-final", "third place", "final"]
 
 
-class RulingView(Data):
+class LastRuling(Data):
     """The latest ruling on a result."""
 
     at: float
@@ -76,7 +76,7 @@ class MatchSummary(Data):
     excluded: Excluded | None = None
     rated: bool = True
     unrated: Unrated | None = None
-    ruling: RulingView | None = None
+    ruling: LastRuling | None = None
 
 
 class Standing(Data, omit_defaults=True):

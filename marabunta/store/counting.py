@@ -42,7 +42,7 @@ def rated_part(result: Result, recent: Callable[[str], set[int]]) -> Result | Un
     """
     if not was_played(result):
         return "unplayed"
-    if not getattr(result, "rated", True):
+    if not result.rated:
         return "seed"
     if result.kind == "official":
         return result

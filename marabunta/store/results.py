@@ -8,7 +8,7 @@ import msgspec
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from marabunta.protocol.api import Correction, Excluded, MatchSummary, RulingView, Stage, Standing, TeamMatch
+from marabunta.protocol.api import Correction, Excluded, MatchSummary, LastRuling, Stage, Standing, TeamMatch
 from marabunta.protocol.snapshots import UNCOUNTED, Result
 from marabunta.protocol.values import Refusal
 from marabunta.store import counting, placings
@@ -23,7 +23,7 @@ _SUMMARY = "summary, excluded, stage, ruling, unrated"
 _result = msgspec.json.Decoder(Result).decode
 _summary = msgspec.json.Decoder(MatchSummary).decode
 _stage = msgspec.json.Decoder(Stage).decode
-_ruling = msgspec.json.Decoder(RulingView).decode
+_ruling = msgspec.json.Decoder(LastRuling).decode
 Answer = TypeVar("Answer")
 log = Logger()
 
@@ -71,7 +71,7 @@ class Results:
         def transaction(connection: Connection) -> Result:
             seq, body, old, *explained = _find(connection, match, f"seq, result, old, {_SUMMARY}")
             before = _result(body)
-            after, ruling = change(before), RulingView(at, reason, before.winner, before.ending)
+            after, ruling = change(before), LastRuling(at, reason, before.winner, before.ending)
             excluded = counting.excluded(after, old=old)
             connection.execute(
                 "UPDATE matches SET summary = ?, result = ?, excluded = ?, ruling = ? WHERE seq = ?",
