@@ -8,7 +8,7 @@ import msgspec
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from marabunta.protocol.api import Correction, Excluded, MatchSummary, LastRuling, Stage, Standing, TeamMatch
+from marabunta.protocol.api import Correction, Excluded, LastRuling, MatchSummary, Stage, Standing, TeamMatch
 from marabunta.protocol.snapshots import UNCOUNTED, Result
 from marabunta.protocol.values import Refusal
 from marabunta.store import counting, placings

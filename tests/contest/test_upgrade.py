@@ -40,7 +40,7 @@ def test_a_running_tournament_goes_on_from_the_bracket_that_was_published(hall):
 def test_a_game_that_an_old_correction_displaced_stops_counting_and_its_reason_stays_private(hall):
     assert [(one.label, one.excluded) for one in hall.stored() if one.excluded] == [("corrected", "displaced")]
     assert hall.records()["e"] == (0, 0, 1)
-    assert hall.records()["x2"] == (1, 0, 0), "a deleted tournament's results stay, though another has its name"
+    assert hall.records()["x1"] == (1, 0, 0), "a deleted tournament's results stay, though another has its name"
     (corrected,) = [one for one in hall.stored() if one.corrected]
     assert (corrected.ruling.winner_before, corrected.ruling.reason) == ("e", None)
     assert now(hall.results.corrections())[0].reason == "a private reason"
