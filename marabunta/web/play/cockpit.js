@@ -147,7 +147,12 @@ export function cockpit(session, seat, signal) {
 
   const camera = stage.fit(seat.match.size);
   camera.approach(helm.ship.at, 1);
-  camera.magnify(Math.max(1, Math.max(...camera.extent) / Math.min(FIRST_VIEW, innerWidth / FIRST_CELL_PIXELS)));
+  camera.magnify(
+    Math.max(
+      1,
+      Math.max(...camera.extent) / Math.min(FIRST_VIEW, Math.min(innerWidth, innerHeight * 0.8) / FIRST_CELL_PIXELS),
+    ),
+  );
   stage.animate((now, elapsed) => {
     seat.radar.age(now);
     camera.approach(placeOf(helm.ship, now), 1 - Math.exp(-elapsed / CAMERA_MS));
@@ -155,6 +160,7 @@ export function cockpit(session, seat, signal) {
     drawOverlay(stage.draw(helm.scene, now), helm);
   });
   every(100, signal, () => {
+    seat.autopilot.steer();
     hud.update(seat.progress, seat.log.headlines, { ships: [], beacons: helm.scene.beacons }, performance.now());
     for (const { update } of [tools, fleet, prompt]) update();
     const { text, good } = seat.log.flashing;

@@ -70,9 +70,12 @@ export function fleetCards(helm, done) {
       const stored = Math.max(0, energyOf(scene, ship, performance.now()));
       const acted =
         seat.phase && seat.hasActed(ship) && t(seat.phase === "DEPLOYMENT" ? "cockpit.deployed" : "cockpit.attacked");
-      const states = [ship.frozen && t("vessel.frozen"), acted, seat.plans.has(ship) && t("cockpit.willMove")].filter(
-        Boolean,
-      );
+      const states = [
+        ship.frozen && t("vessel.frozen"),
+        acted,
+        seat.plans.has(ship) && t("cockpit.willMove"),
+        seat.autopilot.destinations.has(ship) && t("cockpit.underWay"),
+      ].filter(Boolean);
       card.disabled = !ship.hp;
       card.ariaPressed = String(ship === helm.ship);
       setVariable(card, "--team", ship.look.colour);

@@ -7,9 +7,6 @@ import { orderWords } from "./orders.js";
 
 /** @typedef {import("./orders.js").Order} Order */
 
-/** A second move within a tick replaces the first, and both are paid for. */
-const MOVE_GAP_TICKS = 1.3;
-
 export class Helm {
   /** @type {Wire.AimedCommand["type"]} */
   tool = "move";
@@ -20,7 +17,6 @@ export class Helm {
   /** What the user has done so far, for the coach. @type {Set<string>} */
   tried = new Set();
   #index = 0;
-  #movedAt = -Infinity;
 
   /** @param {import("./seat.js").Seat} seat */
   constructor(seat) {
@@ -47,7 +43,7 @@ export class Helm {
     return weapon && this.seat.orders.isAimed(weapon) ? weapon : this.tool;
   }
 
-  /** Where the tool would go now. A move is cut to what the vessel can fly. @param {Wire.AimedCommand["type"]} [tool] */
+  /** Where the tool would go now. By turns, a move is cut to what the vessel can fly. @param {Wire.AimedCommand["type"]} [tool] */
   aim(tool = this.tool) {
     const { ship, scene } = this;
     if (this.lock && !scene.contacts.includes(this.lock)) {
@@ -56,7 +52,7 @@ export class Helm {
       this.lock = scene.contacts.find((contact) => !distance(contact.at, at, scene.size));
     }
     const way = this.lock ? offset(ship.at, this.lock.at, scene.size) : this.cursor;
-    const moving = tool === "move" && this.seat.phase !== "DEPLOYMENT";
+    const moving = tool === "move" && this.seat.byTurns && this.seat.phase !== "DEPLOYMENT";
     return way && moving ? within(way, this.seat.orders.range(ship, tool)) : way;
   }
 
@@ -92,13 +88,19 @@ export class Helm {
     else this.send({ type: tool, direction: way });
   }
 
-  /** @param {Wire.Cell} way */
+  /** A move that can't be made in one go, or not just yet, is left to the autopilot. @param {Wire.Cell} way */
   move(way) {
     const { ship, seat } = this;
-    if (!length(way) && seat.plans.delete(ship)) return;
-    if (!seat.match.turn && performance.now() - this.#movedAt < this.scene.rules.tick_ms * MOVE_GAP_TICKS) return;
-    this.#movedAt = performance.now();
-    this.send({ type: "move", direction: within(way, seat.orders.range(ship, "move")) });
+    const { destinations } = seat.autopilot;
+    const range = seat.orders.range(ship, "move");
+    const stopped = destinations.delete(ship);
+    if (!length(way) && (seat.plans.delete(ship) || stopped)) return;
+    if (!seat.byTurns && (length(way) > range || seat.awaits(ship) || seat.cooling(ship, "move"))) {
+      destinations.set(ship, along(ship.at, way));
+      this.tried.add("move");
+      return;
+    }
+    this.send({ type: "move", direction: within(way, range) });
   }
 
   /** Pick up an aimed tool, or carry out any other order. @param {Order} order */

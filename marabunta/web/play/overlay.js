@@ -11,6 +11,8 @@ import { orderWords } from "./orders.js";
 /** @typedef {import("./helm.js").Helm} Helm */
 
 const RADAR = "#6fe3c1";
+/** A smaller ring's name would lie over the fleet. */
+const SMALLEST_NAMED = 60;
 const PLAIN = "#dfe6ff";
 
 /** @param {Scene} scene */
@@ -27,8 +29,9 @@ function rings(brush, { ship, seat, tool }, spot) {
     const range = seat.orders.range(ship, order);
     const [radius, held] = [range * spot.scale, order === tool];
     const colour = held ? ship.look.colour : PLAIN;
-    const angle = -2.2 + index * 0.42;
+    const angle = -2.6 + index * 0.7;
     brush.stroke(colour, (held ? 1.8 : 1) * unit, held ? 0.7 : 0.13, () => brush.circle(spot, radius));
+    if (radius < SMALLEST_NAMED * unit) return;
     brush.text(
       `${orderWords(order, "label")} ${range}`,
       spot.x + Math.cos(angle) * radius,
@@ -39,26 +42,32 @@ function rings(brush, { ship, seat, tool }, spot) {
   });
 }
 
+/** What using the tool on the aim would come to. @param {Helm} helm @param {Wire.Cell} aim
+ * @returns {{caption: string, faulty?: boolean, way?: Wire.Cell}} */
+function appraise({ ship, tool, seat, lock }, aim) {
+  if (seat.phase === "DEPLOYMENT") return { caption: t("cockpit.deployHere") };
+  const words = (/** @type {string} */ detail) =>
+    lock?.what === "resource" ? t("cockpit.resource") : `${orderWords(tool, "label")} · ${detail}`;
+  const command = { type: tool, direction: aim };
+  const far = length(aim) > seat.orders.range(ship, tool);
+  if (tool === "move" && far) return { caption: words(t("cockpit.flyTo")), way: aim };
+  const { way, obstacle, harmful } = seat.course(ship, command);
+  const blocked = obstacle && (harmful || (tool === "move") === (obstacle === "vessel")) && t(`obstacle.${obstacle}`);
+  const fault = seat.objection(ship, command) || blocked || (far && t("warn.outOfRange"));
+  const price = t("cockpit.energy", { cost: +seat.orders.cost(ship, command).toFixed(1) });
+  return { caption: words(fault || price), faulty: Boolean(fault), way };
+}
+
 /** @param {Brush} brush @param {Helm} helm */
 function sight(brush, helm) {
-  const { ship, tool, seat } = helm;
+  const { ship } = helm;
   const { camera, unit } = brush;
   const aim = helm.aim();
   if (!aim || !length(aim)) return;
   const target = camera.placeLocal(along(camera.local(ship.at), camera.turned(aim)));
-  let colour = PLAIN;
-  let caption = t("cockpit.deployHere");
-  if (seat.phase !== "DEPLOYMENT") {
-    const command = { type: tool, direction: aim };
-    const { way, obstacle, harmful } = seat.course(ship, command);
-    const blocked = obstacle && (harmful || (tool === "move") === (obstacle === "vessel")) && t(`obstacle.${obstacle}`);
-    const short = length(aim) > seat.orders.range(ship, tool) && t("warn.outOfRange");
-    const fault = seat.objection(ship, command) || blocked || short;
-    const price = t("cockpit.energy", { cost: +seat.orders.cost(ship, command).toFixed(1) });
-    colour = fault ? UNKNOWN : PLAIN;
-    caption = `${orderWords(tool, "label")} · ${fault || (helm.lock?.what === "resource" ? t("cockpit.resource") : price)}`;
-    brush.stroke(colour, 1.5 * unit, 0.7, () => brush.path(ship.at, way), [6 * unit, 7 * unit]);
-  }
+  const { caption, faulty, way } = appraise(helm, aim);
+  const colour = faulty ? UNKNOWN : PLAIN;
+  if (way) brush.stroke(colour, 1.5 * unit, 0.7, () => brush.path(ship.at, way), [6 * unit, 7 * unit]);
   brush.stroke(colour, 2 * unit, 1, () => brush.brackets(target, brush.bodySize(target) * (helm.lock ? 1.3 : 0.6)));
   brush.text(caption, target.x, target.y + brush.bodySize(target) * 1.3 + 14 * unit, colour);
 }
@@ -118,7 +127,11 @@ export function drawOverlay(brush, helm) {
       [8, 8],
     );
   } else rings(brush, helm, spot);
-  for (const [mover, way] of seat.plans) {
+  const routes = [...seat.autopilot.destinations].map(([mover, to]) => ({
+    mover,
+    way: offset(mover.at, to, helm.scene.size),
+  }));
+  for (const { mover, way } of [...routes, ...[...seat.plans].map(([mover, way]) => ({ mover, way }))]) {
     brush.stroke(mover.look.colour, 2 * unit, 0.9, () => brush.path(mover.at, way), [2 * unit, 6 * unit]);
     brush.stroke(mover.look.colour, 2 * unit, 0.9, () => brush.circle(camera.project(along(mover.at, way)), 6 * unit));
   }

@@ -24,6 +24,7 @@ import { blame } from "./log.js";
 import { Tracker } from "./tracker.js";
 
 const TURN_FLIGHT_MS = 450;
+const SCANS_KEPT = 200;
 const NEWSWORTHY = /** @type {const} */ (["iem_damage", "resource_depleted", "resource_fullcharge"]);
 
 /** What only the page knows, in a form that can be stored. Ages are in milliseconds.
@@ -36,6 +37,8 @@ export class Radar {
   #courses = new Map();
   /** When each of the user's mines arms. @type {Map<number, number>} */
   #fuses = new Map();
+  /** The places of the last scans. @type {{at: Wire.Cell, range: number}[]} */
+  #scans = [];
   #serial = 0;
   #byTurns;
   #tracker;
@@ -84,6 +87,16 @@ export class Radar {
       ...known,
     }));
     this.#charted = new Set(asteroids.map((at) => cellKey(at, scene.size)));
+  }
+
+  /** Whether one scan has covered the whole of a move, or a new one would show no more. @param {Ship} ship @param {Wire.Cell} way */
+  hasScanned(ship, way) {
+    const { size } = this.scene;
+    return this.#scans.some(
+      ({ at, range }) =>
+        (range >= ship.radar && sameCell(at, ship.at, size)) ||
+        [ship.at, along(ship.at, way)].every((cell) => inRadar(at, range, cell, size)),
+    );
   }
 
   /** @param {Ship} ship */
@@ -292,6 +305,7 @@ export class Radar {
       this.#charted.add(keyOf(contact));
       return false;
     });
+    this.#scans = [...this.#scans.slice(1 - SCANS_KEPT), { at: ship.at, range: ship.radar }];
     this.#tracker.identify(contacts);
     scene.contacts = afterScan(scene.contacts, { at: ship.at, range: ship.radar, when: now, contacts }, scene.size);
   }

@@ -5,6 +5,7 @@ import { refusalText } from "../lib/widgets.js";
 import { advance, startProgress, timeLeft } from "../scene/progress.js";
 import { passBeacons } from "../scene/scene.js";
 import { along, length } from "../scene/torus.js";
+import { Autopilot } from "./autopilot.js";
 import { Ledger } from "./ledger.js";
 import { Log } from "./log.js";
 import { Orders } from "./orders.js";
@@ -12,6 +13,8 @@ import { Radar } from "./radar.js";
 
 /** Planned moves go out this long before a timer would take the turn. A hidden tab's timers can be a second late. */
 const LAST_MOMENT_MS = 1500;
+/** A move shows within this time, unless something stopped it. */
+const ANSWER_MS = 700;
 /** A refusal comes within a few ticks, so it is about one of the last so many commands. */
 const REFUSABLE = 50;
 
@@ -19,7 +22,7 @@ const REFUSABLE = 50;
  * @property {string} round
  * @property {import("./radar.js").Chart} chart
  * @property {number | undefined} turn
- * @property {[number, Wire.Cell][]} plans by the vessel's index
+ * @property {[number, Wire.Cell][]} plans or, in real time, destinations: by the vessel's index
  */
 
 export class Seat {
@@ -31,12 +34,15 @@ export class Seat {
   plans = new Map();
   /** By turns: the vessels that have been deployed, or have made this turn's attack. @type {Set<number>} */
   #acted = new Set();
+  autopilot = new Autopilot(this);
   log = new Log();
   #ledger = new Ledger();
   /** When each vessel may next give each command. @type {Map<string, number>} */
   #readyAt = new Map();
   /** In real time: how to take back each of the last commands, which were shown as they left. @type {Map<number, () => void>} */
   #undo = new Map();
+  /** @type {Map<Ship, {since: number, scan: boolean}>} */
+  #awaited = new Map();
   #lastMoment = 0;
   /** By turns: commands that are shown once the server has taken them. @type {Map<number, () => void>} */
   #unconfirmed = new Map();
@@ -104,9 +110,19 @@ export class Seat {
     return Math.max(0, (this.#readyAt.get(`${ship.name} ${order}`) ?? 0) - performance.now());
   }
 
+  /** Whether a vessel's last move or scan has yet to show. A move sent meanwhile could replace it, or start from elsewhere.
+   * @param {Ship} ship */
+  awaits(ship) {
+    return performance.now() - (this.#awaited.get(ship)?.since ?? -Infinity) < ANSWER_MS;
+  }
+
+  get #intentions() {
+    return this.byTurns ? this.plans : this.autopilot.destinations;
+  }
+
   /** Keep, for the next load of this tab, what the server can't give back. */
   remember() {
-    const plans = [...this.plans].map(([ship, way]) => [this.ships.indexOf(ship), way]);
+    const plans = [...this.#intentions].map(([ship, cell]) => [this.ships.indexOf(ship), cell]);
     const chart = this.radar.chart(performance.now());
     thisTab.set("seat", { round: this.#round, chart, turn: this.match.turn?.number, plans });
   }
@@ -116,7 +132,7 @@ export class Seat {
     if (memory?.round !== this.#round) return;
     this.radar.restore(memory.chart, performance.now());
     if (memory.turn === this.match.turn?.number)
-      for (const [index, way] of memory.plans) this.plans.set(this.ships[index], way);
+      for (const [index, way] of memory.plans) this.#intentions.set(this.ships[index], way);
   }
 
   /** @param {Wire.Incoming} notice */
@@ -143,6 +159,7 @@ export class Seat {
     if (match.roundNumber !== before.roundNumber || before.state === "MATCH_STARTING") {
       this.log = new Log();
       this.radar = new Radar(snapshot, this.orders, this.log);
+      this.autopilot = new Autopilot(this);
       this.#readyAt.clear();
     }
     this.radar.restate(snapshot, now);
@@ -160,6 +177,8 @@ export class Seat {
     const { lastRef = 0, cooldowns = {} } = batch;
     this.#unconfirmed.get(lastRef)?.();
     this.#unconfirmed.delete(lastRef);
+    const answered = this.#awaited.get(ship)?.scan ? batch.scanned : batch.position.join() !== ship.at.join();
+    if (answered) this.#awaited.delete(ship);
     this.radar.hear(ship, batch, now);
     this.#ledger.settle(ship, batch.energy, lastRef, now);
     this.#cool(ship, cooldowns, now);
@@ -259,6 +278,8 @@ export class Seat {
       });
       return;
     }
+    const scan = command.type === "scan_radar";
+    if (command.type === "move" || (scan && !this.awaits(ship))) this.#awaited.set(ship, { since: now, scan });
     const erase = this.radar.foresee(ship, command, now);
     this.#cool(ship, { [command.type]: cooldown }, now);
     for (const old of [...this.#undo.keys()].slice(0, -REFUSABLE)) this.#undo.delete(old);

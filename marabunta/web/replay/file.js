@@ -10,7 +10,9 @@ const SLICE = 16_384;
 
 /** @param {Blob} file @returns {AsyncGenerator<Uint8Array>} */
 async function* contents(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
+  const stored = new Uint8Array(await file.arrayBuffer());
+  // A power cut can leave zeros at the end. A whole file loses at most a part of its checksum's trailer.
+  const bytes = stored.subarray(0, stored.findLastIndex(Boolean) + 1);
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return yield bytes;
   const gzip = new DecompressionStream("gzip");
   const [writer, reader] = [gzip.writable.getWriter(), gzip.readable.getReader()];

@@ -79,7 +79,7 @@ export default {
   "refusal.paused": "The match is paused.",
   "refusal.stopping": "The server is stopping.",
   "refusal.storage": "The server could not store that. {detail}.",
-  "refusal.too_early": "This weapon is not ready yet.",
+  "refusal.too_early": "It is not ready yet.",
   "refusal.too_large": "That is too large. {detail}.",
   "refusal.too_many_bots": "There is no room for another house bot.",
   "refusal.too_many_mines": "This vessel has all its mines in place.",
@@ -140,7 +140,7 @@ export default {
   "hud.round": "Round {number}",
   "hud.toPlay": "{player} to play",
   "hud.lastFleet": "Last fleet flying wins",
-  "hud.target": "Hold the beacons: first to {count} points",
+  "hud.target": "Hold the beacons: first to {count}",
   "hud.roundsWon": { one: "{count} round won", other: "{count} rounds won" },
   "hud.kills": { one: "{count} kill", other: "{count} kills" },
   "hud.beacons": "Beacons",
@@ -417,6 +417,8 @@ export default {
   "cockpit.anonymous": "Anonymous, for {cost} energy",
   "cockpit.send": "Send",
   "cockpit.resource": "Resource: stop on it for energy",
+  "cockpit.underWay": "under way",
+  "cockpit.flyTo": "fly there",
 
   "warn.noTarget": "No enemy on the radar: scan first.",
   "warn.noAim": "Point at the map, or aim with the arrow keys.",
@@ -445,6 +447,7 @@ export default {
   "log.somebody": "Somebody",
   "log.turnEnded": "Time was running out, so your planned moves were made",
   "log.plansLost": "The turn passed before your planned moves could be sent",
+  "log.stopped": "{vessel} stops: it finds no safe way on",
 
   "blame.torpedo": "a torpedo",
   "blame.beam": "a laser",
@@ -454,7 +457,7 @@ export default {
   "blame.unknown": "something that it could not sense",
 
   "lesson.scan_radar": "You fly the vessel in the white ring, and see only what radar finds. Press Scan (R).",
-  "lesson.move": "Choose Move (M), then click or tap the map. W A S D fly too.",
+  "lesson.move": "Choose Move (M), then click or tap the map: the vessel finds its way there. W A S D fly too.",
   "lesson.beacon": "Fly into a lettered ring: that is a beacon. It scores while only your team is in it.",
   "lesson.attack":
     "Choose Torpedo (T) or Laser (L), then click a ◇ contact inside its ring. Contacts grow stale: scan again.",

@@ -79,7 +79,7 @@ export default {
   "refusal.paused": "Le match est en pause.",
   "refusal.stopping": "Le serveur s’arrête.",
   "refusal.storage": "Le serveur n’a pas pu l’enregistrer. Il précise : « {detail} ».",
-  "refusal.too_early": "Cette arme n’est pas encore prête.",
+  "refusal.too_early": "Ce n’est pas encore prêt.",
   "refusal.too_large": "C’est trop volumineux. Le serveur précise : « {detail} ».",
   "refusal.too_many_bots": "Il n’y a plus de place pour un bot maison.",
   "refusal.too_many_mines": "Ce vaisseau a déjà posé toutes ses mines.",
@@ -140,7 +140,7 @@ export default {
   "hud.round": "Manche {number}",
   "hud.toPlay": "À {player} de jouer",
   "hud.lastFleet": "La dernière flotte en vol gagne",
-  "hud.target": "Tenez les balises : victoire à {count} points",
+  "hud.target": "Tenez les balises : objectif {count}",
   "hud.roundsWon": { one: "{count} manche gagnée", other: "{count} manches gagnées" },
   "hud.kills": { one: "{count} abattu", other: "{count} abattus" },
   "hud.beacons": "Balises",
@@ -420,6 +420,8 @@ export default {
   "cockpit.anonymous": "Anonyme, pour {cost} d’énergie",
   "cockpit.send": "Envoyer",
   "cockpit.resource": "Ressource : arrêtez-vous dessus pour recharger",
+  "cockpit.underWay": "en route",
+  "cockpit.flyTo": "s’y rendre",
 
   "warn.noTarget": "Aucun ennemi au radar : scannez d’abord.",
   "warn.noAim": "Pointez la carte, ou visez avec les flèches.",
@@ -448,6 +450,7 @@ export default {
   "log.somebody": "Quelqu’un",
   "log.turnEnded": "Le temps allait manquer : vos déplacements prévus ont été faits",
   "log.plansLost": "Le tour est passé avant l’envoi de vos déplacements prévus",
+  "log.stopped": "{vessel} s’arrête : aucune route sûre",
 
   "blame.torpedo": "une torpille",
   "blame.beam": "un laser",
@@ -458,7 +461,7 @@ export default {
 
   "lesson.scan_radar":
     "Vous pilotez le vaisseau cerclé de blanc, et ne voyez que ce que trouve le radar. Appuyez sur Scanner (R).",
-  "lesson.move": "Choisissez Déplacer (M), puis cliquez sur la carte. Z Q S D font aussi voler.",
+  "lesson.move": "Choisissez Déplacer (M), puis cliquez sur la carte : le vaisseau s’y rend. Z Q S D font aussi voler.",
   "lesson.beacon":
     "Entrez dans un cercle marqué d’une lettre : c’est une balise. Elle rapporte tant que votre équipe y est seule.",
   "lesson.attack":
