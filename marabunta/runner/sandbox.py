@@ -64,7 +64,7 @@ class Sandbox:
         return self._watchdog.clock() - self._began if self._watchdog else 0
 
     def launch(
-        self, command: list[str], folder: Path, variables: dict[str, str], **options: Any
+        self, command: list[str], folder: Path, variables: dict[str, str], /, **options: Any
     ) -> "subprocess.Popen[bytes]":
         """`folder` is the bot's on this side. Inside, it has a copy from its package."""
         if self._view.lacks(command[0]):

@@ -102,7 +102,7 @@ def history(db: Connection, mode: str, team: str) -> list[RatingPoint]:
     rows = db.execute(
         "SELECT ended_at, CASE WHEN digest IS NULL THEN NULL ELSE number END, rating FROM ladder_sides s"
         " JOIN ladder_games g ON g.seq = s.game JOIN ladder_versions v ON v.id = s.version"
-        " WHERE s.team = ? AND rating IS NOT NULL AND mode = ? ORDER BY ended_at DESC",
+        " WHERE s.team = ? AND rating IS NOT NULL AND mode = ? ORDER BY ended_at DESC, seq DESC",
         (team, mode),
     ).fetchall()
     step = -(-len(rows) // HISTORY_POINTS) or 1

@@ -11,9 +11,11 @@ from twisted.logger import Logger
 from marabunta.bots.house import HOUSE_BOTS
 from marabunta.contest.ladder import versions
 from marabunta.contest.ladder.claims import Claims
+from marabunta.contest.ladder.pairing import is_settled
 from marabunta.contest.ladder.ratings import ranked
 from marabunta.contest.ladder.settings import LadderSettings
 from marabunta.match.modes import Mode
+from marabunta.protocol.ladder import LadderRow
 from marabunta.protocol.names import Spellings
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.store import ladder_games, ladder_versions
@@ -128,12 +130,16 @@ class Ladder:
         limits = self.settings.submission_limits
         return await self.change(versions.challenge, self.mode.name, team, found, limits, self.now)
 
-    def table(self, db: Connection, standing: set[str]) -> list[Contender]:
-        return ranked(one for one in ladder_versions.contenders(db, self.mode.name) if one.team in standing)
+    def table(self, db: Connection, standing: set[str]) -> list[LadderRow]:
+        contenders = ladder_versions.contenders(db, self.mode.name)
+        return [self._row(one) for one in ranked(contenders) if one.team in standing]
+
+    async def rows(self) -> list[LadderRow]:
+        return await self.read(self.table, self.standing)
 
     async def seeding(self) -> list[str]:
         """The teams that have an active version, best first."""
-        return [one.team for one in await self.read(self.table, set(self.teams))]
+        return [row.team for row in await self.rows() if not row.house]
 
     async def entries(self, teams: list[str]) -> dict[str, int]:
         """Each team's final version, for a tournament between submitted bots."""
@@ -143,10 +149,16 @@ class Ladder:
         for game in await self.read(ladder_games.queued):
             if game.kind == "trial" and game.team in wanted:
                 raise Refusal("trial_pending", f"{game.team}'s last version is still waiting for a runner to try it")
-        numbers = {one.team: one.number for one in await self.read(self.table, set(wanted))}
+        numbers = {row.team: row.version for row in await self.rows() if row.version and row.team in wanted}
         if missing := [team for team in wanted if team not in numbers]:
             raise Refusal("no_version", f"no version on the ladder: {', '.join(missing)}")
         return numbers
+
+    def _row(self, one: Contender) -> LadderRow:
+        rating, deviation = map(round, one.estimate)
+        record, settled = (one.wins, one.draws, one.losses), is_settled(one, self.settings)
+        version = None if one.house else one.number
+        return LadderRow(one.team, version, one.played, rating, deviation, *record, one.house, settled)
 
     def _future(self, at: float | None) -> float:
         if at is not None and at < self.now:

@@ -4,13 +4,11 @@ from sqlite3 import Connection
 
 from marabunta.contest.ladder import versions
 from marabunta.contest.ladder.ladder import Ladder
-from marabunta.contest.ladder.pairing import is_settled
 from marabunta.protocol import ladder as api
 from marabunta.protocol.values import Refusal
 from marabunta.store import ladder_games as games
 from marabunta.store import ladder_versions
 from marabunta.store.ladder_files import LOG, NOTES
-from marabunta.store.ladder_rows import Contender
 
 PUBLIC_GAMES, TEAM_GAMES, QUEUE_GAMES = 20, 50, 200
 HIDDEN_FAULT = "its bot failed"
@@ -27,7 +25,7 @@ class Views:
         ladder = self._ladder
 
         def read(db: Connection, standing: set[str]) -> tuple[list[api.LadderRow], list[api.LadderGame], bool]:
-            rows = [self._row(one) for one in ladder.table(db, standing)]
+            rows = ladder.table(db, standing)
             latest = [_as_seen_by(None, game) for game in games.latest_rated(db, self._mode, PUBLIC_GAMES)]
             idle = all(row.settled for row in rows) or all(row.house for row in rows)
             return rows, latest, idle and not games.queued(db)
@@ -124,12 +122,6 @@ class Views:
             if game.state == "queued" and game.id in held:
                 game.state = "playing"
         return found
-
-    def _row(self, one: Contender) -> api.LadderRow:
-        rating, deviation = map(round, one.estimate)
-        record, settled = (one.wins, one.draws, one.losses), is_settled(one, self._ladder.settings)
-        version = None if one.house else one.number
-        return api.LadderRow(one.team, version, one.played, rating, deviation, *record, one.house, settled)
 
 
 def _as_seen_by(team: str | None, game: api.LadderGame) -> api.LadderGame:

@@ -1,0 +1,68 @@
+"""Who may use the ladder's routes, and who may send a large body to them."""
+
+from typing import Any
+from urllib.parse import parse_qs
+
+from marabunta.contest.ladder.jobs import LARGEST_REPORT
+from marabunta.protocol.values import ADMIN, ROLES, RUNNER, Refusal
+from marabunta.sockets.auth import Auth
+from marabunta.sockets.factory import address_of
+
+UPLOAD_PATH, RUNNER_PATH = b"/api/ladder/versions", b"/api/runner/"
+
+
+class LadderKeys:
+    def __init__(self, auth: Auth, upload_bytes: int) -> None:
+        self._auth, self._keys, self._upload_bytes = auth, auth.keys, upload_bytes
+
+    async def team(self, request: Any) -> str:
+        """The team that `?team=` names, if the request has its key or the organiser's."""
+        name, key = _team_in(request.uri), _bearer(request.getHeader(b"authorization"))
+        address = address_of(request.getClientAddress())
+        self._check_team(name)
+        # The organiser's key is tried in the team's turn, so that this is no quicker way to guess it.
+        if opened := await self._auth.admit(address, name, key):
+            return opened
+        if self._keys.opened(ADMIN, key) and (opened := self._keys.spelling(name)):
+            return opened
+        raise _wrong_key(request, "that team's")
+
+    async def runner(self, request: Any) -> None:
+        key = _bearer(request.getHeader(b"authorization"))
+        if not await self._auth.admit(address_of(request.getClientAddress()), RUNNER, key):
+            raise _wrong_key(request, "the runners'")
+
+    def body_limit(self, uri: bytes, authorization: bytes | None) -> int | None:
+        """Asked before a large body is read, so that no stranger can make the daemon hold one."""
+        path, key = uri.partition(b"?")[0], _bearer(authorization)
+        if path == UPLOAD_PATH:
+            self._check_team(name := _team_in(uri))
+            if not (self._keys.opened(name, key) or self._keys.opened(ADMIN, key)):
+                raise _wrong_key(None, "that team's")
+            return self._upload_bytes
+        if path.startswith(RUNNER_PATH):
+            if not self._keys.opened(RUNNER, key):
+                raise _wrong_key(None, "the runners'")
+            return LARGEST_REPORT
+        return None
+
+    def _check_team(self, name: str) -> None:
+        if not self._keys.needed:
+            raise Refusal("no_keys", "the ladder needs keys, and this server runs without")
+        if not name or name in ROLES:
+            raise Refusal("invalid_request", "name a team, with ?team=")
+
+
+def _team_in(uri: bytes) -> str:
+    return parse_qs(uri.partition(b"?")[2].decode(errors="replace")).get("team", [""])[-1][:200]
+
+
+def _bearer(header: bytes | None) -> str | None:
+    scheme, _, key = (header or b"").decode(errors="replace").partition(" ")
+    return key if scheme.lower() == "bearer" else None
+
+
+def _wrong_key(request: Any, whose: str) -> Refusal:
+    if request:
+        request.setHeader("WWW-Authenticate", "Bearer")
+    return Refusal("invalid_key", f"that needs {whose} key")

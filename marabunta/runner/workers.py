@@ -1,0 +1,108 @@
+"""Where games are played: in processes of this machine, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, Protocol
+
+from marabunta.runner.errors import RunnerError
+from marabunta.runner.games import check_sandbox
+from marabunta.runner.system_view import SystemView
+
+LOWEST_PRIORITY = 19
+
+
+class Workers(Protocol):
+    @property
+    def jobs(self) -> int:
+        """How many games it can play at once."""
+
+    def submit(self, work: Callable[..., Any], *args: object) -> "Future[Any]": ...
+
+    def check(self, view: SystemView) -> None:
+        """A `RunnerError` says why a sandbox can't be made."""
+
+    def close(self) -> None: ...
+
+
+def usual_jobs() -> int:
+    """One core is left to the daemon."""
+    return max(len(os.sched_getaffinity(0)) - 1, 1)
+
+
+class LocalWorkers:
+    def __init__(self, jobs: int, live: bool = False) -> None:
+        """A `live` worker keeps its priority, and plays one game only, since a reactor runs only once."""
+        self.jobs, self._live = jobs, live
+        self._pool = self._new_pool()
+
+    def submit(self, work: Callable[..., Any], *args: object) -> "Future[Any]":
+        try:
+            return self._pool.submit(work, *args)
+        except BrokenProcessPool:  # A worker was killed. Its pool's games have failed, and will be given out again.
+            self._pool = self._new_pool()
+            return self._pool.submit(work, *args)
+
+    def check(self, view: SystemView) -> None:
+        check_sandbox(view)
+
+    def close(self) -> None:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        self._pool.shutdown(cancel_futures=True)
+
+    def _new_pool(self) -> Executor:
+        context, games_each = multiprocessing.get_context("spawn"), 1 if self._live else None
+        return ProcessPoolExecutor(self.jobs, context, _settle, (self.jobs, self._live), max_tasks_per_child=games_each)
+
+
+class DaskWorkers:
+    def __init__(self, address: str, jobs: int | None) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise RunnerError("--dask needs Dask: pip install 'marabunta-server[dask]'") from None
+        try:
+            self._client = Client(address, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise RunnerError(f"no Dask scheduler answers at {address}: {error}") from None
+        self._executor, self._jobs = self._client.get_executor(pure=False), jobs
+
+    @property
+    def jobs(self) -> int:
+        if self._client.status == "closed":
+            raise RunnerError("the Dask scheduler is gone")
+        return self._jobs or sum(self._client.nthreads().values())
+
+    def submit(self, work: Callable[..., Any], *args: object) -> "Future[Any]":
+        future: Future[Any] = self._executor.submit(work, *args)
+        return future
+
+    def check(self, view: SystemView) -> None:
+        for worker, fault in self._client.run(check_sandbox, view, on_error="return").items():
+            if fault:
+                raise RunnerError(f"on the Dask worker {worker}: {fault}")
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _settle(jobs: int, live: bool) -> None:
+    """Give way to the daemon, and end with the runner, however that ends. Sandboxes inherit all three."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    cores = sorted(os.sched_getaffinity(0))
+    if not live:
+        os.nice(LOWEST_PRIORITY)
+        os.sched_setaffinity(0, cores[1:] if jobs < len(cores) else cores)
+
+    def end_with_runner() -> None:
+        runner = multiprocessing.parent_process()
+        assert runner
+        runner.join()
+        os._exit(1)
+
+    threading.Thread(target=end_with_runner, daemon=True).start()
