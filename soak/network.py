@@ -102,6 +102,4 @@ def run(short):
         hear(waiting, "pong")
         stopped.send("ping", n="back")
         stopped.read_up_to(b'"back"')
-    return (
-        f"a silent peer found in {found_after:.0f} s; bots behind nginx and at a breakpoint stayed {seconds} s"
-    )
+    return f"a silent peer found in {found_after:.0f} s; bots behind nginx and at a breakpoint stayed {seconds} s"

@@ -22,7 +22,7 @@ from marabunta.daemon.settings import Settings
 from marabunta.daemon.steady_clock import SteadyClock
 from marabunta.lobby.limits import Limits
 from marabunta.protocol.values import Refusal
-from marabunta.sockets.tuning import pace_polls, skip_log_contexts
+from marabunta.sockets.tuning import tune_polls
 from marabunta.store.files import StoreError
 
 SPARE_DESCRIPTORS = 48
@@ -42,8 +42,8 @@ class Process(MultiService):
         self.server = Marabunta(reactor, settings)
         self.server.setServiceParent(self)
         self.server.ready.addCallbacks(self._ready, self._cannot_start)
-        skip_log_contexts()
-        pace_polls(reactor, self.server.sockets.connections, self.server.sockets.stalled)
+        sockets = self.server.sockets
+        tune_polls(reactor, sockets.post, sockets.connections, sockets.stalled)
         self._pulse = LoopingCall(systemd.notify, "WATCHDOG=1")
         reactor.addSystemEventTrigger("after", "shutdown", logs.WRITER.drain)
 

@@ -25,6 +25,7 @@ STATUS_OF = {
     "unknown_match": HTTPStatus.NOT_FOUND,
     "unknown_tournament": HTTPStatus.NOT_FOUND,
     "no_replay": HTTPStatus.NOT_FOUND,
+    "no_notes": HTTPStatus.NOT_FOUND,
     "not_found": HTTPStatus.NOT_FOUND,
     "too_large": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     "too_many_uploads": HTTPStatus.SERVICE_UNAVAILABLE,
@@ -92,9 +93,14 @@ async def download(request: Any, file: IO[bytes], name: str, content_type: str) 
         set_download(request, name, content_type)
         request.setHeader("Content-Length", str(file.seek(0, 2)))
         file.seek(0)
-        await FileSender().beginFileTransfer(file, request).addErrback(lambda _: None)  # The client hung up.
-        if request.producer and request.channel:  # FileSender lets go only of a file that it has sent whole.
-            request.unregisterProducer()
+        await stream(request, file)
+
+
+async def stream(request: Any, file: Any) -> None:
+    """Send what `file.read` gives, at the pace at which the client takes it."""
+    await FileSender().beginFileTransfer(file, request).addErrback(lambda _: None)  # The client hung up.
+    if request.producer and request.channel:  # FileSender lets go only of a file that it has sent whole.
+        request.unregisterProducer()
 
 
 def to_the_end(work: Coroutine[Any, Any, Body]) -> Deferred[Body]:

@@ -108,10 +108,12 @@ class Connection(LeanProtocol):
         self.parse(data)
         self._work()
 
-    def onFrameBegin(self) -> None:
+    def count_frame(self) -> None:
         """Fragments and control frames count too."""
         now = self._reactor.seconds()  # This reading notices a stall, before any message that waited is handled.
-        allowance = min(self._allowance + (now - self._allowed_at) * self._rate, self._burst)
+        allowance = self._allowance + (now - self._allowed_at) * self._rate
+        if allowance > self._burst:
+            allowance = self._burst
         self._allowance, self._allowed_at = allowance - 1, now
         if allowance < 1:
             if self._owed > 0 and now < self._excused_until:
@@ -119,7 +121,6 @@ class Connection(LeanProtocol):
             else:
                 self._ignorable = IGNORED_BYTES
                 self.outbox.notify(FLOOD)
-        super().onFrameBegin()
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         self._inbox.append(BINARY if isBinary else payload if payload.isascii() or _is_utf8(payload) else NOT_UTF8)
@@ -154,7 +155,6 @@ class Connection(LeanProtocol):
     def release(self, first: Callable[[], None] | None = None) -> None:
         if (waited := self._reactor.seconds() - self._held_at) > LONG_HOLD_SECONDS:
             self.excuse(waited)
-            self._allowed_at += waited
         self._held = False
         if first:
             first()

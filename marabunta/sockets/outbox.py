@@ -21,16 +21,17 @@ class Post:
     def __init__(self, reactor: IReactorTime) -> None:
         self.reactor = reactor
         self.due: list[Outbox] = []
+        self.flushed_by_reactor = False
+        """Whether `flush` is called before each poll, so that it needs no timer."""
         # A message goes to all its hearers in a row, so remembering the last one is enough to encode each once.
         self.last_message: object = None
         self.last_frame = b""
         self.bytes_queued = 0
         """Since the start. Its rise across a request is the output that the request caused."""
 
-    def collect(self, outbox: "Outbox") -> None:
-        if not self.due:
+    def plan_flush(self) -> None:
+        if not self.flushed_by_reactor:
             self.reactor.callLater(0, self.flush)
-        self.due.append(outbox)
 
     def flush(self) -> None:
         due, self.due = self.due, []
@@ -61,16 +62,17 @@ class Outbox:
             data = post.last_frame = frame(message)
             post.last_message = message
         if not self.frames:
-            post.collect(self)
+            if not post.due:
+                post.plan_flush()
+            post.due.append(self)
         self.frames.append(data)
         post.bytes_queued += len(data)
 
     def pong(self, payload: bytes = b"") -> None:
         """The control frame. It is output like any other, and counts as unread like any other."""
-        if not self.goodbye:
-            if not self.frames:
-                self._post.collect(self)
-            self.frames.append(pong_frame(payload))
+        post = self._post
+        post.last_message = post.last_frame = pong_frame(payload)
+        self.notify(post.last_message)
 
     def _express(self, signal: Signal) -> bytes:
         if isinstance(signal, Scanned):

@@ -1,9 +1,10 @@
 """Short cuts through Twisted and Autobahn. In small battles, the transport is most of the cost.
 
 All that leans on their inner workings for speed is here.
-Autobahn still does the handshake, the parsing and the closing.
+Autobahn still does the handshake, the closing, and the parsing of all but the plainest frames.
 """
 
+import select
 import time
 from collections.abc import Callable, Sized
 from inspect import isfunction
@@ -12,11 +13,17 @@ from typing import Any
 from autobahn.twisted.websocket import WebSocketServerProtocol
 from autobahn.websocket.xormasker import create_xor_masker  # type: ignore[attr-defined]
 from twisted.internet import tcp
-from twisted.python import log
+from twisted.logger import Logger
+
+from marabunta.sockets.frames import FINAL_TEXT
+from marabunta.sockets.outbox import Post
 
 POLL_GAP_SECONDS = 0.005
 CROWD = 48
 """Sockets. With fewer, messages are too far apart to be gathered, and waiting would only add delay."""
+MASKED = 0x80
+OPEN = WebSocketServerProtocol.STATE_OPEN
+log = Logger()
 
 
 class LeanProtocol(WebSocketServerProtocol):
@@ -37,24 +44,41 @@ class LeanProtocol(WebSocketServerProtocol):
         options |= {option: staticmethod(value) for option, value in options.items() if isfunction(value)}
         return type(cls.__name__, (cls,), options)
 
+    def count_frame(self) -> None:
+        """Called as each frame begins."""
+
     def parse(self, data: bytes) -> None:
-        self.data += data
-        self.consumeData()
+        """Nearly always, a read holds whole short messages and nothing else. Autobahn gets all the rest."""
+        if self.state == OPEN and not (self.data or self.current_frame or self.inside_message or self.failedByMe):
+            while len(data) > 6 and data[0] == FINAL_TEXT and 0 <= (length := data[1] - MASKED) < 126:
+                if len(data) < 6 + length:
+                    break
+                self.count_frame()
+                self.onMessage(_unmasked(data[2:6], data[6 : 6 + length]), False)
+                data = data[6 + length :]
+        if data:
+            self.data += data
+            self.consumeData()
 
     def onFrameBegin(self) -> None:
-        """Autobahn has read and checked the header. Nearly always, the frame is a whole message, and all here."""
+        """Autobahn has read and checked the header. Most often the frame is a whole message, and all here."""
+        self.count_frame()
         frame, data = self.current_frame, self.data
         length = frame.length
         whole = frame.fin and frame.opcode == self.MESSAGE_TYPE_TEXT and length <= len(data)
         if whole and length <= self.maxMessagePayloadSize and not self.failedByMe:
             self.current_frame, self.data = None, data[length:]
-            # At this size, one integer XOR is several times quicker than setting up the native masker.
-            mask = int.from_bytes((frame.mask * (length // 4 + 1))[:length])
-            self.onMessage((int.from_bytes(data[:length]) ^ mask).to_bytes(length), False)
+            self.onMessage(_unmasked(frame.mask, data[:length]), False)
             return
         if frame.mask:
             self.current_frame_masker = create_xor_masker(frame.mask, length)
         super().onFrameBegin()
+
+
+def _unmasked(mask: bytes, payload: bytes) -> bytes:
+    """At this size, one integer XOR is several times quicker than setting up the native masker."""
+    length = len(payload)
+    return (int.from_bytes(payload) ^ int.from_bytes((mask * (length // 4 + 1))[:length])).to_bytes(length)
 
 
 def eager_writer(transport: Any) -> Callable[[bytes], None]:
@@ -76,23 +100,46 @@ def eager_writer(transport: Any) -> Callable[[bytes], None]:
     return write_eagerly
 
 
-def skip_log_contexts() -> None:
-    """The reactor builds a prefix for its old log around every read. Our log lines have no use for it."""
-    log.callWithLogger = lambda source, call, *args: call(*args)
-
-
-def pace_polls(reactor: Any, sockets: Sized, stalled: Sized) -> None:
-    """Wait a moment between polls, so that one wakening serves several sockets.
+def tune_polls(reactor: Any, post: Post, sockets: Sized, stalled: Sized) -> None:
+    """Send what is due before each poll. In a crowd, wait a moment too, so that one wakening serves several sockets.
 
     No timer is made late, and nothing that is being written, other than to the `stalled`, who aren't reading.
     """
-    poll, writing = reactor.doIteration, reactor._writes
+    poll, writing = _lean_poll(reactor), reactor._writes
 
-    def wait_then_poll(timeout: float | None) -> None:
+    def flush_then_poll(timeout: float | None) -> None:
+        if post.due:
+            post.flush()
+            # Sending may have closed a connection, with all that follows from that.
+            timeout = 0 if post.due else timeout and reactor.timeout()
         if timeout and len(sockets) >= CROWD and len(writing) <= len(stalled):
             pause = min(timeout, POLL_GAP_SECONDS)
             time.sleep(pause)
             timeout -= pause
         poll(timeout)
 
-    reactor.doIteration = wait_then_poll
+    reactor.doIteration, post.flushed_by_reactor = flush_then_poll, True
+
+
+def _lean_poll(reactor: Any) -> Callable[[float | None], None]:
+    """Twisted's, without the prefix that it builds for its old log, and the checks that a plain read doesn't need."""
+    if type(reactor).__name__ != "EPollReactor":
+        return reactor.doIteration  # type: ignore[no-any-return]
+    wait, selectables = reactor._poller.poll, reactor._selectables
+
+    def poll(timeout: float | None) -> None:
+        for descriptor, event in wait(timeout):
+            if (selectable := selectables.get(descriptor)) is None:
+                continue
+            if event != select.EPOLLIN:
+                reactor._doReadOrWrite(selectable, descriptor, event)
+                continue
+            try:
+                ended = selectable.doRead()
+            except Exception as fault:
+                ended = fault
+                log.failure("A connection met a fault in the server")
+            if ended:
+                reactor._disconnectSelectable(selectable, ended, True)
+
+    return poll

@@ -10,6 +10,7 @@ from marabunta.protocol.codec import encode
 from marabunta.store.checkpoints import Checkpoints
 from marabunta.store.disk import explained
 from marabunta.store.folder import StateFolder
+from marabunta.store.notes import NoteFiles, NoteTaker
 from marabunta.store.replay_file import Mark, ReplayFile
 from marabunta.store.replays import Recorder
 
@@ -22,10 +23,16 @@ class Capture(NamedTuple):
 
     feed: bytes = b""
     """Since the last capture."""
+    notes: dict[str, bytes] = {}
+    """Likewise, by player."""
     record: bytes | None = None
     """None if the checkpoint is to go."""
     urgent: bool = False
     last: bool = False
+
+    def again(self) -> "Capture":
+        """For another try. The ledger has kept what it was given the first time."""
+        return self._replace(feed=b"", notes={})
 
 
 class Faults(NamedTuple):
@@ -41,6 +48,7 @@ class Ledger:
         self.recorder = Recorder(record, begun=bool(kept))
         self.recorder.room -= kept.text_size if isinstance(kept, Mark) else 0
         self.replay = ReplayFile(folder.replay(record.id, record.kind), kept, self.recorder.header if kept else b"")
+        self.note_taker, self._notes = NoteTaker(record), NoteFiles(self.replay.path)
         self.timer: IDelayedCall | None = None
         self.on_disk = False
         """Whether it should have a checkpoint's file by now."""
@@ -57,16 +65,18 @@ class Ledger:
         # The house opens its empty rooms anew at each start.
         worth_keeping = record.seats or record.kind == "official"
         ended = record.result is not None
-        return Capture(self.recorder.take(), encode(record) if worth_keeping else None, ended, ended)
+        saved = encode(record) if worth_keeping else None
+        return Capture(self.recorder.take(), self.note_taker.take(), saved, urgent=ended, last=ended)
 
     def write(self, capture: Capture) -> Faults:
         """On the disk thread. The replay goes first, so that a checkpoint never counts what is not there."""
         if fault := _fault_of(self._folder.repair):
             self.replay.add(capture.feed)
             return Faults(fault, fault)
-        return Faults(
-            _fault_of(self.replay.append, capture.feed, capture.last), _fault_of(self._write_checkpoint, capture)
-        )
+        replay = _fault_of(self.replay.append, capture.feed, capture.last)
+        checkpoint = _fault_of(self._write_checkpoint, capture)
+        notes = _fault_of(self._notes.append, capture.notes)
+        return Faults(replay or notes, checkpoint)
 
     def _write_checkpoint(self, capture: Capture) -> None:
         self.on_disk = False

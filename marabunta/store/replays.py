@@ -22,7 +22,7 @@ from marabunta.store.replay_file import ReplayFile, unpacked
 
 __all__ = ["Recorder", "ReplayFile", "read_header", "read_replay"]
 
-VERSION = 1
+VERSION = 2
 LONGEST_LINE = 32 * 2**20
 LONGEST_REPLAY = 256 * 2**20
 """Of text, which the page can still open. Past it, only the end of the match is added."""

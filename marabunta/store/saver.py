@@ -94,6 +94,7 @@ class MatchSaver:
         self._matches[match.id] = match
         if not record.result:
             match.record_to(ledger.recorder)
+            match.on_answer = ledger.note_taker
         elif kept:  # The disk may have refused the replay's end. One that has ended takes nothing more.
             ledger.recorder.notify(MatchEnded(record.result))
 
@@ -181,7 +182,7 @@ class MatchSaver:
         capture = self._capture(ledger)._replace(urgent=ledger.record.kind == "official")
         faults = await self._write(ledger, capture)
         while ledger.replay.copying and not faults.replay:
-            faults = await self._write(ledger, capture._replace(feed=b""))
+            faults = await self._write(ledger, capture.again())
         _name_losses(ledger.record, faults)
 
     async def _write(self, ledger: Ledger, capture: Capture) -> Faults:
@@ -220,7 +221,7 @@ class MatchSaver:
                 return
             await self._pause()
             if any(faults) or not await self._disk.run(self._folder.checkpoint(result.id).exists):
-                faults = await self._write(ledger, capture._replace(feed=b""))
+                faults = await self._write(ledger, capture.again())
         self._alerts.clear(alert)
         stored.callback(None)
         while any(faults := await self._write(ledger, Capture(last=True))) or ledger.replay.copying:

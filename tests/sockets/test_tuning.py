@@ -7,6 +7,7 @@ from twisted.internet.protocol import Protocol
 from twisted.internet.testing import MemoryReactor, StringTransport
 
 from marabunta.sockets import tuning
+from marabunta.sockets.outbox import Post
 
 
 @pytest.fixture
@@ -57,6 +58,6 @@ def test_the_pause_between_polls_delays_no_timer_or_download(monkeypatch, socket
     pauses, polls = [], []
     monkeypatch.setattr(tuning.time, "sleep", pauses.append)
     reactor = SimpleNamespace(doIteration=polls.append, _writes=range(writing))
-    tuning.pace_polls(reactor, range(sockets), range(stalled))
+    tuning.tune_polls(reactor, Post(reactor), range(sockets), range(stalled))
     reactor.doIteration(timeout)
     assert (sum(pauses), polls) == (slept, [timeout and pytest.approx(timeout - slept)])
