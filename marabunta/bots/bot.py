@@ -3,8 +3,9 @@
 from random import Random
 from typing import ClassVar
 
-from marabunta.bots.chart import Chart
+from marabunta.bots.chart import Beacon, Chart, Target
 from marabunta.bots.vessel import Vessel
+from marabunta.protocol import lockstep
 from marabunta.protocol.events import Event
 from marabunta.protocol.values import Cell, Fleet
 from marabunta.rules.fleet import default_fleet, trimmed_fleet
@@ -25,8 +26,16 @@ class Bot:
     chart: Chart
     rules: Rules
     random: Random
-    """Seeded in the simulator, so that a game can be played again."""
+    """Seeded by the match, so that a game can be played again."""
     by_turns: bool
+    team: str
+    beacons: list[Beacon]
+    points: dict[str, int]
+    """By team."""
+    hulls: dict[str, int]
+    """Each team's hit points."""
+    _log: list[str]
+    _drawings: list[lockstep.Drawing]
 
     @classmethod
     def fleet_for(cls, rules: Rules) -> Fleet:
@@ -37,11 +46,27 @@ class Bot:
         """Seconds of play in this round. By turns, each of your turns counts for ten."""
         return self.chart.now
 
+    def log(self, *values: object) -> None:
+        """A line for this tick of your replay, as `print` would write it."""
+        self._log.append(" ".join(map(str, values)))
+
+    def draw_mark(self, at: Target, radius: float = 0, color: str | None = None) -> None:
+        self._drawings.append(lockstep.Mark(self._place(at), radius, color=color))
+
+    def draw_line(self, start: Target, end: Target, color: str | None = None) -> None:
+        self._drawings.append(lockstep.Line(self._place(start), self._place(end), color=color))
+
+    def draw_label(self, at: Target, text: object, color: str | None = None) -> None:
+        self._drawings.append(lockstep.Label(self._place(at), str(text)[: lockstep.LONGEST_LABEL], color=color))
+
+    def _place(self, target: Target) -> Cell:
+        return self.chart.torus.offset(self.chart.torus.origin, tuple(map(int, self.chart.cell_of(target))))
+
     def on_start(self) -> None:
         """The round begins."""
 
     def on_tick(self, vessel: Vessel) -> None:
-        """Give a vessel its orders. Called ten times a second, unless it is frozen or awaits a scan or a move.
+        """Give a vessel its orders. Called at each tick, unless it is frozen or awaits a scan or a move.
 
         By turns, it is called during your operations until it gives no more commands.
         """

@@ -3,13 +3,20 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from marabunta.protocol.events import Kind
 from marabunta.protocol.values import Cell
 from marabunta.world.torus import Torus
 
 SWEEPS_KEPT = 24
+
+
+class Placed(Protocol):
+    position: Cell
+
+
+Target = Placed | Cell
 
 
 @dataclass(slots=True, eq=False)
@@ -25,10 +32,18 @@ class Contact:
     watcher: int
     """The number of our vessel that scanned it last."""
     name: str | None = None
-    friendly: bool | None = False
-    """None while it might be an ally's."""
+    friendly: bool = False
     moved_at: float = -math.inf
     last_move: Cell | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Beacon:
+    position: Cell
+    radius: float
+    holder: str | None = None
+    """The team that alone has a vessel in it."""
+    contested: bool = False
 
 
 class Sweep(NamedTuple):
@@ -38,16 +53,23 @@ class Sweep(NamedTuple):
 
 
 class Chart:
-    def __init__(self, torus: Torus, allies: set[str], home_radius: int) -> None:
+    def __init__(self, torus: Torus, mine_share: float = 1, in_lockstep: bool = False) -> None:
         self.torus = torus
         self.now = 0.0
         self.asteroids: set[Cell] = set()
         self.mines: set[Cell] = set()
+        self.own_mines: set[Cell] = set()
+        """Those of `mines` that this fleet laid."""
         self.resources: set[Cell] = set()
         self.torpedoes: set[Cell] = set()
         """Where they were at the latest scan."""
         self.contacts: list[Contact] = []
-        self._allies, self._home_radius = allies, home_radius
+        self.heard: dict[str, float] = {}
+        """When each enemy was last heard to move, by name."""
+        self.heard_by: dict[int, float] = {}
+        """When each of our vessels last heard an enemy move, by its number."""
+        self._mine_share, self._in_lockstep = mine_share, in_lockstep
+        self._allies: dict[str | None, Contact] = {}
         self._named: dict[str, Contact] = {}
         self._sweeps: deque[Sweep] = deque(maxlen=SWEEPS_KEPT)
         # For each of our vessels: the contacts' cells at its last scan, and how far it has heard each name move since.
@@ -55,67 +77,83 @@ class Chart:
         self._drift: dict[int, dict[str, Cell]] = {}
 
     def enemies(self) -> list[Contact]:
-        return [contact for contact in self.contacts if contact.friendly is False]
+        return [contact for contact in self.contacts if not contact.friendly]
+
+    def cell_of(self, target: Target) -> Cell:
+        return getattr(target, "position", None) or self.torus.wrap(target)  # type: ignore[arg-type]
 
     def age(self, cell: Cell) -> float:
         """Seconds since a scan covered the cell. Infinite if no recent one did."""
+        manhattan = self.torus.manhattan
         for centre, radar, at in self._sweeps:
-            if self.torus.manhattan(centre, cell) < radar:
+            if manhattan(centre, cell) < radar:
                 return self.now - at
         return math.inf
 
     def covers(self, cells: list[Cell]) -> bool:
         """Whether scans have covered all the cells of a line."""
-        manhattan, span = self.torus.manhattan, len(cells) * self.torus.axes
-        if any(manhattan(sweep.centre, cells[0]) + span < sweep.radar for sweep in self._sweeps):
-            return True
+        manhattan, first, last = self.torus.manhattan, cells[0], cells[-1]
+        span = len(cells) * self.torus.axes
+        for centre, radar, _ in self._sweeps:
+            # No cell between the two ends is further away than their mean distance plus half the way.
+            if manhattan(centre, first) + manhattan(centre, last) + span < 2 * radar:
+                return True
         return all(self.age(cell) < math.inf for cell in reversed(cells))
 
+    def note_allies(self, allies: dict[str, Cell]) -> None:
+        self._allies = {name: Contact(cell, self.now, 0, name, friendly=True) for name, cell in allies.items()}
+        self.contacts = [*self.enemies(), *self._allies.values()]
+
     def note_move(self, listener: int, name: str, movement: Cell) -> None:
+        if name in self._allies:
+            return
+        self.heard[name] = self.heard_by[listener] = self.now
         drift, shift = self._drift.get(listener), self.torus.shift
         if drift is not None:
             drift[name] = shift(drift[name], movement) if name in drift else movement
+        # Several vessels hear the same move, which must count once.
         contact = self._named.get(name)
-        if contact and contact.watcher == listener:  # Others hear the same move, which must count once.
+        if contact and (contact.moved_at < self.now if self._in_lockstep else contact.watcher == listener):
             contact.position, contact.last_move = shift(contact.position, movement), movement
             contact.seen_at = contact.moved_at = self.now
 
     def note_scan(self, scanner: int, centre: Cell, radar: int, found: dict[Kind, set[Cell]]) -> None:
         """`found` holds the cells of all that the scan saw, our own vessels aside."""
+        manhattan = self.torus.manhattan
 
-        def unseen(cell: Cell) -> bool:
-            return self.torus.manhattan(centre, cell) >= radar
+        def beyond(cells: set[Cell], reach: float) -> set[Cell]:
+            return {cell for cell in cells if manhattan(centre, cell) >= reach} if cells else cells
 
         self.asteroids |= found["asteroid"]
-        self.mines = set(filter(unseen, self.mines)) | found["mine"]
-        self.resources = set(filter(unseen, self.resources)) | found["resource"]
+        if self.mines or found["mine"]:
+            rivals = beyond(self.mines - self.own_mines, radar * self._mine_share)
+            self.own_mines = beyond(self.own_mines, radar) | (self.own_mines & found["mine"])
+            self.mines = rivals | self.own_mines | found["mine"]
+        self.resources = beyond(self.resources, radar) | found["resource"]
         self.torpedoes = found["torpedo"]
-        seen = self._identify(scanner, found["vessel"])
+        seen = self._identify(scanner, found["vessel"].difference(ally.position for ally in self._allies.values()))
         names = {contact.name for contact in seen if contact.name}
-        self.contacts = seen + [old for old in self.contacts if unseen(old.position) and old.name not in names]
+        self.contacts = seen + [
+            old
+            for old in self.contacts
+            if old.friendly or (manhattan(centre, old.position) >= radar and old.name not in names)
+        ]
         self._named = {contact.name: contact for contact in self.contacts if contact.name}
         self._sweeps.appendleft(Sweep(centre, radar, self.now))
 
     def _identify(self, scanner: int, cells: set[Cell]) -> list[Contact]:
         before, self._last_scan[scanner] = self._last_scan.get(scanner, set()), cells
         drift, self._drift[scanner] = self._drift.get(scanner, {}), {}
+        if not cells:
+            return []
         known = {contact.position: contact for contact in self.contacts}
-        contacts = {cell: known.get(cell) or self._newcomer(cell, scanner) for cell in sorted(cells)}
+        contacts = {cell: known.get(cell) or Contact(cell, self.now, scanner) for cell in sorted(cells)}
         names = {contact.name for contact in contacts.values()}
         for name, way in drift.items():
             if name not in names:
                 fits = [cell for start in before if (cell := self.torus.shift(start, way)) in cells]
                 if len(fits) == 1 and not contacts[fits[0]].name:
-                    contacts[fits[0]].name = name
-                    contacts[fits[0]].friendly = name.rpartition(":")[0] in self._allies
-        for cell, contact in contacts.items():
-            if contact.friendly is None and cell in before:  # An ally that sits still was known from its spawn point.
-                contact.friendly = False
+                    contacts[fits[0]].name, contacts[fits[0]].moved_at = name, self.heard[name]
+        for contact in contacts.values():
             contact.seen_at, contact.watcher = self.now, scanner
         return list(contacts.values())
-
-    def _newcomer(self, cell: Cell, scanner: int) -> Contact:
-        if not self._allies:
-            return Contact(cell, self.now, scanner)
-        at_home = self.torus.distance(self.torus.origin, cell) <= self._home_radius
-        return Contact(cell, self.now, scanner, friendly=True if at_home and not self._sweeps else None)

@@ -1,36 +1,36 @@
 """Runs a bot through a match, from what a player is told. It does no I/O, and is given the time."""
 
-from collections.abc import Callable
-from random import Random
+from typing import Any, Literal
 
 from marabunta.bots.bot import Bot
+from marabunta.bots.lockstep_driver import LockstepDriver
 from marabunta.bots.realtime_driver import RealTimeDriver
+from marabunta.bots.round_driver import RoundDriver, Send
 from marabunta.bots.turn_driver import TurnDriver
+from marabunta.protocol.lockstep import Tick
 from marabunta.protocol.notices import StateChanged
-from marabunta.protocol.requests import PlayRequest
 from marabunta.protocol.snapshots import MatchState
 
 THINK_SECONDS = 0.1
 
 
 class MatchDriver:
-    def __init__(self, bot_class: type[Bot], send: Callable[[PlayRequest], None], random: Random) -> None:
-        self._bot_class, self._send, self._random = bot_class, send, random
-        self._driver: RealTimeDriver | None = None
+    def __init__(self, bot_class: type[Bot], send: Send, lockstep: bool | Literal["by_ticks"] = "by_ticks") -> None:
+        """`lockstep` is what the login asked for."""
+        self._bot_class, self._send, self._lockstep = bot_class, send, lockstep
+        self._driver: RoundDriver | None = None
+        self._snapshot: StateChanged | None = None
         self._round: tuple[str, int] | None = None
         self._paused = False
 
-    def hear(self, message: object) -> None:
+    def hear(self, message: Any) -> None:
         if type(message) is StateChanged:
-            match = message.match
-            self._paused = match.paused is not None
-            if match.state is not MatchState.ROUND_ONGOING or match.paused == "restart":
-                self.stand_down()  # A restart takes the match back a little, so what the bot knows is no longer true.
-            elif self._round != (match.id, match.round_number):
-                self._round = match.id, match.round_number
-                kind = TurnDriver if match.turn else RealTimeDriver
-                self._driver = kind(self._bot_class(), message, self._send, self._random)
-                self._driver.bot.on_start()
+            self._note(message)
+        elif type(message) is Tick and self._snapshot:
+            driver = self._driver
+            # A crash of the server takes the match back a little, so what the bot knows is no longer true.
+            if not isinstance(driver, LockstepDriver) or message.tick < driver.answer.tick:
+                self._driver = LockstepDriver(self._bot_class(), self._snapshot, self._send)
         if self._driver:
             self._driver.hear(message)
 
@@ -43,4 +43,20 @@ class MatchDriver:
             self._driver.think()
 
     def stand_down(self) -> None:
-        self._driver = self._round = None
+        """The connection or the seat is gone. In lockstep the same instance can go on, since ticks are numbered."""
+        if not isinstance(self._driver, LockstepDriver):
+            self._driver = self._round = None
+
+    def _note(self, snapshot: StateChanged) -> None:
+        match = snapshot.match
+        self._snapshot, self._paused = snapshot, match.paused is not None
+        if match.state is not MatchState.ROUND_ONGOING:
+            self._driver = self._round = None
+        elif match.paused == "restart":
+            self.stand_down()
+        elif self._round != (match.id, match.round_number):
+            self._round, self._driver = (match.id, match.round_number), None
+            in_lockstep = match.timing == "tick" if self._lockstep == "by_ticks" else self._lockstep
+            if match.turn or not in_lockstep:
+                self._driver = (TurnDriver if match.turn else RealTimeDriver)(self._bot_class(), snapshot, self._send)
+                self._driver.bot.on_start()

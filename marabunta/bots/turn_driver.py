@@ -1,16 +1,16 @@
 """Runs a bot through a round by turns, one request at a time, with the same `on_tick` as in real time."""
 
 from collections import Counter
-from collections.abc import Callable
-from random import Random
 from typing import Any
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.realtime_driver import RealTimeDriver
+from marabunta.bots.round_driver import Send
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.commands import Command, Move
+from marabunta.protocol.lockstep import TickDone
 from marabunta.protocol.notices import Ok, Refused, StateChanged, TurnChanged
-from marabunta.protocol.requests import Deploy, EndTurn, PlayRequest, Reinforce, TurnMove
+from marabunta.protocol.requests import Deploy, EndTurn, Reinforce, TurnMove
 from marabunta.protocol.snapshots import Phase, TurnView
 from marabunta.rules.commands import command_table
 from marabunta.rules.supplies import spread
@@ -21,15 +21,15 @@ COMMANDS_PER_VESSEL = 6
 
 
 class TurnDriver(RealTimeDriver):
-    def __init__(self, bot: Bot, snapshot: StateChanged, send: Callable[[PlayRequest], None], random: Random) -> None:
-        super().__init__(bot, snapshot, send, random)
+    def __init__(self, bot: Bot, snapshot: StateChanged, send: Send) -> None:
+        super().__init__(bot, snapshot, send)
         assert snapshot.match.turn
         self._turn: TurnView = snapshot.match.turn
         self._unanswered: set[object] = set()
         self._open_turn(snapshot.match.turn)
         self.hear(snapshot)
 
-    def hear(self, message: object) -> None:
+    def hear(self, message: Any) -> None:
         super().hear(message)
         if isinstance(message, Ok | Refused):
             self._unanswered.discard(message.ref)
@@ -45,6 +45,7 @@ class TurnDriver(RealTimeDriver):
         """Only turns age the chart."""
 
     def think(self) -> None:
+        self.add_notes(TickDone(0))  # By turns there is no tick to keep them under.
         turn = self._turn
         if turn.player != self.name or self._unanswered or any(self.in_flight.values()) or not self.living:
             return
@@ -58,7 +59,7 @@ class TurnDriver(RealTimeDriver):
         else:
             self._operate()
 
-    def order(self, vessel: Vessel, command: Command) -> bool:
+    def order(self, vessel: Vessel, command: Command, cost: float) -> bool:
         if self._turn.player != self.name or self._turn.phase is not Phase.OPERATIONS:
             return False
         if isinstance(command, Move):
@@ -68,7 +69,7 @@ class TurnDriver(RealTimeDriver):
             return False
         self._given[vessel] += 1
         vessel.has_attacked |= command_table(self.rules)[type(command)].attack
-        return super().order(vessel, command)
+        return super().order(vessel, command, cost)
 
     def _note(self, turn: TurnView) -> None:
         if turn.number != self._turn.number:
@@ -116,4 +117,4 @@ class TurnDriver(RealTimeDriver):
     def _request(self, request: Any) -> None:
         request.ref = next(self.refs)
         self._unanswered.add(request.ref)
-        self._send(request)
+        self.send(request)

@@ -1,23 +1,21 @@
 """One of a bot's vessels: what it knows of itself, its geometry and its commands.
 
-A command that would earn a penalty is not sent: it returns False instead.
+A command that would earn a penalty, or come too early, is not sent: it returns False instead.
 """
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any
 
-from marabunta.bots.chart import Chart, Contact
+from marabunta.bots.chart import Beacon, Chart, Contact, Target
 from marabunta.protocol import commands
 from marabunta.protocol.commands import Command, Move
 from marabunta.protocol.snapshots import OwnVessel
 from marabunta.protocol.values import Cell
 from marabunta.rules.commands import command_table, prepare
-from marabunta.rules.numbers import ATTACK, EPSILON, HULL, RADAR, SPEED, Rules
+from marabunta.rules.numbers import EPSILON, HULL, RADAR, SPEED, Rules
 from marabunta.world.torus import steps_in, way_after
 
-Target = Contact | Cell
-Weapon = Literal["torpedo", "laser", "iem"]
 MARGIN_TICKS = 3
 """Energy is reckoned between reports, and the server's ticks fall at other moments: this much of it is held back."""
 
@@ -29,16 +27,18 @@ class Vessel:
         rules: Rules,
         chart: Chart,
         fleet: list["Vessel"],
-        send: Callable[["Vessel", Command], bool],
+        send: Callable[["Vessel", Command, float], bool],
+        in_lockstep: bool = False,
     ) -> None:
+        self._table = command_table(rules)
         self.number, self.name, self.stats = own.number, own.name, own.stats
         self.max_hp = rules.hit_points[own.stats[HULL]]
         self.move_range = rules.move_range[own.stats[SPEED]]
+        # A line's last cell is rounded, and so may lie a little beyond its length.
+        self._stride = self.move_range - (0.5 * chart.torus.axes if self.move_range >= 15 else 0)
         self.radar_range = rules.radar_range[own.stats[RADAR]]
-        self.ranges: dict[Weapon, int] = {
-            "torpedo": rules.torpedo_range[own.stats[ATTACK]],
-            "laser": rules.laser_range[own.stats[ATTACK]],
-            "iem": rules.iem_range[own.stats[ATTACK]],
+        self.ranges = {
+            row.short_name: row.ranges[own.stats[row.stat]] for row in self._table.values() if row.attack and row.ranges
         }
         self.hp, self.energy, self.frozen = own.hp, own.energy, own.frozen
         self.position = chart.torus.wrap(own.position)
@@ -47,7 +47,10 @@ class Vessel:
         self.destination: Cell | None = None
         """Where the move that it has ordered leads."""
         self.scanned_at = -math.inf
+        self._ready_at = dict.fromkeys((row.short_name for row in self._table.values()), -math.inf)
+        self._margin = 0 if in_lockstep else MARGIN_TICKS * rules.energy_per_tick
         self._rules, self._chart, self._torus, self._fleet, self._send = rules, chart, chart.torus, fleet, send
+        self._note_cooldowns(own.cooldowns)
 
     @property
     def since_scan(self) -> float:
@@ -55,18 +58,26 @@ class Vessel:
 
     def aim(self, target: Target) -> Cell:
         """The direction that passes through the target's cell, the shortest way round."""
-        return self._torus.offset(self.position, self._cell(target))
+        return self._torus.offset(self.position, self._chart.cell_of(target))
 
     def distance(self, target: Target) -> float:
-        return self._torus.distance(self.position, self._cell(target))
+        return self._torus.distance(self.position, self._chart.cell_of(target))
 
-    def in_range(self, target: Target, weapon: Weapon = "torpedo") -> bool:
+    def in_range(self, target: Target, weapon: str = "torpedo") -> bool:
         return 0 < self.distance(target) <= self.ranges[weapon]
+
+    def is_in(self, beacon: Beacon) -> bool:
+        return self._torus.distance(self.position, beacon.position) <= beacon.radius
+
+    def cooldown(self, command: str) -> float:
+        """Seconds until a `"move"`, a `"mine"` or a weapon is accepted again: 0 if it is now."""
+        left = self._ready_at[command] - self._chart.now
+        return left if left > EPSILON else 0
 
     def nearest_enemy(self) -> Contact | None:
         return min(self._chart.enemies(), key=self.distance, default=None)
 
-    def shot_is_clear(self, target: Target, weapon: Weapon = "torpedo") -> bool:
+    def shot_is_clear(self, target: Target, weapon: str = "torpedo") -> bool:
         """Whether a shot reaches the target with nothing known in its way, and no friend."""
         if not self.in_range(target, weapon):
             return False
@@ -85,18 +96,18 @@ class Vessel:
         if not self._rules.can_reach(way, self.stats):
             return False
         cells = self._torus.path(self.position, way)[1:]
-        if not (chart.asteroids.isdisjoint(cells) and chart.mines.isdisjoint(cells)):
+        if not (chart.asteroids.isdisjoint(cells) and chart.mines.isdisjoint(cells)) or self._springs_a_mine(cells):
             return False
         vessels = self._friends().union(contact.position for contact in chart.contacts)
         return not cells or (vessels.isdisjoint(cells) and chart.covers(cells))
 
     def move_toward(self, target: Target, stop_at: float = 0) -> bool:
         """Move as far as is safe toward the target, stopping `stop_at` cells short, and round what is in the way."""
-        if self._chart.age(self.position) == math.inf:
+        if self.cooldown("move") or self._chart.age(self.position) == math.inf:
             return False
         direction = self.aim(target)
         distance = math.hypot(*direction)
-        length = min(distance - stop_at, self.move_range - 0.5 * self._torus.axes)
+        length = min(distance - stop_at, self._stride)
         while length >= 1:
             straight = way_after(steps_in(length, direction), direction)
             for way in (straight, *_beside(straight)):
@@ -106,10 +117,10 @@ class Vessel:
         return False
 
     def cost(self, command: Command) -> float:
-        return command_table(self._rules)[type(command)].cost_of(command, self.stats)
+        return self._table[type(command)].cost_of(command, self.stats)
 
     def can_afford(self, cost: float) -> bool:
-        return not cost or self.energy >= cost + MARGIN_TICKS * self._rules.energy_per_tick - EPSILON
+        return not cost or self.energy >= cost + self._margin - EPSILON
 
     def move(self, way: Sequence[int]) -> bool:
         return self.order(Move(_plain(way)))
@@ -129,6 +140,7 @@ class Vessel:
     def drop_mine(self, delay: float | None = None) -> bool:
         if dropped := self.order(commands.DropMine(delay)):
             self._chart.mines.add(self.position)
+            self._chart.own_mines.add(self.position)
         return dropped
 
     def broadcast(self, message: str, anonymous: bool = False) -> bool:
@@ -139,25 +151,40 @@ class Vessel:
 
     def order(self, command: Command) -> bool:
         prepare(command, self._torus.axes, self._rules)
+        row = self._table[type(command)]
         way: Any = command.direction if type(command) is Move else None
+        cost = row.cost_of(command, self.stats)
         if (
             self.frozen
             or not self.hp
-            or not self.can_afford(self.cost(command))
-            or (self.has_attacked and command_table(self._rules)[type(command)].attack)
+            or not self.can_afford(cost)
+            or (row.cooldown and self.cooldown(row.short_name))
+            or (self.has_attacked and row.attack)
             or (way and not self._rules.can_reach(way, self.stats))
-            or not self._send(self, command)
+            or not self._send(self, command, cost)
         ):
             return False
+        if row.cooldown:
+            self._ready_at[row.short_name] = self._chart.now + row.cooldown * self._rules.tick_ms / 1000
         if way:
             self.destination = self._torus.shift(self.position, way)
         return True
 
-    def _cell(self, target: Target) -> Cell:
-        return target.position if isinstance(target, Contact) else self._torus.wrap(target)
+    def _note_cooldowns(self, ticks: dict[str, int]) -> None:
+        for row in self._table.values():
+            if row.name in ticks:
+                self._ready_at[row.short_name] = self._chart.now + ticks[row.name] * self._rules.tick_ms / 1000
+
+    def _springs_a_mine(self, cells: list[Cell]) -> bool:
+        chart, radius, distance = self._chart, self._rules.mine_trigger_radius, self._torus.distance
+        if not (radius and cells and len(chart.mines) > len(chart.own_mines)):
+            return False
+        reach = radius + self.move_range
+        near = [mine for mine in chart.mines - chart.own_mines if distance(self.position, mine) <= reach]
+        return any(distance(cell, mine) <= radius for mine in near for cell in cells)
 
     def _friends(self) -> set[Cell]:
-        cells = {contact.position for contact in self._chart.contacts if contact.friendly is not False}
+        cells = {contact.position for contact in self._chart.contacts if contact.friendly}
         for other in self._fleet:
             if other is not self:
                 cells.add(other.position)

@@ -19,6 +19,7 @@ from marabunta.http.metrics import Metrics
 from marabunta.http.pages import add_page_routes
 from marabunta.http.public_api import add_public_routes
 from marabunta.http.routes import new_app
+from marabunta.http.show_api import add_show_routes
 from marabunta.http.site import Site
 from marabunta.sockets.auth import Auth
 from marabunta.sockets.factory import SocketFactory
@@ -57,6 +58,7 @@ class Marabunta(MultiService):
         route = admin_route(app, self.sockets, store.documents)
         add_live_routes(route, self.sockets, store, game.tournaments)
         add_contest_routes(route, store, game.tournaments, game.rulings)
+        add_show_routes(app, route, auth, game.show)
         add_backup_route(route, store)
         self.listeners = Listeners(reactor, settings.endpoints, Site(app.resource(), self.sockets), store.folder)
 

@@ -10,7 +10,6 @@ from msgspec import Meta, Struct
 from marabunta.protocol.codec import describe
 from marabunta.protocol.snapshots import Timing
 from marabunta.protocol.values import InvalidMessage, Refusal, Size, name_fault
-from marabunta.rules.commands import command_table
 from marabunta.rules.numbers import Rules, as_table
 
 Seconds = Annotated[float, Meta(ge=0, le=10_000_000)]
@@ -80,11 +79,8 @@ class Mode(Struct, frozen=True, forbid_unknown_fields=True):
             raise InvalidMessage(f"$.{key}: classic bots need an arena in real time, with a team for each player")
         if self.name == ARENA and self.max_rounds > 1:
             raise InvalidMessage("$.max_rounds: the arena has one round, since a destroyed vessel's pilot is sent away")
-        if (self.objective == "beacons") != bool(self.rules.beacons_per_team):
-            raise InvalidMessage('$.beacons_per_team: must be above 0 if the objective is "beacons", and 0 if not')
-        cooldowns = [row.cooldown for row in command_table(self.rules).values()]
-        if self.turn_based and (any(cooldowns) or self.rules.immunity_seconds):
-            raise InvalidMessage("$.turn_based: by turns there are no cooldowns and no immunity_seconds; set them to 0")
+        if self.objective == "beacons" and not self.rules.beacons_per_team:
+            raise InvalidMessage('$.beacons_per_team: must be above 0 where the objective is "beacons"')
         vessels = self.max_seats * self.rules.fleet_vessels
         if self.fair_map and (min(self.size) < self.max_seats or math.prod(self.size) < 4 * vessels):
             raise InvalidMessage(
@@ -135,7 +131,6 @@ _LEAGUE = {
     "beacons_per_team": 2,
     "beacon_radius": 6,
     "cells_per_asteroid": 300,
-    "max_asteroids": 400,
     "max_resources": 0,
     "fleet_vessels": 5,
     "fleet_points": 30,
@@ -222,8 +217,10 @@ def build_modes(rules: Rules | None = None, tables: dict[str, dict[str, Any]] | 
     modes = {}
     for name in _BUILT_IN | tables:
         try:
-            settings = _inherited(name, tables, ())
+            settings = _inherited(name, tables, (), base["max_energy"])
             overrides = {key: settings.pop(key) for key in base if key in settings}
+            if settings.get("turn_based"):  # Turns have their own limits on attacks and freezes.
+                overrides |= {key: 0 for key in base if key.endswith(("_cooldown_seconds", "immunity_seconds"))}
             modes[name] = msgspec.convert({**settings, "name": name, "rules": base | overrides}, Mode)
         except msgspec.ValidationError as error:
             fault = describe(error).replace("$.rules", "$", 1)
@@ -237,7 +234,9 @@ def mode_named(modes: dict[str, Mode], name: str) -> Mode:
     return modes[name]
 
 
-def _inherited(name: str, tables: dict[str, dict[str, Any]], heirs: tuple[str, ...]) -> dict[str, Any]:
+def _inherited(
+    name: str, tables: dict[str, dict[str, Any]], heirs: tuple[str, ...], max_energy: float
+) -> dict[str, Any]:
     """A mode's settings and rule overrides in one table, over those of the mode that it is like."""
     table = dict(tables.get(name, {}))
     like, overrides = table.pop("like", None), table.pop("rules", {})
@@ -250,7 +249,7 @@ def _inherited(name: str, tables: dict[str, dict[str, Any]], heirs: tuple[str, .
     if like is None and name in _BUILT_IN:
         parent = _BUILT_IN[name]
     elif isinstance(like, str) and like in _BUILT_IN | tables and like not in (name, *heirs):
-        parent = _inherited(like, tables, (name, *heirs))
+        parent = _inherited(like, tables, (name, *heirs), max_energy)
     else:
         others = ", ".join(other for other in _BUILT_IN | tables if other not in (name, *heirs))
         found = "is missing" if like is None else f"is {like!r}"
@@ -258,4 +257,7 @@ def _inherited(name: str, tables: dict[str, dict[str, Any]], heirs: tuple[str, .
     if isinstance(seats := table.get("seats"), int):  # Asking for a number of seats is enough to allow it.
         table.setdefault("min_seats", min(seats, parent.get("min_seats", 2)))
         table.setdefault("max_seats", max(seats, parent.get("max_seats", 2)))
+    most = (parent | table | overrides).get("max_energy", max_energy)
+    if isinstance(most, int | float) and parent.get("start_energy", 0) > most:  # Lowering the one lowers the other.
+        parent = parent | {"start_energy": most}
     return parent | table | overrides

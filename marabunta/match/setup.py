@@ -18,7 +18,8 @@ def new_world(record: MatchRecord) -> tuple[WorldState, dict[str, Cell]]:
     mode, rules, teams = record.mode, record.mode.rules, record.teams
     torus = Torus(mode.size)
     fleets = [sum(len(seat.fleet) for seat in record.members(team)) for team in teams]
-    scenery = maps.Scenery(*rules.scenery(mode.size), rules.beacons_per_team, rules.beacon_radius, rules.zone_radius)
+    beacons = 0 if mode.objective == "elimination" else rules.beacons_per_team
+    scenery = maps.Scenery(*rules.scenery(mode.size), beacons, rules.beacon_radius, rules.zone_radius)
     if mode.fair_map and len(teams) > 1:
         layout = maps.fair(torus, record.seed, scenery, fleets)
     else:

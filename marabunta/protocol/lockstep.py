@@ -16,6 +16,7 @@ from marabunta.protocol.values import Cell, Data, Message, Number
 MOST_ORDERS = 200
 MOST_DRAWINGS = 100
 LONGEST_LOG = 2000
+LONGEST_LABEL = 60
 Point = Annotated[tuple[Number, ...], Meta(min_length=2, max_length=4)]
 Colour = Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6}|[a-z]{3,20})$")]
 
@@ -75,7 +76,7 @@ class Line(Shape, tag="line"):
 
 class Label(Shape, tag="label"):
     at: Point
-    text: Annotated[str, Meta(max_length=60)]
+    text: Annotated[str, Meta(max_length=LONGEST_LABEL)]
 
 
 Drawing = Mark | Line | Label

@@ -43,9 +43,12 @@ class Row:
     price: Callable[[Any, Stats], float] | None = None
     """For a command whose cost depends on what it says."""
     name: str = ""
+    short_name: str = ""
+    """As the kit calls it: `laser` for `fire_laser`."""
 
     def __post_init__(self) -> None:
         self.name = str(self.kind.__struct_config__.tag)
+        self.short_name = self.name.removeprefix("fire_").removeprefix("drop_")
 
     def cost_of(self, command: Command, stats: Stats) -> float:
         """Its direction, if any, has been fitted to the universe."""

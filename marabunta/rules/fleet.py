@@ -7,6 +7,8 @@ from marabunta.rules.numbers import HULL, RADAR, Rules
 from marabunta.world.things import Vessel
 
 _ALL_ROUNDER: Stats = (2, 1, 0, 2)
+_TRAVELLER: Stats = (2, 1, 2, 1)
+"""Where moves have a cooldown, a vessel needs some speed."""
 
 
 def checked_fleet(order: Sequence[Sequence[float]], rules: Rules) -> list[Stats]:
@@ -32,7 +34,7 @@ def trimmed_fleet(wish: Fleet, rules: Rules) -> list[Stats]:
 
 
 def default_fleet(rules: Rules) -> list[Stats]:
-    return trimmed_fleet([_ALL_ROUNDER] * rules.fleet_vessels, rules)
+    return trimmed_fleet([_TRAVELLER if rules.move_cooldown_seconds else _ALL_ROUNDER] * rules.fleet_vessels, rules)
 
 
 def vessel_name(player: str, number: int) -> str:

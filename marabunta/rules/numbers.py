@@ -120,5 +120,10 @@ def as_table(rules: Rules) -> dict[str, Any]:
     return msgspec.structs.asdict(rules)
 
 
+def from_table(table: dict[str, Any]) -> Rules:
+    """The rules as a client knows them. A later server's may have more."""
+    return msgspec.convert({key: table[key] for key in Rules.__struct_fields__ if key in table}, Rules)
+
+
 def to_ms(seconds: float) -> int:
     return round(seconds * 1000)

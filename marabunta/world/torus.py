@@ -37,6 +37,11 @@ class Torus:
     def shift(self, cell: Cell, way: Sequence[int]) -> Cell:
         return tuple(map(mod, map(add, cell, way), self.size))
 
+    def shift_all(self, cell: Cell, ways: Sequence[Sequence[int]]) -> Iterable[Cell]:
+        """An axis at a time, which is several times quicker for a scan's worth."""
+        axes = zip(cell, self.size, zip(*ways, strict=True), strict=True)
+        return zip(*[[(at + part) % length for part in parts] for at, length, parts in axes], strict=True)
+
     def offset(self, start: Cell, end: Cell) -> Cell:
         """The shortest way round between two wrapped cells: each component lies in [-n/2, n/2)."""
         return tuple(map(getitem, self._offsets, map(sub, end, start)))

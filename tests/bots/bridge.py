@@ -1,6 +1,5 @@
 """A bot's view of a hand-placed duel on the real engine. The test calls its vessels' methods as `on_tick` would."""
 
-from random import Random
 
 from marabunta.bots import Bot
 from marabunta.bots.match_driver import MatchDriver
@@ -33,7 +32,7 @@ class Bridge(Playfield):
                 self.place(player, number, cell)
         world.state.asteroids += asteroids
         self.match._rounds._set_up_play()  # Asteroids are indexed once.
-        self.captain = MatchDriver(Listener, self._send, Random(0))
+        self.captain = MatchDriver(Listener, self._send)
         self.wait(3)
         self._listen()
         self.bot = Bridge.bot

@@ -17,17 +17,20 @@ def public(thing):
 def test_the_public_face():
     game = Bridge()
     game.scan()
-    assert bots.__all__ == ["Bot", "Chart", "Contact", "Session", "Vessel"]
+    assert bots.__all__ == ["Beacon", "Bot", "Chart", "Contact", "Session", "Vessel"]
     assert public(game.bot) == (
-        "by_turns chart fleet fleet_for heard now on_deploy on_event on_reinforce on_start on_tick random rules vessels"
+        "beacons by_turns chart draw_label draw_line draw_mark fleet fleet_for heard hulls log now on_deploy on_event "
+        "on_reinforce on_start on_tick points random rules team vessels"
     )
     assert public(game.one) == (
-        "aim broadcast can_afford cost destination distance drop_mine energy fire_iem fire_laser fire_torpedo frozen "
-        "has_attacked hp in_range max_hp move move_range move_toward name nearest_enemy number order path_is_clear "
+        "aim broadcast can_afford cooldown cost destination distance drop_mine energy fire_iem fire_laser "
+        "fire_torpedo frozen has_attacked hp in_range is_in max_hp move move_range move_toward name nearest_enemy "
+        "number order path_is_clear "
         "position radar_range ranges scan scanned_at self_destruct shot_is_clear since_scan stats"
     )
     assert public(game.chart) == (
-        "age asteroids contacts covers enemies mines note_move note_scan now resources torpedoes torus"
+        "age asteroids cell_of contacts covers enemies heard heard_by mines note_allies note_move note_scan now "
+        "own_mines resources torpedoes torus"
     )
     assert public(game.chart.contacts[0]) == "friendly last_move moved_at name position seen_at watcher"
     assert public(bots.Session(bots.Bot, print)) == (

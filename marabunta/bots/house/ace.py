@@ -2,19 +2,19 @@
 
 One vessel's scan serves them all. They gang up on one enemy, from so near that a torpedo lands within a tick, lead
 it if it keeps a course, and use lasers on one that never stands still. A vessel that is short of energy dodges,
-keeps away, and harvests.
+keeps away, and harvests. Where there are beacons, it flies as a slow `Squadron` with torpedoes and lasers.
 """
 
 import math
 from collections import Counter
 
 from marabunta.bots.chart import Contact
-from marabunta.bots.house.approach import Approach
+from marabunta.bots.house import turn_plan
 from marabunta.bots.house.drifter import Drifter
+from marabunta.bots.house.squadron import Squadron
 from marabunta.bots.vessel import Vessel
-from marabunta.protocol.events import Damage, Event
 from marabunta.protocol.values import Cell, Fleet
-from marabunta.rules.fleet import trimmed_fleet
+from marabunta.rules.fleet import default_fleet, trimmed_fleet
 from marabunta.rules.numbers import Rules
 
 POINT_BLANK = 3
@@ -23,8 +23,7 @@ SALVO = 3
 FRESH_SECONDS = 0.25
 FIGHTING_ENERGY = 32
 SAFE_DISTANCE = 14
-FLEET_BY_TURNS = [(2, 1, 0, 3), (2, 1, 0, 0), (2, 1, 0, 0), (2, 1, 0, 3), (2, 1, 0, 0), (3, 1, 0, 0)]
-"""Each vessel brings a supply and an attack a turn, so there are as many as can be."""
+HESITATION_SECONDS = 0.3
 
 
 class Ace(Drifter):
@@ -33,26 +32,33 @@ class Ace(Drifter):
 
     @classmethod
     def fleet_for(cls, rules: Rules) -> Fleet:
-        return trimmed_fleet(cls.fleet if rules.energy_per_tick else FLEET_BY_TURNS, rules)
+        if rules.move_cooldown_seconds:
+            return default_fleet(rules)
+        return trimmed_fleet(cls.fleet if rules.energy_per_tick else turn_plan.FLEET, rules)
 
     def on_start(self) -> None:
         super().on_start()
-        self._approach = Approach(self)
+        self._plan: turn_plan.TurnPlan | Squadron | None = None
+        if self.by_turns:
+            self._plan = turn_plan.TurnPlan(self, wary=False)
+        elif self.beacons:
+            self._plan = Squadron(self, ("torpedo", "laser"), HESITATION_SECONDS)
         self._scanned_at = -math.inf
         self._fired: Counter[Cell] = Counter()
         self._hit: set[Vessel] = set()
+        self._hp = {vessel: vessel.hp for vessel in self.vessels}
         self._restless: Counter[str | None] = Counter()
         self._courses: dict[Contact, tuple[float, Cell | None, bool]] = {}
 
-    def on_event(self, vessel: Vessel, event: Event) -> None:
-        if type(event) is Damage:
-            self._hit.add(vessel)
-
     def on_tick(self, vessel: Vessel) -> None:
+        if self._plan:
+            self._plan.command(vessel)
+            return
+        if vessel.hp < self._hp[vessel]:
+            self._hit.add(vessel)
+            self._hp[vessel] = vessel.hp
         enemies = self.chart.enemies()
-        if self.by_turns:
-            self._take_turn(vessel, enemies)
-        elif not enemies:
+        if not enemies:
             if vessel.can_afford(FIGHTING_ENERGY):
                 super().on_tick(vessel)
         elif vessel.can_afford(FIGHTING_ENERGY) or self._within_reach(vessel, enemies):
@@ -144,18 +150,3 @@ class Ace(Drifter):
             if any(way) and vessel.path_is_clear(way):
                 vessel.move(way)
                 return
-
-    def _take_turn(self, vessel: Vessel, enemies: list[Contact]) -> None:
-        """Nobody moves during our turn, so every shot lands. What counts is to fire first."""
-        if self.chart.age(vessel.position) > 0 and self._look(vessel.position):
-            return
-        shootable = [enemy for enemy in enemies if enemy.seen_at == self.now and vessel.shot_is_clear(enemy)]
-        if shootable and not vessel.has_attacked:
-            fired = self._fired
-            target = max(shootable, key=lambda enemy: (fired[enemy.position] < SALVO, fired[enemy.position]))
-            self._fired[target.position] += vessel.fire_torpedo(vessel.aim(target))
-        elif not shootable and not self._approach.keeps_formation(vessel):
-            nearest = min(enemies, key=vessel.distance)
-            stop_at = self.random.uniform(0.3, 0.9) * vessel.ranges["torpedo"]
-            if not vessel.move_toward(nearest, stop_at):
-                self.wander(vessel)

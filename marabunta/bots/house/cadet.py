@@ -1,5 +1,6 @@
 """`cadet` is a first opponent for a person, who flies one vessel at a time and has the controls to learn."""
 
+from marabunta.bots.chart import Contact
 from marabunta.bots.house.hunter import Hunter
 from marabunta.bots.vessel import Vessel
 
@@ -9,6 +10,7 @@ TRUCE_SECONDS = 20
 
 class Cadet(Hunter):
     pace = 4.5
+    beacon_pace = 2.5
     reload_seconds = 3
     stride = 4
     """The longest move of the vessels that keep out of the fight."""
@@ -18,10 +20,15 @@ class Cadet(Hunter):
         self._fleet_size = len(self.vessels)
 
     def on_tick(self, vessel: Vessel) -> None:
-        if vessel is self.vessels[0] and self._at_war():
+        if self.beacons or (vessel is self.vessels[0] and self._at_war()):
             super().on_tick(vessel)
         elif self.now >= self.ready_at[vessel]:
             self._potter(vessel)
+
+    def attack(self, vessel: Vessel, target: Contact) -> None:
+        if self.loaded and self._at_war():
+            super().attack(vessel, target)
+            self.reload()
 
     def _at_war(self) -> bool:
         unharmed = len(self.vessels) == self._fleet_size and all(one.hp == one.max_hp for one in self.vessels)

@@ -1,24 +1,34 @@
 """`hunter` scans, closes in on the nearest enemy and fires torpedoes at where it saw it.
 
+Where there are beacons, each vessel keeps to its own, and fires at whatever comes in range.
+
 It fights at a pace that a spectator can follow, and that a first bot can beat.
 """
 
-from marabunta.bots.chart import Contact
-from marabunta.bots.house.approach import Approach
+import math
+
+from marabunta.bots.chart import Beacon, Contact
 from marabunta.bots.house.drifter import Drifter
 from marabunta.bots.vessel import Vessel
+from marabunta.protocol.values import Fleet
+from marabunta.rules.fleet import default_fleet
+from marabunta.rules.numbers import Rules
 
 
 class Hunter(Drifter):
     fleet = [(2, 1, 0, 2)] * 5
     pace = 2.0
+    beacon_pace = 1.2
     reload_seconds = 1.5
     """Between two attacks of the whole fleet."""
     firing_distance = 9
 
+    @classmethod
+    def fleet_for(cls, rules: Rules) -> Fleet:
+        return default_fleet(rules) if rules.move_cooldown_seconds else super().fleet_for(rules)
+
     def on_start(self) -> None:
         super().on_start()
-        self._approach = Approach(self)
         self._loaded_at = 0.0
         for vessel in self.vessels:
             self.rest(vessel, self.pace)
@@ -26,17 +36,41 @@ class Hunter(Drifter):
     def on_tick(self, vessel: Vessel) -> None:
         if self.now < self.ready_at[vessel] or not (self.by_turns or vessel.can_afford(20)):
             return
+        if self.beacons:
+            self.patrol(vessel)
+            return
         target = vessel.nearest_enemy()
         if self.now - (target.seen_at if target else vessel.scanned_at) > self.pace and vessel.since_scan > 0.3:
             vessel.scan()
-            return
-        if not (target and vessel.in_range(target)) and self._approach.keeps_formation(vessel):
             return
         if target:
             self.engage(vessel, target)
         else:
             self.wander(vessel)
         self.rest(vessel, self.pace)
+
+    def patrol(self, vessel: Vessel) -> None:
+        if vessel.since_scan > self.pace / 2 and vessel.scan():
+            return
+        beacons = sorted(
+            self.beacons,
+            key=lambda beacon: math.hypot(*self.chart.torus.offset(self.chart.torus.origin, beacon.position)),
+        )
+        post, target = beacons[(vessel.number - 1) % len(beacons)], vessel.nearest_enemy()
+        if target and vessel.in_range(target) and self.now - target.seen_at <= self.pace:
+            self.attack(vessel, target)
+        if vessel.is_in(post):
+            self.hold(vessel, post)
+        elif not vessel.move_toward(post):
+            self.wander(vessel)
+        self.rest(vessel, self.pace)
+
+    def attack(self, vessel: Vessel, target: Contact) -> None:
+        if vessel.shot_is_clear(target):
+            vessel.fire_torpedo(vessel.aim(target))
+
+    def hold(self, vessel: Vessel, beacon: Beacon) -> None:
+        """It sits still."""
 
     @property
     def loaded(self) -> bool:

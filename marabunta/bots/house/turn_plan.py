@@ -1,0 +1,65 @@
+"""How `ace` and `queen` play by turns, where every shot lands and whoever steps into range is fired at first."""
+
+from collections import Counter
+
+from marabunta.bots.bot import Bot
+from marabunta.bots.chart import Contact
+from marabunta.bots.house.posts import Posts
+from marabunta.bots.vessel import Vessel
+from marabunta.protocol.values import Cell
+
+FLEET = [(2, 1, 0, 3), (2, 1, 0, 0), (2, 1, 0, 0), (2, 1, 0, 3), (2, 1, 0, 0), (3, 1, 0, 0)]
+"""Each vessel brings a supply and an attack a turn, so there are as many as can be."""
+SALVO = 3
+"""Torpedoes at one enemy between two looks at it."""
+
+
+class TurnPlan:
+    def __init__(self, bot: Bot, wary: bool) -> None:
+        """A wary fleet stays out of a stronger group's range for as long as it is not behind on points."""
+        self._bot, self._wary, self._posts = bot, wary, Posts(bot)
+        self._fired: Counter[Cell] = Counter()
+        self._planned_at = -1.0
+
+    def command(self, vessel: Vessel) -> None:
+        bot = self._bot
+        if bot.chart.age(vessel.position) > 0 and self._look(vessel.position):
+            return
+        if bot.beacons and self._planned_at != bot.now:
+            self._planned_at = bot.now
+            self._posts.plan()
+        enemies = [enemy for enemy in bot.chart.enemies() if enemy.seen_at == bot.now]
+        if not vessel.has_attacked and (shootable := [enemy for enemy in enemies if vessel.shot_is_clear(enemy)]):
+            fired = self._fired
+            target = max(shootable, key=lambda enemy: (fired[enemy.position] < SALVO, fired[enemy.position]))
+            if fired[target.position] >= SALVO and self._look(target.position):
+                return
+            if vessel.fire_torpedo(vessel.aim(target)):
+                fired[target.position] += 1
+                return
+        self._move(vessel, enemies)
+
+    def _move(self, vessel: Vessel, enemies: list[Contact]) -> None:
+        bot, torus = self._bot, self._bot.chart.torus
+        nearest, post = min(enemies, key=vessel.distance, default=None), self._posts.of.get(vessel)
+        if post and vessel.is_in(post):
+            return
+        if post:
+            threats = sum(
+                torus.distance(enemy.position, post.position) <= vessel.ranges["torpedo"] for enemy in enemies
+            )
+            party = sum(other is post for other in self._posts.of.values())
+            if self._wary and threats >= party and bot.points[bot.team] >= max(bot.points.values()):
+                return
+            vessel.move_toward(post, stop_at=bot.random.uniform(0, post.radius - 1))
+        elif not (nearest and vessel.move_toward(nearest, bot.random.uniform(0.3, 0.9) * vessel.ranges["torpedo"])):
+            vessel.move_toward(tuple(map(bot.random.randrange, torus.size)))
+
+    def _look(self, cell: Cell) -> bool:
+        """Have the vessel that sees furthest scan the cell, for all."""
+        able = [
+            one for one in self._bot.vessels if self._bot.chart.torus.manhattan(one.position, cell) < one.radar_range
+        ]
+        if scanned := any(scout.scan() for scout in sorted(able, key=lambda one: (-one.radar_range, -one.energy))):
+            self._fired.clear()
+        return scanned
