@@ -103,10 +103,14 @@ def run(base=None, luxai=None, turns=3, only="") -> Iterator[tuple[str, str]]:
         for label, unit, script, peer, peers_script in (row for row in rows if only in row[0]):
             sides = [(sys.executable, script), *([(peer, peers_script)] if peer else [])]
             taken = [[rates(*side, folder) for side in sides] for _ in range(turns)]
-            cpu, wall = ([median(turn[side][clock] for turn in taken) for side in range(len(sides))] for clock in (0, 1))
+            cpu, wall = (
+                [median(turn[side][clock] for turn in taken) for side in range(len(sides))] for clock in (0, 1)
+            )
             figure = f"{cpu[0]:,.1f} {unit} ({wall[0]:,.1f} by the wall)"
             if peer:
-                figure += f"; the other, {cpu[1]:,.1f} ({wall[1]:,.1f}): {cpu[0] / cpu[1]:.2f}× ({wall[0] / wall[1]:.2f}×)"
+                figure += (
+                    f"; the other, {cpu[1]:,.1f} ({wall[1]:,.1f}): {cpu[0] / cpu[1]:.2f}× ({wall[0] / wall[1]:.2f}×)"
+                )
             yield label, figure
 
 

@@ -45,7 +45,7 @@ class SeatedBot:
         place = seats.index(seat) if seat in seats else len(seats)
         # From the match's seed but not equal to it, which would give the map away.
         self._link = Random(f"{match.record.seed}/link/{place}")
-        self._driver = driver_for(bot, self._send, Random(self._link.getrandbits(64)))
+        self._driver = driver_for(bot, self._send)
         self._round_trip = (latency_ms + LOOPBACK_MS) / 1000
         seat.lockstep = lockstep_for(bot)
         self._in_lockstep = match.record.mode.in_lockstep(seat.lockstep)

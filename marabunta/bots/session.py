@@ -2,10 +2,7 @@
 
 from collections.abc import Callable, Generator
 from itertools import count
-from random import Random
 from typing import Any, Literal, Protocol
-
-import msgspec
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.match_driver import MatchDriver
@@ -13,13 +10,13 @@ from marabunta.match.modes import ARENA
 from marabunta.protocol import notices, requests
 from marabunta.protocol.snapshots import MatchState, MatchView, Result, RoomView
 from marabunta.protocol.values import Fleet, Refusal
-from marabunta.rules.numbers import Rules
+from marabunta.rules.numbers import Rules, from_table
 
 Errand = Generator[requests.Request, notices.Ok, None]
 """Requests that are sent one at a time, each once the one before it is accepted."""
 Send = Callable[[Any], None]
 Lockstep = bool | Literal["by_ticks"]
-KIT_LOCKSTEP: Lockstep = False
+KIT_LOCKSTEP: Lockstep = "by_ticks"
 
 
 class Driver(Protocol):
@@ -47,14 +44,14 @@ class OwnDriver(Protocol):
 
     def fleet_for(self, rules: Rules) -> Fleet: ...
 
-    def driver(self, send: Send, random: Random) -> Driver: ...
+    def driver(self, send: Send) -> Driver: ...
 
 
 Playable = type[Bot] | OwnDriver
 
 
-def driver_for(bot: Playable, send: Send, random: Random) -> Driver:
-    return MatchDriver(bot, send, random) if isinstance(bot, type) else bot.driver(send, random)
+def driver_for(bot: Playable, send: Send) -> Driver:
+    return MatchDriver(bot, send) if isinstance(bot, type) else bot.driver(send)
 
 
 def lockstep_for(bot: Playable) -> Lockstep:
@@ -62,7 +59,7 @@ def lockstep_for(bot: Playable) -> Lockstep:
 
 
 def rules_of(lobby: notices.LobbyChanged) -> dict[str, Rules]:
-    return {mode.name: msgspec.convert(mode.rules, Rules) for mode in lobby.modes}
+    return {mode.name: from_table(mode.rules) for mode in lobby.modes}
 
 
 class Session:
@@ -70,7 +67,7 @@ class Session:
 
     def __init__(self, bot_class: Playable, send: Callable[[requests.Request], None]) -> None:
         self._bot_class, self._send = bot_class, send
-        self.captain = driver_for(bot_class, send, Random())
+        self.captain = driver_for(bot_class, send)
         """Call its `pass_time` and `think` ten times a second."""
         self.token: str | None = None
         self.match: MatchView | None = None

@@ -5,7 +5,21 @@ from io import TextIOWrapper
 
 import typer
 
-from marabunta.cli import backup, bot, config, keys, matches, replay, scenario, simulate, standings, tournament
+from marabunta.cli import (
+    backup,
+    bot,
+    config,
+    keys,
+    ladder,
+    matches,
+    replay,
+    runner,
+    scenario,
+    simulate,
+    standings,
+    submit,
+    tournament,
+)
 from marabunta.cli.errors import fail
 
 app = typer.Typer(
@@ -17,7 +31,9 @@ app = typer.Typer(
 )
 for command in (bot.bot, simulate.simulate, replay.replay, scenario.scenario, standings.standings, backup.backup):
     app.command()(command)
-for group in (keys, tournament, matches, config):
+app.command()(submit.submit)
+app.command()(runner.runner)
+for group in (ladder, keys, tournament, matches, config):
     app.add_typer(group.app, no_args_is_help=group is not matches)
 
 

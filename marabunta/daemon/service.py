@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from marabunta.contest.ratings import rate
 from marabunta.daemon.contest import Contest
+from marabunta.daemon.ladder import LadderService
 from marabunta.daemon.listeners import Listeners
 from marabunta.daemon.settings import Settings
 from marabunta.http.admin_api import admin_route
@@ -47,6 +48,7 @@ class Marabunta(MultiService):
         replay_bytes = int(server.practice_replay_megabytes * 10**6)
         self.store = store = Store(reactor, clock, root, rate, server.need_keys, replay_bytes)
         self.game = game = Contest(clock, store, settings)
+        self._ladder = LadderService(reactor, clock, store, settings.ladder, game)
 
         auth = Auth(clock, store.keys)
         self.sockets = SocketFactory(reactor, game.lobby, game.referee, auth, settings.limits, server.assists)
@@ -60,10 +62,12 @@ class Marabunta(MultiService):
         add_contest_routes(route, store, game.tournaments, game.rulings)
         add_show_routes(app, route, auth, game.show)
         add_backup_route(route, store)
-        self.listeners = Listeners(reactor, settings.endpoints, Site(app.resource(), self.sockets), store.folder)
+        site = Site(app.resource(), self.sockets)
+        self._ladder.add_routes(app, route, site, auth)
+        self.listeners = Listeners(reactor, settings.endpoints, site, store.folder)
 
         self._store_service = StoreService(store)
-        for service in (self._store_service, game, self.listeners):
+        for service in (self._store_service, game, self._ladder, self.listeners):
             service.setServiceParent(self)
         self.ready: Deferred[None] = Deferred()
         """Fires once clients are served, or fails with what stopped the start."""
@@ -78,6 +82,7 @@ class Marabunta(MultiService):
         return Deferred.fromCoroutine(self._stop())
 
     async def _start(self) -> None:
+        await self._ladder.ladder.resume()
         await self.game.resume()
         if self.running:
             self.listeners.accept()
@@ -88,4 +93,5 @@ class Marabunta(MultiService):
         await self.listeners.stopService()
         await self.game.stopService()
         await self.sockets.say_goodbye()
+        self._ladder.stopService()
         await self._store_service.stopService()

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, field
 
+from marabunta.contest.ladder.settings import LadderSettings
 from marabunta.lobby.limits import Limits
 from marabunta.match.modes import Mode, build_modes
 from marabunta.protocol.codec import describe
@@ -38,6 +39,7 @@ class Server(Struct, forbid_unknown_fields=True):
 class Settings(Struct, forbid_unknown_fields=True):
     server: Server = field(default_factory=Server)
     limits: Limits = field(default_factory=Limits)
+    ladder: LadderSettings = field(default_factory=LadderSettings)
     rules: Rules = field(default_factory=Rules)
     modes: dict[str, dict[str, Any]] = {}
 
@@ -55,7 +57,7 @@ def load_settings(path: Path | None) -> Settings:
         return Settings()
     try:
         settings = msgspec.convert(tomllib.loads(read_text(path)), Settings)
-        settings.built_modes()
+        settings.ladder.built_mode(settings.built_modes())
     except (msgspec.ValidationError, InvalidMessage) as error:
         fault = describe(error) if isinstance(error, msgspec.ValidationError) else str(error)
         fault = re.sub(r": Object contains unknown field `(.*)`", r".\1: there is no such setting", fault)

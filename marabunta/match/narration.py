@@ -12,7 +12,7 @@ from marabunta.protocol.codec import encode
 from marabunta.protocol.commands import Cause
 from marabunta.protocol.values import Cell, InvalidMessage, Refusal, printable
 from marabunta.rules.commands import command_table
-from marabunta.rules.numbers import Rules
+from marabunta.rules.numbers import from_table
 from marabunta.world.torus import Torus
 
 FAULTS = {
@@ -125,7 +125,7 @@ class _Round:
             teams = ", ".join(dict.fromkeys(vessel.team for vessel in world.vessels))
             raise Refusal("unknown_team", printable(f"the teams of this match are {teams}"))
         try:
-            self._rules, self._torus = msgspec.convert(world.rules, Rules), Torus(world.size)
+            self._rules, self._torus = from_table(world.rules), Torus(world.size)
         except msgspec.ValidationError as error:
             raise InvalidMessage(f"its rules are not this release's ({error})") from None
         self._at = {index: vessel.at for index, vessel in enumerate(world.vessels) if vessel.hp}

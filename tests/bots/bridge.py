@@ -1,6 +1,5 @@
 """A bot's view of a hand-placed duel on the real engine. The test calls its vessels' methods as `on_tick` would."""
 
-
 from marabunta.bots import Bot
 from marabunta.bots.match_driver import MatchDriver
 from marabunta.protocol import feed

@@ -34,7 +34,7 @@ def test_the_public_face():
     )
     assert public(game.chart.contacts[0]) == "friendly last_move moved_at name position seen_at watcher"
     assert public(bots.Session(bots.Bot, print)) == (
-        "captain give_up hear login match on_free play_again quick_match seated token"
+        "captain give_up hear login match name on_free play_again quick_match seated token"
     )
 
 

@@ -8,7 +8,7 @@ from marabunta.protocol.values import Fleet
 from marabunta.rules.fleet import trimmed_fleet
 from marabunta.rules.numbers import Rules
 
-FLEET_FOR_A_FIGHT = [(2, 1, 0, 3), (3, 1, 0, 0), (2, 1, 0, 3), (2, 1, 0, 0), (2, 1, 0, 0), (2, 1, 0, 0)]
+FLEET_FOR_A_FIGHT = [(2, 1, 0, 3), (3, 1, 0, 0), (2, 1, 0, 0), (2, 1, 0, 3), (2, 1, 0, 0), (2, 1, 0, 0)]
 """Where moves have no cooldown, a vessel needs no speed."""
 
 

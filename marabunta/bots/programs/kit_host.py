@@ -5,7 +5,6 @@ Its fleet comes from its own code, so a `fleet` line with the rules may come fir
 
 import os
 import sys
-from random import Random
 from typing import Any
 
 import msgspec
@@ -15,7 +14,7 @@ from marabunta.bots.match_driver import MatchDriver
 from marabunta.protocol.codec import encode
 from marabunta.protocol.notices import Notice
 from marabunta.protocol.values import Message, Refusal
-from marabunta.rules.numbers import Rules
+from marabunta.rules.numbers import from_table
 
 
 class FleetQuestion(Message, tag="fleet"):
@@ -34,11 +33,11 @@ def main() -> None:
         bot = bot_class(entrant(sys.argv[1])._replace(params=os.environ.get("MARABUNTA_PARAMS", "{}")))
     except Refusal as refusal:
         sys.exit(refusal.message)
-    driver, decode = MatchDriver(bot, send, Random()), msgspec.json.Decoder(Notice | FleetQuestion).decode
+    driver, decode = MatchDriver(bot, send, lockstep=True), msgspec.json.Decoder(Notice | FleetQuestion).decode
     for line in sys.stdin.buffer:
         message = decode(line)
         if type(message) is FleetQuestion:
-            send({"type": "fleet", "fleet": bot.fleet_for(msgspec.convert(message.rules, Rules))})
+            send({"type": "fleet", "fleet": bot.fleet_for(from_table(message.rules))})
         else:
             driver.hear(message)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from queue import SimpleQueue
-from random import Random
 from threading import Thread
 from typing import Any
 
@@ -64,7 +63,7 @@ class ProgramBot(Driver):
     def fleet_for(self, rules: Rules) -> Fleet:
         return declared_fleet(self._entrant, rules) or self._fleets[rules]
 
-    def driver(self, send: Send, random: Random) -> Driver:
+    def driver(self, send: Send) -> Driver:
         self._send = send
         return self
 

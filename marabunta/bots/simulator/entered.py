@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Callable
 from contextlib import nullcontext
-from random import Random
 from typing import Any, TypeVar
 
 from marabunta.bots.bot import Bot
@@ -37,8 +36,8 @@ class WatchedBot(Driver):
     def fleet_for(self, rules: Rules) -> Fleet:
         return self._run(self.kind.fleet_for, rules)
 
-    def driver(self, send: Send, random: Random) -> Driver:
-        self._driver = MatchDriver(self.kind if self._break_at is None else self._with_breakpoint(), send, random)
+    def driver(self, send: Send) -> Driver:
+        self._driver = MatchDriver(self.kind if self._break_at is None else self._with_breakpoint(), send)
         return self
 
     def hear(self, message: object) -> None:
@@ -91,7 +90,7 @@ class TimedProgram(Driver):
     def fleet_for(self, rules: Rules) -> Fleet:
         return self._program.fleet_for(rules, self._bank_seconds)
 
-    def driver(self, send: Send, random: Random) -> Driver:
+    def driver(self, send: Send) -> Driver:
         self._send = send
         return self
 
@@ -133,7 +132,7 @@ class FailedBot(Driver):
     def fleet_for(self, rules: Rules) -> Fleet:
         return Bot.fleet_for(rules)
 
-    def driver(self, send: Send, random: Random) -> Driver:
+    def driver(self, send: Send) -> Driver:
         return self
 
     def hear(self, message: object) -> None:
