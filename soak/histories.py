@@ -12,7 +12,10 @@ from tests.contest.histories import play_history
 
 def run(short: bool) -> str:
     count, seen, start = 200 if short else 10_000, Counter(), time.process_time()
-    with patch.object(os, "fsync"), patch.object(os, "fdatasync"):  # The crashes are of the process, and lose nothing that was written.
+    with (
+        patch.object(os, "fsync"),
+        patch.object(os, "fdatasync"),
+    ):  # The crashes are of the process, and lose nothing that was written.
         for seed in range(count):
             with TemporaryDirectory() as folder:
                 seen += play_history(Path(folder), seed)

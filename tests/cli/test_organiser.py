@@ -195,3 +195,41 @@ def test_a_daemon_that_listens_on_tls_only(run, tmp_path, monkeypatch):
         monkeypatch.setenv("SSL_CERT_FILE", "certificate.pem")
         assert run(line) == []
     assert "no daemon is running" in run("standings --state-dir state", fails=True)
+
+
+def test_a_day_with_a_late_team_a_hold_a_dispute_and_a_rehearsal_to_delete(run, tmp_path):
+    def award(winner):
+        """The first game that is open. Gives its id."""
+        rounds = run("tournament show day --json")["rounds"]
+        game = next(one for pairings in rounds for one in pairings if not one["decided"])["games"][-1]["match"]
+        run(f"matches abort {game}")
+        until(lambda: f"{game} (aborted" in run("tournament show day"))
+        run(f"matches correct {game} --winner {winner} --reason 'by lot'")
+        return game
+
+    (tmp_path / "sheet.csv").write_text("Horodateur;Nom;Mail\n1;Ash;x\n2;Bay;y\n3;Cob;z\n4;Gone;w\n")
+    run("tournament create day --format knockout --teams sheet.csv --column Nom --break-seconds 600")
+    run("tournament withdraw day gone")
+    run("tournament start day")
+    assert "Dew is in day" in run("tournament enter day Dew")
+    assert "day is running" in run("tournament create next --format swiss --after day", fails=True)
+    semi = award("Ash")
+    award("Bay")
+    assert "The next round starts at" in run("tournament show day")
+    run("tournament hold day")
+    assert "waits for `tournament go`" in run("tournament show day --round -1")
+    assert "goes on: final" in run("tournament go day")
+    final = award("Ash")
+
+    correction = f"matches correct {semi} --winner Dew --reason 'Ash cheated'"
+    assert f"{final}  final" in run(f"{correction} --preview")
+    assert "add --yes" in run(correction, fails=True)
+    assert "changes from Ash to nobody yet" in run(f"{correction} --yes")
+    results = run("matches results --tournament day")
+    assert all(words in results for words in ("day, semi-final", "displaced by a ruling", "ruling: Ash cheated"))
+    run("tournament withdraw day Dew")
+    assert "Bay by withdrawal" in run("tournament show day")
+    run(f"matches pin {semi}")
+    run("matches unpin")
+    assert "leave histories and ratings: 2" in run("tournament delete day")
+    assert "Bay" not in run("standings")
