@@ -61,8 +61,8 @@ def run(short: bool) -> str:
         assert daemon.api("GET", "/api/admin/overview")["alerts"] == []
         assert "Traceback" not in daemon.log, daemon.log
     return (
-        f"7 games decided by elimination in {time.monotonic() - start:.0f} s, through a restart and a {outage} s outage;"
-        f" {len(dropped)} played again, {launches} launches"
+        f"7 games decided by elimination in {time.monotonic() - start:.0f} s, through a restart and"
+        f" a {outage} s outage; {len(dropped)} played again, {launches} launches"
     )
 
 

@@ -1,4 +1,4 @@
-"""A contest day, made up from a seed: two tournaments at once, through every accident and order, checked at each step."""
+"""A contest day from a seed: two tournaments at once, through every accident and order, checked at each step."""
 
 from collections import Counter, defaultdict
 from contextlib import suppress
