@@ -18,7 +18,7 @@ from marabunta.store.placings import Rater, rating_of
 
 LATEST = 2**62
 BATCH = 200
-"""How many results are rated again in one transaction. A new result waits for one batch at most."""
+"""About how many placings are worked out again in one transaction. A new result waits for one batch at most."""
 _SUMMARY = "summary, excluded, stage, ruling, unrated"
 _result = msgspec.json.Decoder(Result).decode
 _summary = msgspec.json.Decoder(MatchSummary).decode
@@ -197,13 +197,13 @@ class Results:
             return False
         mode, since = outdated
         later = "SELECT seq, result, excluded, unrated FROM matches WHERE mode = ? AND seq >= ? ORDER BY seq LIMIT ?"
-        rows = connection.execute(later, (mode, since, BATCH)).fetchall()
-        for seq, body, excluded, unrated in rows:
-            self._place(connection, seq, _result(body), excluded, unrated)
-        if len(rows) < BATCH:
-            connection.execute("DELETE FROM outdated WHERE mode = ?", (mode,))
-        else:
-            connection.execute("UPDATE outdated SET seq = ? WHERE mode = ?", (rows[-1][0] + 1, mode))
+        placed = 0
+        for seq, body, excluded, unrated in connection.execute(later, (mode, since, BATCH)).fetchall():
+            self._place(connection, seq, result := _result(body), excluded, unrated)
+            if (placed := placed + max(len(result.players), 1)) >= BATCH:
+                connection.execute("UPDATE outdated SET seq = ? WHERE mode = ?", (seq + 1, mode))
+                return True
+        connection.execute("DELETE FROM outdated WHERE mode = ?", (mode,))
         return True
 
 
