@@ -97,7 +97,7 @@ def link(address: Address = None, json: Json = False, state_dir: StateDir = None
     # After the #, a key never reaches a server or its logs.
     links = {
         "console": f"{base}/admin#key={quote(keys['admin'], safe='')}",
-        "projector": f"{base}/#projector&key={quote(keys['spectator'], safe='')}",
+        "projector": f"{base}/projector#key={quote(keys['spectator'], safe='')}",
         "cards": f"{base}/admin#cards&key={quote(keys['admin'], safe='')}",
     }
     if json:

@@ -27,6 +27,7 @@ def add_live_routes(route: Route, sockets: SocketFactory, store: Store, tourname
             alerts=list(store.alerts.standing.values()),
             keyless=tournaments.without_keys(keys.keys) if keys.needed else {},
             teams=keys.teams,
+            fights=lobby.fights.current,
         )
 
     @route("GET", "keys")
@@ -62,6 +63,10 @@ def add_live_routes(route: Route, sockets: SocketFactory, store: Store, tourname
     @route("POST", "sheet")
     async def read_sheet(request: Any) -> admin.SheetTeams:
         return await store.disk.run(_teams_of, body(request, admin.Sheet))
+
+    @route("GET", "matches/<match>/start")
+    async def preview_start(request: Any, match: str) -> admin.StartPreview:
+        return referee.preview_start(referee.find(match))
 
     @route("POST", "matches/<match>/<any(start,pause,resume,abort):action>")
     async def control(request: Any, match: str, action: str) -> object:

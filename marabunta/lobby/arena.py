@@ -1,6 +1,6 @@
 """The arena's queue: one match is always waiting, and it starts by itself once two teams are in."""
 
-from marabunta.lobby.hosts import count_down_to_start
+from marabunta.lobby.host import Host
 from marabunta.lobby.house import House
 from marabunta.lobby.registry import Registry
 from marabunta.match.engine import Match
@@ -11,12 +11,10 @@ from marabunta.protocol.values import Refusal
 from marabunta.rules.fleet import trimmed_fleet
 
 
-class Arena:
+class Arena(Host):
     def __init__(self, registry: Registry, house: House, modes: dict[str, Mode], sparring: bool) -> None:
         self._registry, self._house, self._modes, self._sparring = registry, house, modes, sparring
         self._waiting: Match | None = None
-        registry.hosts["arena"] = self._host
-        registry.listeners.append(self._note)
 
     @property
     def waiting(self) -> Match:
@@ -30,7 +28,8 @@ class Arena:
     def open(self) -> Match:
         """Unless one came back from a checkpoint."""
         mode = self._modes[ARENA]
-        return self._waiting or self._registry.open(mode, "arena", mode.max_seats)
+        self._waiting = self._waiting or self._registry.open(mode, "arena", mode.max_seats)
+        return self._waiting
 
     def set_universe(self, universe: Universe) -> None:
         """For the waiting arena, and for arenas and official matches that open from now on."""
@@ -45,34 +44,30 @@ class Arena:
         if self._waiting:
             self._take_current_mode(self._waiting)
 
-    def _take_current_mode(self, match: Match) -> None:
-        """An arena from a checkpoint may have other settings, which it keeps only while its fleets need them."""
-        mode, record = self._modes[ARENA], match.record
-        if record.waiting and record.mode is not mode and _suits(mode, record):
-            match.rearrange(mode=mode, capacity=mode.max_seats)
-
-    def _note(self, match: Match) -> None:
-        if match.record.kind == "arena" and match.record.waiting:
-            self._waiting = match
-        elif match is self._waiting:
-            self._waiting = None
-            self.open()
-
-    def _host(self, match: Match, rang: set[str]) -> None:
-        record = match.record
+    def look_after(self, match: Match, rang: set[str]) -> None:
+        self._waiting, record = match, match.record
         if all(seat.house for seat in record.seats):
             for seat in list(record.seats):
                 match.leave(seat)
-            self._house.dismiss(match)
         self._take_current_mode(match)
         if "start" in rang and len(record.seats) > 1:
             match.start()
             return
         if "sparring" in rang and len(record.seats) == 1:
             self._house.seat_uninvited(match)
-        alone = self._sparring and len(record.seats) == 1
-        match.keep_timer("sparring", record.mode.sparring_seconds, alone)
-        count_down_to_start(match, record.mode.wait_seconds, len(record.seats) > 1)
+        match.keep_timer("sparring", record.mode.sparring_seconds, self._sparring and len(record.seats) == 1)
+        match.keep_timer("start", record.mode.wait_seconds, len(record.seats) > 1)
+
+    def let_go(self, match: Match) -> None:
+        if match is self._waiting:
+            self._waiting = None
+            self.open()
+
+    def _take_current_mode(self, match: Match) -> None:
+        """An arena from a checkpoint may have other settings, which it keeps only while its fleets need them."""
+        mode, record = self._modes[ARENA], match.record
+        if record.waiting and record.mode is not mode and _suits(mode, record):
+            match.rearrange(mode=mode, capacity=mode.max_seats)
 
 
 def _suits(mode: Mode, record: MatchRecord) -> bool:

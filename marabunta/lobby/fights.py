@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IDelayedCall
 
+from marabunta.lobby.registry import Registry
 from marabunta.protocol.admin import Fight
 from marabunta.store.alerts import Alerts
 from marabunta.wall_time import wall_time
@@ -32,15 +33,15 @@ class Takeovers:
 
 
 class Fights:
-    def __init__(self, clock: IReactorTime, alerts: Alerts) -> None:
-        self._clock, self._alerts = clock, alerts
+    def __init__(self, registry: Registry, alerts: Alerts) -> None:
+        self._registry, self._clock, self._alerts = registry, registry.clock, alerts
         self._recent: dict[str, Takeovers] = {}
 
     @property
     def current(self) -> list[Fight]:
         return [Fight(team, [*one.addresses], one.count, one.at) for team, one in self._recent.items() if one.is_fight]
 
-    def note(self, team: str, loser: str, taker: str, *, official: bool, vessel: int = 0) -> None:
+    def note(self, team: str, loser: str, taker: str, vessel: int = 0) -> None:
         """`loser` and `taker` are addresses. A fight is an alert only where it can cost an official game."""
         calm = self._clock.callLater(CALM_SECONDS, self._end, team)
         if takeovers := self._recent.get(team):
@@ -50,7 +51,8 @@ class Fights:
         takeovers.calm, takeovers.at = calm, wall_time(self._clock)
         takeovers.by_vessel[vessel] += 1
         takeovers.addresses = dict.fromkeys([*dict.fromkeys([*takeovers.addresses, loser, taker])][:ADDRESSES_SHOWN])
-        if takeovers.is_fight and official:
+        seat = self._registry.seat_of.get(team)
+        if takeovers.is_fight and seat and self._registry.host_of(self._registry.place_of[seat]).official:
             where = " and ".join(takeovers.addresses)
             self._alerts.sound(_subject(team), f"taken {takeovers.count} times, from {where}; stop all but one")
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from marabunta.match.record import MatchRecord
 
-class Room(NamedTuple):
+
+class OpenRoom(NamedTuple):
     id: str
     mode: str
     human_creator: bool
@@ -13,7 +15,13 @@ class Room(NamedTuple):
     opened_at: float
 
 
-def ranked(rooms: Iterable[Room], mode: str) -> list[Room]:
+def as_room(record: MatchRecord) -> OpenRoom:
+    creator = record.find_seat(record.creator)
+    human, online = bool(creator and not creator.bot), creator is None or creator.connected
+    return OpenRoom(record.id, record.mode.name, human, online, record.capacity - len(record.seats), record.opened_at)
+
+
+def ranked(rooms: Iterable[OpenRoom], mode: str) -> list[OpenRoom]:
     """Every open room of the mode, best first. All of them, because the best may be full by the time it is tried."""
     open_rooms = [room for room in rooms if room.mode == mode and room.free_seats > 0 and room.creator_online]
     return sorted(open_rooms, key=lambda room: (not room.human_creator, room.free_seats, room.opened_at))

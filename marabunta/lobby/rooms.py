@@ -1,93 +1,123 @@
-"""Rooms: those that players create, those that start by themselves, and matches between house bots."""
+"""Rooms: those that their creator starts, those that start by themselves, and matches between house bots."""
 
 from itertools import cycle
 
-from marabunta.lobby import quick
-from marabunta.lobby.hosts import count_down_to_start
+from marabunta.lobby.host import Host, StartOutcome
 from marabunta.lobby.house import House
 from marabunta.lobby.registry import Registry
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import MatchRecord
+from marabunta.protocol.values import Refusal
 
 EXHIBITORS = ("sapper", "hunter")
 """Their battles last long enough to watch."""
 
 
-class Rooms:
-    def __init__(self, registry: Registry, house: House, modes: dict[str, Mode], house_rooms: bool) -> None:
+class Rooms(Host):
+    """A room waits for its creator's word. A rematch starts by itself once its people are in."""
+
+    def __init__(self, registry: Registry, house: House) -> None:
         self._registry, self._house = registry, house
-        self._house_modes = {name: mode for name, mode in modes.items() if house_rooms and name != ARENA}
-        self._empty: dict[str, Match] = {}
-        """The house's room for each mode."""
-        self._waiting: dict[Match, quick.Room] = {}
-        registry.hosts["room"] = registry.hosts["quick"] = self._host
-        registry.listeners.append(self._note)
+        self._barred: dict[str, set[str]] = {}
 
-    def open_house_rooms(self) -> None:
-        for mode in self._house_modes.values():
-            self._empty[mode.name] = self._registry.open(mode, "quick", mode.seats)
+    def bar(self, record: MatchRecord, name: str) -> None:
+        self._barred.setdefault(record.id, set()).add(name)
 
-    def ranked(self, mode: str) -> list[Match]:
-        return [self._registry.matches[room.id] for room in quick.ranked(self._waiting.values(), mode)]
+    def check_entry(self, record: MatchRecord, name: str) -> None:
+        if name in self._barred.get(record.id, ()):
+            raise Refusal("removed", "the room's creator has removed you from it")
 
-    def exhibition(self, mode: Mode, address: str) -> Match:
-        """All who ask watch the same one, so that asking costs the server little."""
-        registry = self._registry
-        for match in registry.matches.values():
-            if match.record.kind == "exhibition" and match.record.mode.name == mode.name and not match.record.result:
-                return match
-        registry.overload.check()
-        registry.quota.check(address)
-        match = registry.open(mode.official(), "exhibition", mode.seats)
-        try:
-            for _, bot in zip(range(mode.seats), cycle(EXHIBITORS)):
-                self._house.seat(match, bot)
-            match.start()
-        finally:
-            if match.record.waiting:
-                match.close()
-        return match
+    def offers_to_quick_match(self, record: MatchRecord) -> bool:
+        return not (record.private or record.paused)
 
-    def start_with_bots(self, match: Match) -> None:
-        while len(match.record.seats) < match.record.capacity:
-            self._house.seat_uninvited(match)
-        match.even_teams()
-        match.start()
-
-    def _note(self, match: Match) -> None:
+    def look_after(self, match: Match, rang: set[str]) -> None:
         record = match.record
-        if record.waiting and record.kind in ("room", "quick") and not record.paused:
-            self._waiting[match] = _as_room(record)
-        else:
-            self._waiting.pop(match, None)
-        if self._empty.get(record.mode.name) is match and (record.seats or not record.waiting):
-            self._empty[record.mode.name] = self._registry.open(record.mode, "quick", record.mode.seats)
-
-    def _host(self, match: Match, rang: set[str]) -> None:
-        record = match.record
-        players = [seat for seat in record.seats if not seat.house]
+        players = {seat.name for seat in record.seats if not seat.house}
         full = len(record.seats) == record.capacity
         if not players:
-            if self._empty.get(record.mode.name) is not match:
-                match.close()
-        elif record.kind == "room":
+            match.close()
+        elif players == set(record.invited) and all(seat.connected for seat in record.seats) and not match.paused:
+            self.start_now(match)
+        else:
             if "creator" in rang and full:
                 _pass_the_room_on(match)
             match.keep_timer("creator", record.mode.creator_idle_seconds, full and len(players) > 1)
-        elif not match.paused and ("start" in rang or (full and all(seat.connected for seat in players))):
-            self.start_with_bots(match)
+
+    def let_go(self, match: Match) -> None:
+        self._barred.pop(match.id, None)
+
+    def if_started_now(self, match: Match) -> StartOutcome:
+        if not match.record.seats:
+            raise Refusal("not_ready", "a match needs two teams")
+        return "play" if len(match.record.seats) == match.record.capacity else "bots"
+
+    def start_now(self, match: Match) -> None:
+        self._house.fill(match)
+        match.start()
+
+
+class QuickRooms(Rooms):
+    """They start when full, or a while after their first player came. The house keeps an empty one of each mode."""
+
+    def __init__(self, registry: Registry, house: House) -> None:
+        super().__init__(registry, house)
+        self._empty: dict[str, Match] = {}
+
+    def open_house_rooms(self, modes: dict[str, Mode]) -> None:
+        for mode in modes.values():
+            if mode.name != ARENA:
+                self._open_house_room(mode)
+
+    def look_after(self, match: Match, rang: set[str]) -> None:
+        record = match.record
+        players = [seat for seat in record.seats if not seat.house]
+        if not players:
+            if self._empty.get(record.mode.name) is not match:
+                match.close()
+            return
+        self._replace_house_room(match)
+        ready = len(record.seats) == record.capacity and all(seat.connected for seat in players)
+        if not match.paused and (ready or "start" in rang):
+            self.start_now(match)
         else:
-            count_down_to_start(match, record.mode.wait_seconds, any(seat.connected for seat in players))
+            match.keep_timer("start", record.mode.wait_seconds, any(seat.connected for seat in players))
+
+    def let_go(self, match: Match) -> None:
+        super().let_go(match)
+        self._replace_house_room(match)
+
+    def _replace_house_room(self, match: Match) -> None:
+        if self._empty.get(match.record.mode.name) is match:
+            self._open_house_room(match.record.mode)
+
+    def _open_house_room(self, mode: Mode) -> None:
+        with self._registry.one_change():
+            self._empty[mode.name] = self._registry.open(mode, "quick", mode.seats)
 
 
-def _as_room(record: MatchRecord) -> quick.Room:
-    creator = record.find_seat(record.creator)
-    online = creator is None or creator.connected
-    free_seats = record.capacity - len(record.seats)
-    return quick.Room(
-        record.id, record.mode.name, bool(creator and not creator.bot), online, free_seats, record.opened_at
-    )
+class Exhibitions(Host):
+    """All who ask for a mode watch the same match, so that asking costs the server little."""
+
+    def __init__(self, registry: Registry, house: House) -> None:
+        self._registry, self._house = registry, house
+
+    def find_or_start(self, mode: Mode, address: str) -> Match:
+        registry = self._registry
+        for match in self._house.at_work:
+            if registry.host_of(match) is self and match.record.mode.name == mode.name and not match.record.result:
+                return match
+        registry.overload.check()
+        registry.match_quota.check(address)
+        with registry.one_change():
+            match = registry.open(mode.official(), "exhibition", mode.seats)
+            for _, bot in zip(range(mode.seats), cycle(EXHIBITORS)):
+                self._house.seat(match, bot)
+            match.start()
+        return match
+
+    def look_after(self, match: Match, rang: set[str]) -> None:
+        match.close()  # Its bots did not fit.
 
 
 def _pass_the_room_on(match: Match) -> None:

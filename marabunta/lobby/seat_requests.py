@@ -1,61 +1,95 @@
 """What a player asks of the match that they sit in."""
 
-from marabunta.lobby.house import House
-from marabunta.lobby.limits import Limits
-from marabunta.lobby.registry import Registry
+from marabunta.lobby.house import House, bot_behind
+from marabunta.lobby.registry import Place, Registry
 from marabunta.lobby.roster import Player
+from marabunta.lobby.seats import Seats
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat
 from marabunta.match.states import check_accepted
 from marabunta.protocol import requests
+from marabunta.protocol.lockstep import TickDone
 from marabunta.protocol.requests import PlayRequest, SeatRequest
 from marabunta.protocol.values import Refusal
 from marabunta.rules.fleet import checked_fleet
 
-CREATORS_OWN = (requests.Assign, requests.AddBot, requests.StartMatch)
+_PLAY = PlayRequest | TickDone
+_QUITTING = requests.Leave | requests.Surrender
 
 
 class SeatRequests:
-    def __init__(self, registry: Registry, house: House, limits: Limits) -> None:
-        self._where, self._overload, self._house, self._limits = registry.whereabouts, registry.overload, house, limits
+    def __init__(self, registry: Registry, seats: Seats, house: House) -> None:
+        self._registry, self._place_of, self._seats, self._house = registry, registry.place_of, seats, house
 
-    def serve(self, player: Player, request: SeatRequest) -> None:
+    def serve(self, player: Player, request: SeatRequest | TickDone) -> None:
         seat = player.seat
-        if not seat:
-            raise Refusal("not_in_match", "you have no seat in a match")
-        if not (match := self._where.match_of.get(seat)):
-            raise Refusal("wrong_state", "your match is over")
-        if isinstance(request, PlayRequest):
-            match.request(seat, request)
-        else:
-            match.together(self._serve, match, seat, request)
-            if isinstance(request, requests.Leave):
-                player.seat = None
+        if not seat or not (place := self._place_of.get(seat)):
+            self._serve_without_a_seat(player, request)
+        elif isinstance(request, _PLAY) and isinstance(place, Match):
+            place.request(seat, request)
+        elif not isinstance(request, TickDone):
+            with self._registry.one_change():
+                if isinstance(place, Match):
+                    place.together(self._serve, place, seat, request)
+                else:
+                    self._serve(place, seat, request)
+                if isinstance(request, requests.Leave):
+                    player.seat = None
+                    self._registry.note_change(place)  # To the match, it is no news that a surrendered player has gone.
 
-    def _serve(self, match: Match, seat: Seat, request: SeatRequest) -> None:
-        record = match.record
-        check_accepted(record.state, type(request))
-        is_creator = seat.name == record.creator
-        if isinstance(request, CREATORS_OWN) and not is_creator:
-            raise Refusal("not_creator", "only the room's creator may do that")
+    def _serve_without_a_seat(self, player: Player, request: SeatRequest | TickDone) -> None:
+        """The team's classic fleet may be in the player's way."""
+        fleet = None if player.login.match else self._registry.seat_of.get(player.name)
+        if fleet and fleet.classic and isinstance(request, _QUITTING):
+            if self._registry.official_game_of(player.name):
+                raise Refusal("not_in_match", "your team's classic pilots have the seat, in an official game")
+            self._seats.vacate(fleet)
+        elif not isinstance(request, TickDone):  # An answer may cross the news of the end.
+            if player.seat:
+                raise Refusal("wrong_state", "your match is over")
+            raise Refusal("not_in_match", "you have no seat in a match")
+
+    def _serve(self, place: Place, seat: Seat, request: SeatRequest) -> None:
+        check_accepted(place.record.state, type(request))
         match request:
             case requests.SetFleet():
-                match.set_fleet(seat, checked_fleet(request.fleet, record.mode.rules))
+                place.set_fleet(seat, checked_fleet(request.fleet, place.record.mode.rules))
+            case requests.Leave():
+                place.leave(seat)
+            case requests.Surrender() if isinstance(place, Match):
+                if seat.status == "surrendered":
+                    raise Refusal("not_in_match", "you have surrendered")
+                place.surrender(seat)
+            case _ if isinstance(place, Match) and seat.name == place.record.creator:
+                self._serve_creator(place, seat, request)
+            case _:
+                raise Refusal("not_creator", "only the room's creator may do that")
+        if isinstance(place, Match) and seat.name == place.record.creator:
+            place.keep_timer("creator", 0, wanted=False)  # The room's host sets it afresh.
+
+    def _serve_creator(self, match: Match, creator: Seat, request: SeatRequest) -> None:
+        match request:
             case requests.Assign():
                 match.assign(request.player, request.team)
             case requests.AddBot():
-                if sum(bool(other.house) for other in record.seats) >= self._limits.house_bots:
-                    raise Refusal("too_many_bots", f"a room has at most {self._limits.house_bots} house bots")
+                self._house.check_room_for_a_bot(match)
+                self._house.check_address(creator.address)
                 self._house.seat(match, request.bot)
+            case requests.FillRoom():
+                self._house.check_address(creator.address)
+                self._house.fill(match, request.bot and bot_behind(request.bot))
+            case requests.RemovePlayer():
+                self._remove(match, match.record.seat(request.player), creator)
             case requests.StartMatch():
                 match.check_ready()
-                self._overload.check()
+                self._registry.overload.check()
                 match.start()
-            case requests.Leave():
-                match.leave(seat)
-            case requests.Surrender():
-                if seat.status == "surrendered":
-                    raise Refusal("not_in_match", "you have surrendered")
-                match.surrender(seat)
-        if is_creator:
-            match.keep_timer("creator", 0, wanted=False)  # The room's host sets it afresh.
+
+    def _remove(self, match: Match, seat: Seat, creator: Seat) -> None:
+        if seat is creator:
+            raise Refusal("unknown_player", "to remove yourself, leave")
+        if seat.house:
+            match.leave(seat)
+        else:
+            self._registry.host_of(match).bar(match.record, seat.name)
+            self._seats.vacate(seat, "removed")

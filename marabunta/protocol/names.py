@@ -50,6 +50,12 @@ class Spellings:
             if name not in (alike := self._by_key.setdefault(name_key(name), [])):
                 alike.append(name)
 
+    def remove(self, name: str) -> None:
+        alike = self._by_key[key := name_key(name)]
+        alike.remove(name)
+        if not alike:
+            del self._by_key[key]
+
     def alike(self, name: str) -> list[str]:
         """The known names that look like this one: itself first, then the oldest."""
         return sorted(self._by_key.get(name_key(name), ()), key=lambda known: known != name)

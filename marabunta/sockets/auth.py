@@ -35,8 +35,8 @@ class Auth:
 
     async def admit(self, address: str, name: str, key: str | None) -> str | None:
         """The role or the team that the key opens. A right key waits too, or a quick answer would give it away."""
-        if not (delay := self.delay(address, name)):
-            return self.opens(address, name, key)
+        if not (delay := self._delay(address, name)):
+            return self._opens(address, name, key)
         now, mistakes = self._clock.seconds(), self._recent(self._guesser(address, name))
         # Nobody guesses a long key, so its owner need not queue behind a neighbour who tries to lock them out.
         if len(key or "") < UNGUESSABLE_LENGTH or not self.keys.opened(name, key):
@@ -46,13 +46,13 @@ class Auth:
             mistakes.last_turn_at = max(mistakes.last_turn_at, now) + delay
             delay = mistakes.last_turn_at - now
         await deferLater(self._clock, delay)
-        return self.opens(address, name, key)
+        return self._opens(address, name, key)
 
-    def delay(self, address: str, name: str) -> float:
+    def _delay(self, address: str, name: str) -> float:
         excess = self._recent(self._guesser(address, name)).count - FREE_MISTAKES
         return min(FIRST_DELAY_SECONDS * 2.0 ** min(excess, 10), LONGEST_DELAY_SECONDS) if excess >= 0 else 0
 
-    def opens(self, address: str, name: str, key: str | None) -> str | None:
+    def _opens(self, address: str, name: str, key: str | None) -> str | None:
         opened, guesser = self.keys.opened(name, key), self._guesser(address, name)
         if opened:
             self._mistakes.pop(guesser, None)

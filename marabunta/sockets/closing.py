@@ -1,4 +1,4 @@
-"""How a desk ends a conversation."""
+"""How a protocol ends a conversation."""
 
 from typing import Any
 

@@ -1,5 +1,6 @@
 """Every WebSocket connection, and what their sessions share."""
 
+from collections.abc import Collection
 from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerFactory
@@ -11,9 +12,11 @@ from marabunta.lobby.lobby import Lobby
 from marabunta.protocol.admin import Presence
 from marabunta.protocol.signals import Goodbye
 from marabunta.sockets.auth import Auth
+from marabunta.sockets.budget import Budget
 from marabunta.sockets.connection import Connection
 from marabunta.sockets.outbox import Post
 from marabunta.sockets.session import Session
+from marabunta.sockets.shared import Shared
 from marabunta.sockets.troubles import Troubles
 
 SHUTDOWN = Goodbye("Server shutdown", 1001)
@@ -21,7 +24,16 @@ FAREWELL_SECONDS = 0.5
 
 
 class SocketFactory(WebSocketServerFactory):
-    def __init__(self, reactor: Any, lobby: Lobby, referee: Referee, auth: Auth, limits: Limits, assists: bool) -> None:
+    def __init__(
+        self,
+        reactor: Any,
+        lobby: Lobby,
+        referee: Referee,
+        auth: Auth,
+        limits: Limits,
+        assists: bool,
+        allowed_origins: Collection[str] = (),
+    ) -> None:
         super().__init__(reactor=reactor, server="Marabunta")
         self.setProtocolOptions(
             webStatus=False,  # Its status page is an open redirect.
@@ -31,11 +43,13 @@ class SocketFactory(WebSocketServerFactory):
             openHandshakeTimeout=0,  # The site and `Connection` keep these two timers.
             closeHandshakeTimeout=0,
         )
-        self.lobby, self.referee, self.auth, self.limits, self.assists = lobby, referee, auth, limits, assists
+        self.lobby, self.referee, self.auth, self.limits = lobby, referee, auth, limits
         self._connection_class = Connection.with_options_of(self)
         self.post = Post(reactor)
         self.troubles = Troubles(lobby.registry.clock)
-        self.connections: dict[Connection, None] = {}
+        budget = Budget(reactor, self.post, limits)
+        self._shared = Shared(reactor, lobby, referee, auth, budget, self.troubles, assists, allowed_origins)
+        self.connections: dict[Connection, Session] = {}
         self.stalled: set[Connection] = set()
         """Those whose socket is full."""
         self.quota = Quota("connections", limits.connections, limits.connections_per_address)
@@ -45,12 +59,12 @@ class SocketFactory(WebSocketServerFactory):
 
     def buildProtocol(self, peer: Any) -> Connection:
         connection: Connection = self._connection_class(self, address_of(peer))
-        self.connections[connection] = None
         self.quota.add(connection.outbox.address)
         return connection
 
     def new_session(self, connection: Connection) -> Session:
-        return Session(self, connection)
+        session = self.connections[connection] = Session(self._shared, connection)
+        return session
 
     def forget(self, connection: Connection) -> None:
         del self.connections[connection]
@@ -60,17 +74,17 @@ class SocketFactory(WebSocketServerFactory):
 
     def presences(self) -> list[Presence]:
         found: dict[str, Presence] = {}
-        where = self.lobby.whereabouts
-        for session in (connection.session for connection in self.connections):
-            if session.name and (session.classic.seat or session.match_protocol.player):
-                seat = where.claims.get(session.name)
-                presence = Presence(session.name, session.address, 0, where.match_of[seat].id if seat else None)
-                found.setdefault(session.name, presence).connections += 1
+        registry = self.lobby.registry
+        for peer in (session.peer for session in self.connections.values() if session.is_playing):
+            if name := peer.name:
+                seat = registry.seat_of.get(name)
+                presence = Presence(name, peer.address, 0, registry.place_of[seat].id if seat else None)
+                found.setdefault(name, presence).connections += 1
         return sorted(found.values(), key=lambda presence: presence.name)
 
     def freeze(self) -> None:
         """For a shutdown: from now on, nothing that a client does reaches a match."""
-        self.frozen = True
+        self.frozen = self._shared.frozen = True
 
     async def say_goodbye(self) -> None:
         for connection in self.connections:
@@ -87,8 +101,9 @@ class SocketFactory(WebSocketServerFactory):
             connection.transport.abortConnection()
 
     def _check_keys(self) -> None:
-        for connection in self.connections:
-            connection.session.check_keys()
+        for session in self.connections.values():
+            session.check_keys()
+        self.lobby.seats.drop_those_of_old_keys()
 
 
 def address_of(peer: Any) -> str:

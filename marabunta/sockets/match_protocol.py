@@ -1,36 +1,36 @@
 """The match protocol: each request gets one answer, after the notifications that it caused."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from marabunta.lobby.registry import Place
 from marabunta.lobby.roster import Player
-from marabunta.match.engine import Match
 from marabunta.match.modes import mode_named
 from marabunta.protocol import requests
+from marabunta.protocol.lockstep import TickDone
 from marabunta.protocol.notices import Ok, Refused
 from marabunta.protocol.values import Refusal
+from marabunta.sockets.shared import Peer
 
-if TYPE_CHECKING:
-    from marabunta.sockets.session import Session
+WITHOUT_OK = (requests.VesselCommand, TickDone)
 
 
 class MatchProtocol:
-    def __init__(self, session: "Session") -> None:
-        self._session, self._lobby, self._outbox = session, session.lobby, session.outbox
+    def __init__(self, peer: Peer) -> None:
+        self._peer, self._lobby, self._outbox = peer, peer.shared.lobby, peer.outbox
         self.player: Player | None = None
-        self._watching: Match | None = None
+        self._watching: Place | None = None
 
-    @property
-    def match(self) -> Match | None:
-        seat = self.player and self.player.seat
-        return self._lobby.whereabouts.match_of.get(seat) if seat else None
+    def is_play(self, message: object, is_short: bool) -> bool:
+        """A move in the game, or the answer that a lockstep bot owes, which may be long."""
+        if type(message) is TickDone:
+            seat = self.player and self.player.seat
+            return bool(seat and seat.unanswered and seat.unanswered.tick == message.tick)
+        return is_short and isinstance(message, requests.PlayRequest)
 
     def serve(self, request: requests.Request) -> None:
         # A request waits for news that its sender is owed, so that it never acts on a state that they can't know.
-        after_news_of = self._session.after_news_of
-        if isinstance(request, requests.Spectate | requests.StopSpectating):
-            after_news_of(self._watching, self._serve, request)
-        else:
-            after_news_of(self.match, self._serve, request)
+        watching = isinstance(request, requests.Spectate | requests.StopSpectating)
+        self._peer.after_news_of(self._watching if watching else self._place, self._serve, request)
 
     def stop_watching(self) -> None:
         self._lobby.listing.watchers.pop(self._outbox, None)
@@ -41,23 +41,27 @@ class MatchProtocol:
             self._lobby.roster.logout(self.player)
             self.player = None
 
+    @property
+    def _place(self) -> Place | None:
+        seat = self.player and self.player.seat
+        return self._lobby.registry.place_of.get(seat) if seat else None
+
     def _serve(self, request: Any) -> None:
-        before = self.match
+        before = self._place
         answer: Ok | Refused
         try:
-            if type(request) is requests.VesselCommand:
+            if isinstance(request, WITHOUT_OK):
                 self._lobby.seat_requests.serve(self._logged_in(), request)
                 return
             answer = self._carry_out(request)
             answer.ref = request.ref
         except Refusal as refusal:
             # Any bot's last commands cross the news of a death or an end. They must not hide a team's real trouble.
-            routine = self.player and type(request) is requests.VesselCommand
-            name = None if routine else self._session.name
-            self._session.sockets.troubles.note(name, refusal.code, refusal.message)
+            routine = self.player and isinstance(request, WITHOUT_OK)
+            self._peer.shared.troubles.note(None if routine else self._peer.name, refusal.code, refusal.message)
             answer = Refused(refusal.code, refusal.message, request.ref)
-        concerned = self._watching if isinstance(request, requests.Spectate) else self.match or before
-        self._session.after_news_of(concerned, self._answer, answer)
+        concerned = self._watching if isinstance(request, requests.Spectate) else self._place or before
+        self._peer.after_news_of(concerned, self._answer, answer)
 
     def _answer(self, answer: Ok | Refused) -> None:
         if type(answer) is Ok:
@@ -73,18 +77,17 @@ class MatchProtocol:
                 self._outbox.notify(lobby.listing.current)
             case requests.WatchLobby():
                 lobby.listing.watchers[self._outbox] = None
+            case requests.PeekMatch():
+                return Ok(match=request.match, mode=lobby.registry.find(request.match).record.mode.name)
             case requests.Spectate():
                 self._spectate(lobby.registry.find(request.match))
             case requests.StopSpectating():
                 self._stop_spectating()
             case requests.Exhibition():
-                return Ok(match=lobby.rooms.exhibition(mode_named(lobby.modes, request.mode), self._session.address).id)
-            case requests.CreateMatch():
-                return Ok(match=lobby.reception.create(self._logged_in(), request).id)
-            case requests.JoinMatch():
-                return Ok(match=lobby.reception.join(self._logged_in(), request).id)
-            case requests.QuickMatch():
-                return Ok(match=lobby.reception.quick(self._logged_in(), request).id)
+                mode = mode_named(lobby.modes, request.mode)
+                return Ok(match=lobby.exhibitions.find_or_start(mode, self._peer.address).id)
+            case _ if isinstance(request, requests.JoinRequest):
+                return Ok(match=lobby.joining.serve(self._logged_in(), request).id)
             case _:
                 lobby.seat_requests.serve(self._logged_in(), request)
         return Ok()
@@ -95,17 +98,18 @@ class MatchProtocol:
         return self.player
 
     def _login(self, request: requests.Login) -> Ok:
-        player = self._lobby.roster.login(request, self._session.caller)
-        if player is not self.player:
+        login = self._lobby.joining.seat_runner if request.match else self._lobby.roster.login
+        player = login(request, self._peer.caller)
+        if self.player and player is not self.player and (not player.seat or player.seat is not self.player.seat):
             self.end()
-        self.player, self._session.name = player, player.name
-        return Ok(token=player.token, match=self.match.id if self.match else None)
+        self.player, self._peer.name = player, player.name
+        return Ok(token=player.token or None, match=self._place.id if self._place else None, name=player.name)
 
-    def _spectate(self, match: Match) -> None:
-        self._lobby.registry.check_room_to_watch(match)
+    def _spectate(self, place: Place) -> None:
+        self._lobby.registry.check_room_to_watch(place)
         self._stop_spectating()
-        match.spectate(self._outbox)
-        self._watching = match
+        place.spectate(self._outbox)
+        self._watching = place
 
     def _stop_spectating(self) -> None:
         if self._watching:

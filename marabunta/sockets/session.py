@@ -1,28 +1,31 @@
-"""One client's conversation: each message is decoded, checked for its key, and passed to the desk of its protocol."""
+"""One client's conversation: each message is decoded, checked for its key, paid for, and passed to its protocol."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from twisted.logger import Logger
+from twisted.internet.defer import Deferred
 
-from marabunta.lobby.roster import Caller
-from marabunta.match.engine import Match
 from marabunta.protocol import classic, requests
-from marabunta.protocol.codec import InvalidJson, decode
+from marabunta.protocol.codec import decode
 from marabunta.protocol.commands import VesselOrder
+from marabunta.protocol.names import new_name_fault
 from marabunta.protocol.notices import Refused
 from marabunta.protocol.signals import Goodbye
-from marabunta.protocol.values import ADMIN, SPECTATOR, InvalidMessage
-from marabunta.sockets.classic_protocol import ClassicProtocol
+from marabunta.protocol.values import ADMIN, ROLES, RUNNER, SPECTATOR, InvalidMessage
+from marabunta.sockets.auth import is_trusted_page
+from marabunta.sockets.budget import SECONDS_PER_BYTE
+from marabunta.sockets.classic_protocol import ClassicProtocol, team_of
 from marabunta.sockets.closing import Dismissal, not_now
+from marabunta.sockets.connection import Connection
 from marabunta.sockets.match_protocol import MatchProtocol
-
-if TYPE_CHECKING:
-    from marabunta.sockets.connection import Connection
-    from marabunta.sockets.factory import SocketFactory
+from marabunta.sockets.shared import Peer, Shared
 
 ORDINARY_ENDS = ("End of game", "End of universe", "Vessel destroyed", "Server shutdown")
-log = Logger()
+FOREIGN_PAGE = Goodbye("With keys off, this page's origin must be listed in allowed_origins, in [server]", 1008)
+LONGEST_FREE_BYTES = 1024
+PILOTS_QUESTIONS = (classic.Ping, classic.AskStatus)
+WRITES_TO_DISK = (requests.StartMatch, requests.Surrender, classic.ReserveMatch, classic.ConfigUniverse)
+DISK_SECONDS = 0.01
+"""What such a request is charged for the saves that follow it."""
 
 
 def key_holder(message: object) -> str | None:
@@ -31,9 +34,9 @@ def key_holder(message: object) -> str | None:
         case classic.Start():
             return message.team
         case classic.Connect():
-            return message.id.partition(":")[0][:40]
+            return team_of(message.id)
         case requests.Login():
-            return message.name
+            return RUNNER if message.match else message.name
         case classic.ConfigUniverse() | classic.ReserveMatch():
             return ADMIN
         case classic.AskWorldReport() | requests.Spectate() | requests.Exhibition():
@@ -42,107 +45,103 @@ def key_holder(message: object) -> str | None:
 
 
 class Session:
-    def __init__(self, sockets: "SocketFactory", connection: "Connection") -> None:
-        self.sockets, self.lobby, self._connection = sockets, sockets.lobby, connection
-        self.outbox, self.address = connection.outbox, connection.outbox.address
-        self.name: str | None = None
-        """The team that it last spoke for."""
-        self.classic, self.match_protocol = ClassicProtocol(self), MatchProtocol(self)
+    def __init__(self, shared: Shared, connection: Connection) -> None:
+        self._shared, self._connection, self._keys = shared, connection, shared.auth.keys
+        self.peer = peer = Peer(shared, connection)
+        self._classic, self._match_protocol = ClassicProtocol(peer), MatchProtocol(peer)
         self._keys_shown: dict[str, str | None] = {}
-        self._detail = ""
 
     @property
-    def caller(self) -> Caller:
-        return Caller(self.outbox, self.address, self.sockets.auth.keys.needed)
+    def is_playing(self) -> bool:
+        """As a pilot, or logged in."""
+        return bool(self._classic.seat or self._match_protocol.player)
 
     def greet(self) -> None:
-        self.outbox.notify(classic.Hello(self.sockets.auth.keys.needed))
+        connection, allowed = self._connection, self._shared.allowed_origins
+        if self._keys.needed or is_trusted_page(connection.origin, connection.host, allowed):
+            self.peer.outbox.notify(classic.Hello(self._keys.needed))
+        else:
+            self.peer.outbox.notify(FOREIGN_PAGE)
 
     def receive(self, text: bytes) -> None:
-        self._guarded(self._receive, text)
-
-    def after_news_of(self, match: Match | None, action: Callable[..., None], *args: object) -> None:
-        """Act once all that the match is holding back for a save has been told, and handle nothing else until then."""
-        if match and match.saving:
-            self._connection.hold()
-            match.news_told().addCallback(lambda _: self._later(0, self.after_news_of, match, action, *args))
-        else:
-            action(*args)
+        self.peer.guarded(self._receive, text)
 
     def check_keys(self) -> None:
         """The keys have changed. Whoever could no longer get in must leave."""
-        if not all(self.sockets.auth.keys.opens(name, key) for name, key in self._keys_shown.items()):
-            self.outbox.notify(Goodbye("Invalid key"))
+        if not all(self._keys.opens(name, key) for name, key in self._keys_shown.items()):
+            self.peer.outbox.notify(Goodbye("Invalid key"))
 
     def end(self, goodbye: Goodbye | None) -> None:
+        peer = self.peer
         if goodbye and not goodbye.reason.startswith(ORDINARY_ENDS):
             code = goodbye.reason if goodbye.code in (1000, 1008) else f"close code {goodbye.code}"
-            self.sockets.troubles.closed(self.name, self.address, code, goodbye.reason, self._detail)
-        self.match_protocol.stop_watching()
-        self.classic.stop_observing()
-        if not self.sockets.frozen:  # At a shutdown, matches are saved with their pilots aboard.
-            self.classic.end()
-            self.match_protocol.end()
+            self._shared.troubles.closed(peer.name, peer.address, code, goodbye.reason, peer.dismissed_for)
+        self._match_protocol.stop_watching()
+        self._classic.stop_observing()
+        if self.is_playing and not self._shared.frozen:  # At a shutdown, matches are saved with their pilots aboard.
+            with peer.charged():
+                self._classic.end()
+                self._match_protocol.end()
 
     def _receive(self, text: bytes) -> None:
-        message = decode(text)
-        if isinstance(message, VesselOrder):
-            self.classic.command(message)
-        elif (holder := key_holder(message)) is None:
+        """Play is free, as the rules bound it. So it never waits for the budget."""
+        message, is_short = decode(text), len(text) <= LONGEST_FREE_BYTES
+        if isinstance(message, VesselOrder) and is_short:
+            self._classic.command(message)
+        elif (is_short and isinstance(message, PILOTS_QUESTIONS)) or self._match_protocol.is_play(message, is_short):
             self._dispatch(message)
-        elif delay := self.sockets.auth.delay(self.address, holder):
-            self._connection.hold()
-            self._later(delay, self._admit, holder, message)
         else:
-            self._admit(holder, message)
+            cost = len(text) * SECONDS_PER_BYTE + DISK_SECONDS * isinstance(message, WRITES_TO_DISK)
+            if holder := key_holder(message):
+                admission = Deferred.fromCoroutine(self._shared.auth.admit(self.peer.address, holder, message.key))
+                self.peer.after(admission, lambda opened: self._let_in(holder, opened, message, cost))
+            else:
+                self.peer.within_budget(cost, self._dispatch, message)
 
-    def _admit(self, holder: str, message: Any) -> None:
-        if holder not in (ADMIN, SPECTATOR) and not (self.classic.seat or self.match_protocol.player):
-            self.name = holder
-        if self.sockets.auth.opens(self.address, holder, message.key):
-            if self.sockets.auth.keys.needed or holder == ADMIN:
-                self._keys_shown[holder] = message.key
-            else:  # With keys off there is no end of names, and all that matters is that no key was shown.
-                self._keys_shown[""] = None
-            self._dispatch(message)
+    def _let_in(self, holder: str, opened: str | None, message: Any, cost: float) -> None:
+        """`opened` is the holder's name as its key has it, if the key was right."""
+        peer, is_team = self.peer, holder not in ROLES
+        if is_team and not self.is_playing:
+            peer.name = opened or self._keys.spelling(holder) or holder
+        # An id spells its team exactly. And any key may have been replaced during the wait.
+        if not (opened and self._keys.opens(holder if type(message) is classic.Connect else opened, message.key)):
+            self._turn_away(holder, message)
             return
-        detail = "" if holder in self.sockets.auth.keys.keys else "no team of that name has a key"
-        if isinstance(message, requests.Request):
-            self.sockets.troubles.note(holder, "invalid_key", "Invalid key", detail)
-            hint = ", and the name exactly as registered" * isinstance(message, requests.Login)
-            self.outbox.notify(Refused("invalid_key", f"that needs the key of {holder}{hint}", message.ref))
-        else:
+        if self._keys.needed or opened in (ADMIN, RUNNER):
+            self._keys_shown[opened] = message.key
+        else:  # With keys off there is no end of names, and all that matters is that no key was shown.
+            self._keys_shown[""] = None
+        if isinstance(message, classic.Start):
+            opened = message.team = self._spelling(message.team, opened, "team")
+        elif isinstance(message, requests.Login) and is_team:
+            opened = message.name = self._spelling(message.name, opened, "name")
+        if opened not in ROLES:
+            peer.team = opened
+        peer.within_budget(cost, self._dispatch, message)
+
+    def _spelling(self, typed: str, opened: str, field: str) -> str:
+        lobby = self._shared.lobby
+        if self._keys.needed:
+            return opened
+        if not lobby.known_name(typed) and (fault := new_name_fault(typed)):
+            raise InvalidMessage(f"$.{field}: {fault}")
+        return lobby.spelling(typed)
+
+    def _turn_away(self, holder: str, message: Any) -> None:
+        known = holder if holder in ROLES else self._keys.spelling(holder)
+        detail = "" if known else "no team of that name has a key"
+        if not isinstance(message, requests.Request):
             raise Dismissal("Invalid admin key" if holder == ADMIN else "Invalid key", detail)
+        self._shared.troubles.note(known or holder, "invalid_key", "Invalid key", detail)
+        hint = ", and the name as it is registered" * (holder not in ROLES)
+        self.peer.outbox.notify(Refused("invalid_key", f"that needs the key of {holder}{hint}", message.ref))
 
     def _dispatch(self, message: Any) -> None:
-        if not isinstance(message, requests.Request):
-            self.classic.serve(message)
-        elif self.classic.seat:
+        if isinstance(message, VesselOrder):
+            self._classic.command(message)
+        elif not isinstance(message, requests.Request):
+            self._classic.serve(message, logged_in=bool(self._match_protocol.player))
+        elif self._classic.seat:
             raise not_now(message)
         else:
-            self.match_protocol.serve(message)
-
-    def _later(self, delay: float, action: Callable[..., None], *args: object) -> None:
-        def go_on() -> None:
-            stale = self.outbox.goodbye or self.sockets.frozen
-            self._connection.release(None if stale else lambda: self._guarded(action, *args))
-
-        self.sockets.reactor.callLater(delay, go_on)
-
-    def _guarded(self, action: Callable[..., None], *args: object) -> None:
-        try:
-            action(*args)
-        except InvalidJson as fault:
-            self._dismiss(Dismissal("Invalid JSON", str(fault)))
-        except InvalidMessage as fault:
-            self.outbox.notify(classic.InvalidMsg([str(fault)]))
-            self._dismiss(Dismissal("Invalid message", str(fault)))
-        except Dismissal as dismissal:
-            self._dismiss(dismissal)
-        except Exception:
-            log.failure("A message from {address} met a fault in the server", address=self.address)
-            self._dismiss(Dismissal("Server fault", code=1011))
-
-    def _dismiss(self, dismissal: Dismissal) -> None:
-        self._detail = dismissal.detail
-        self.outbox.notify(dismissal.goodbye)
+            self._match_protocol.serve(message)

@@ -6,6 +6,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from marabunta.protocol.admin import Trouble
+from marabunta.wall_time import wall_time
 
 REMEMBERED = 2000
 log = Logger()
@@ -23,7 +24,7 @@ class Troubles:
         self.on_refusal(code)
         if name:
             self.latest.pop(name, None)
-            self.latest[name] = Trouble(name, f"{reason} ({detail})" if detail else reason, self._clock.seconds())
+            self.latest[name] = Trouble(name, f"{reason} ({detail})" if detail else reason, wall_time(self._clock))
             if len(self.latest) > REMEMBERED:
                 del self.latest[next(iter(self.latest))]
 

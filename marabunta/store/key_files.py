@@ -10,7 +10,6 @@ import msgspec
 from marabunta.protocol.codec import InvalidJson, decode
 from marabunta.protocol.values import ADMIN, ROLES, InvalidMessage, name_fault
 from marabunta.store.files import StoreError, check_version, read_text, replace_file
-from marabunta.store.sheets import read_teams
 
 VERSION = 1
 # No 0, 1, i, l or o: people copy keys from a printed card. Twenty of these are 99 bits.
@@ -47,10 +46,6 @@ def parse_keys(text: str, source: Path) -> dict[str, str]:
             raise StoreError(f"{source}: {name[:50]!r}: {problem}")
         keys[name] = entry.key
     return keys
-
-
-def parse_names(text: str, source: Path, house_bots: bool = False) -> list[str]:
-    return read_teams(text, source, house_bots=house_bots)
 
 
 def read_keys(path: Path) -> dict[str, str]:

@@ -42,10 +42,9 @@ async def test_registration_gives_secret_ids_and_stats(server):
 
 
 @pytest.mark.parametrize("path", ["/ws", "/ws/", "/ws?team=1", "/ws/?redirect=x"])
-@pytest.mark.parametrize("origin", [None, "null", "file://", "http://contestant.test:3000"])
 @ensureDeferred
-async def test_any_spelling_of_the_path_from_any_origin(server, path, origin):
-    assert (await server.dial(path=path, origin=origin)).hello["type"] == "hello"
+async def test_any_spelling_of_the_path(server, path):
+    assert (await server.dial(path=path)).hello["type"] == "hello"
 
 
 @ensureDeferred

@@ -101,7 +101,7 @@ async def test_the_plain_bot_wins_on_the_classic_protocol(serve):
     command = [sys.executable, ROOT / "examples/plain_bot.py", "Plain", server.url.replace("http", "ws") + "/ws"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         try:
-            await server.until(lambda: getattr(server.lobby.whereabouts.claims.get("Plain"), "connected", False))
+            await server.until(lambda: getattr(server.lobby.registry.seat_of.get("Plain"), "connected", False))
             await server.advance(0.1)
             await server.until(lambda: launched(server))
             await server.advance(1)
@@ -113,7 +113,7 @@ async def test_the_plain_bot_wins_on_the_classic_protocol(serve):
 
 
 def launched(server):
-    return any(match.record.world.torpedoes for match in server.lobby.whereabouts.match_of.values())
+    return any(match.record.world.torpedoes for match in server.lobby.registry.place_of.values())
 
 
 def test_the_pages_commands_run(marabunta, tmp_path, monkeypatch):  # noqa: F811

@@ -30,7 +30,7 @@ async def test_well_formed_junk(serve, seed):
     async def pilot():
         server.lobby.reserved.reserve([team := f"t{random.random()}", "house:drifter"])
         (client,) = await server.enlist(team)
-        server.lobby.house.seat(server.lobby.whereabouts.match_of[server.lobby.whereabouts.claims[team]], "drifter")
+        server.lobby.house.seat(server.lobby.registry.place_of[server.lobby.registry.seat_of[team]], "drifter")
         return client
 
     async def player():

@@ -1,5 +1,7 @@
 from pytest_twisted import ensureDeferred
+from twisted.internet.defer import Deferred
 
+from marabunta.match.virtual_clock import VirtualClock
 from marabunta.sockets import auth
 from marabunta.sockets.auth import Auth
 
@@ -32,14 +34,35 @@ async def test_keys_take_effect_at_once_and_disturb_nobody_else(server):
 @ensureDeferred
 async def test_repeated_wrong_keys_are_slowed_for_that_address_and_name_alone(server):
     await keys(server, "add", "ada", "bob")
-    slower, delays = Auth(server.clock, server.store.keys), []
-    for _ in range(9):
-        delays.append(slower.delay("guesser", "ada"))
-        assert not slower.opens("guesser", "ada", "wrong")
-    assert delays == [0, 0, 0, 0.25, 0.5, 1, 2, 4, 4]
-    assert slower.delay("guesser", "bob") == slower.delay("another", "ada") == 0
-    await server.advance(auth.MEMORY_SECONDS + 1)
-    assert slower.delay("guesser", "ada") == 0
+    clock = VirtualClock()
+    slower = Auth(clock, server.store.keys)
+
+    def wait(address="guesser", name="ada", key="wrong"):
+        began, answer = clock.seconds(), Deferred.fromCoroutine(slower.admit(address, name, key))
+        while not answer.called:
+            clock.run_next()
+        return clock.seconds() - began
+
+    assert [wait(name=name) for name in ["ada", "ADA", " ada"] * 3] == [0, 0, 0, 0.25, 0.5, 1, 2, 4, 4]
+    assert wait(name="bob") == wait("another") == 0
+    clock.advance(auth.MEMORY_SECONDS + 1)
+    assert wait() == 0
+
+
+@ensureDeferred
+async def test_wrong_keys_tried_side_by_side_go_no_faster_and_lock_nobody_out(server, monkeypatch):
+    key = (await keys(server, "add", "ada"))["ada"]
+    clock, ring, checked, answers = VirtualClock(), server.store.keys, [], []
+    slower = Auth(clock, ring)
+    monkeypatch.setattr(slower, "_count", lambda guesser, count=slower._count: (checked.append(1), count(guesser)))
+    for _ in range(60):
+        for _ in range(100):
+            Deferred.fromCoroutine(slower.admit("hall", "ada", "wrong"))
+        clock.advance(1)
+    assert len(checked) < 100  # Of 6,000. The first 80 were under way at the shortest delay.
+    Deferred.fromCoroutine(slower.admit("hall", "ada", key)).addCallback(answers.append)
+    clock.advance(auth.LONGEST_DELAY_SECONDS)
+    assert answers == ["ada"]
 
 
 @ensureDeferred

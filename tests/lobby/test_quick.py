@@ -1,11 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marabunta.lobby.quick import Room, ranked
+from marabunta.lobby.quick import OpenRoom, ranked
 
 ROOMS = st.lists(
     st.builds(
-        Room,
+        OpenRoom,
         id=st.uuids().map(str),
         mode=st.sampled_from(["duel", "duo"]),
         human_creator=st.booleans(),
@@ -17,7 +17,7 @@ ROOMS = st.lists(
 
 
 def room(name, mode="duo", human=True, online=True, free=2, opened_at=10):
-    return Room(name, mode, human, online, free, opened_at)
+    return OpenRoom(name, mode, human, online, free, opened_at)
 
 
 def test_a_human_creator_then_the_fewest_free_seats_then_the_oldest():

@@ -2,16 +2,9 @@
 
 import pytest
 
-from marabunta.lobby.roster import Caller
 from marabunta.protocol import requests
 from marabunta.protocol.api import NewTournament
-from marabunta.protocol.values import Refusal
-from tests.support.rig import Ear, Rig, now
-
-
-def register(rig, team, fleet=((1, 1, 1, 1),)):
-    rig.lobby.dock.register(team, fleet, Caller(Ear(), "127.0.0.1", has_key=False))
-    return rig.lobby.whereabouts.claims[team]
+from tests.support.rig import Rig, now
 
 
 def skip_ahead(rig, seconds):
@@ -27,11 +20,10 @@ def cup(rig):
 
 def test_moving_a_seat_that_is_just_being_freed_harms_no_match(tmp_path):
     rig = Rig(tmp_path)
-    seat, arena = register(rig, "a"), rig.lobby.arena.waiting
+    seat, arena = rig.register("a"), rig.lobby.arena.waiting
     skip_ahead(rig, 60)
-    with pytest.raises(Refusal):
-        rig.lobby.usher.move(seat, rig.lobby.reserved.reserve(["a", "b"]))
-    assert arena.record.waiting
+    rig.lobby.seats.send_on(seat, reserved := rig.lobby.reserved.reserve(["a", "b"]))
+    assert (arena.record.waiting, reserved.record.seats, rig.seat_of("a")) == (True, [], None)
 
 
 def test_a_forfeit_that_falls_on_a_shutdown_happens_after_it(tmp_path):
@@ -58,7 +50,7 @@ def test_a_closed_game_leaves_its_successor_alone(tmp_path):
 @pytest.mark.parametrize(("points", "size"), [(25, (9, 9, 9)), (3, (50, 50))])
 def test_a_waiting_arena_takes_new_settings_as_soon_as_its_fleets_allow(tmp_path, points, size):
     rig = Rig(tmp_path)
-    register(rig, "a")
+    rig.register("a")
     rig.stop()
     rig = Rig(tmp_path, f"[modes.arena]\nsize = [9, 9, 9]\nfleet_points = {points}")
     assert rig.lobby.arena.waiting.record.mode.size == size
@@ -68,16 +60,16 @@ def test_a_waiting_arena_takes_new_settings_as_soon_as_its_fleets_allow(tmp_path
 
 def test_quick_match_passes_over_a_paused_room(tmp_path):
     rig = Rig(tmp_path)
-    paused = rig.lobby.reception.create(rig.login("a"), requests.CreateMatch("duel"))
+    paused = rig.lobby.joining.serve(rig.login("a"), requests.CreateMatch("duel"))
     paused.set_paused(True)
-    assert rig.lobby.reception.quick(rig.login("b"), requests.QuickMatch("duel")) is not paused
+    assert rig.lobby.joining.serve(rig.login("b"), requests.QuickMatch("duel")) is not paused
 
 
 def test_a_drop_as_the_last_round_ends_does_not_undo_a_match_won_on_score(tmp_path):
     rig = Rig(tmp_path, "[modes.duel]\nround_seconds = 1")
     ada, bob = rig.login("ada"), rig.login("bob")
-    match = rig.lobby.reception.create(ada, requests.CreateMatch("duel"))
-    rig.lobby.reception.join(bob, requests.JoinMatch(match.id))
+    match = rig.lobby.joining.serve(ada, requests.CreateMatch("duel"))
+    rig.lobby.joining.serve(bob, requests.JoinMatch(match.id))
     rig.lobby.seat_requests.serve(ada, requests.StartMatch())
     for _ in range(2):
         rig.clock.advance(3)

@@ -15,6 +15,8 @@ ACCEPTED_IN = [
     (requests.SetFleet([[1, 1, 1, 1]]), {STARTING}),
     (requests.Assign("ada", "red"), {STARTING}),
     (requests.AddBot(), {STARTING}),
+    (requests.FillRoom(), {STARTING}),
+    (requests.RemovePlayer("bob"), {STARTING}),
     (requests.StartMatch(), {STARTING}),
     (requests.Leave(), {STARTING, COUNTDOWN, ONGOING, ENDING}),
     (requests.Surrender(), {COUNTDOWN, ONGOING, ENDING}),
@@ -34,8 +36,8 @@ def test_the_cases_cover_every_request():
 def test_only_its_own_states_accept_a_request(tmp_path, no_fsync, state, request_, states):
     rig = Rig(tmp_path, "[modes.tactics]\nround_seconds = 1")
     ada, bob = rig.login("ada"), rig.login("bob")
-    match = rig.lobby.reception.create(ada, requests.CreateMatch("tactics", 2))
-    rig.lobby.reception.join(bob, requests.JoinMatch(match.id))
+    match = rig.lobby.joining.serve(ada, requests.CreateMatch("tactics", 2))
+    rig.lobby.joining.serve(bob, requests.JoinMatch(match.id))
     if state is not STARTING:
         rig.lobby.seat_requests.serve(ada, requests.StartMatch())
     while match.record.state is not state:

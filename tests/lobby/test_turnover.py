@@ -8,17 +8,16 @@ from weakref import WeakSet
 
 import pytest
 
-from marabunta.lobby.roster import Caller
 from marabunta.match import engine
 from marabunta.protocol import requests
 from marabunta.protocol.commands import Autodestruction
 from marabunta.protocol.values import Refusal
-from tests.support.rig import Ear, Rig, now
+from tests.support.rig import Rig, now
 
 QUICK = "[rules]\nmax_asteroids = 0\nmax_resources = 0\nzone_radius = 1\ntick_ms = 500\n" + "".join(
     f"[modes.{mode}]\nround_seconds = 4\nabandon_seconds = 2\ncountdown_seconds = 0.5\nintermission_seconds = 0.5\n"
     "wait_seconds = 1\nscore_limit = 1\nmax_rounds = 1\nfleet_vessels = 1\nresume_seconds = 1\n"
-    for mode in ("arena", "duel", "duo", "blitz", "tactics")
+    for mode in ("arena", "duel", "duo", "blitz", "tactics", "league")
 )
 BOOM = requests.VesselCommand(1, Autodestruction())
 
@@ -30,8 +29,8 @@ def assert_nothing_is_left(rig):
     ] * 5
     assert len(rig.matches) == 6
     assert rig.clock.getDelayedCalls() == []
-    assert lobby.whereabouts.claims == lobby.whereabouts.match_of == lobby.roster.online == lobby.house.at_work == {}
-    assert lobby.registry.quota.total == lobby.whereabouts.fleets.total == 0
+    assert lobby.registry.seat_of == lobby.registry.place_of == lobby.roster.online == lobby.house.at_work == {}
+    assert lobby.registry.match_quota.total == lobby.registry.fleet_quota.total == 0
     assert list(rig.folder.checkpoints.iterdir()) == []
 
 
@@ -56,15 +55,15 @@ def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync, monkeypatch):
     for number in range(1000):
         ada, bob = rig.login(f"ada{number}"), rig.login(f"bob{number}")
         if number % 100:
-            match = lobby.reception.create(ada, requests.CreateMatch(("duel", "blitz", "arena")[number % 3], 2))
-            lobby.reception.join(bob, requests.JoinMatch(match.id))
+            match = lobby.joining.serve(ada, requests.CreateMatch(("duel", "blitz", "arena")[number % 3], 2))
+            lobby.joining.serve(bob, requests.JoinMatch(match.id))
             if end := ways[number % len(ways)]:
                 serve(ada, requests.StartMatch())
                 rig.clock.advance(0.5)
                 end(match)
         else:
             match = lobby.reserved.reserve([ada.name, bob.name])
-            lobby.reception.quick(ada, requests.QuickMatch("arena"))
+            lobby.joining.serve(ada, requests.QuickMatch("arena"))
             match.together(rig.referee.force_start, match)
         seen.add(match)
         rig.clock.advance(5)
@@ -86,7 +85,7 @@ class Crowd:
 
     def __init__(self, folder, seed):
         self.random, self.rig = Random(seed), Rig(folder, QUICK)
-        self._folder, self.players, self._tokens, self._ids = folder, {}, {}, {}
+        self._folder, self.players, self._tokens = folder, {}, {}
 
     def step(self):
         random, lobby = self.random, self.rig.lobby
@@ -102,9 +101,9 @@ class Crowd:
             asked = [requests.Leave(), requests.Surrender(), requests.StartMatch(), requests.AddBot("drifter"), BOOM]
             actions += [
                 lambda: lobby.roster.logout(self.players.pop(name)),
-                lambda: lobby.reception.create(player, requests.CreateMatch(mode)),
-                lambda: lobby.reception.quick(player, requests.QuickMatch(mode)),
-                lambda: lobby.reception.join(player, requests.JoinMatch(match.id)),
+                lambda: lobby.joining.serve(player, requests.CreateMatch(mode)),
+                lambda: lobby.joining.serve(player, requests.QuickMatch(mode)),
+                lambda: lobby.joining.serve(player, requests.JoinMatch(match.id)),
                 *[lambda: lobby.seat_requests.serve(player, random.choice(asked))] * 2,
             ] * 3
         actions += [
@@ -123,13 +122,11 @@ class Crowd:
         self._tokens[name] = player.token
 
     def _register(self, name):
-        caller = Caller(Ear(), "127.0.0.1", has_key=self.random.random() < 0.5)
-        (self._ids[name],) = self.rig.lobby.dock.register(name, [[1, 1, 1, 1]], caller)
+        self.rig.register(name, has_key=self.random.random() < 0.5)
 
     def _board(self, name):
-        seat, number = self.rig.lobby.dock.find(self._ids.get(name, ""))
-        match = self.rig.lobby.whereabouts.match_of[seat]
-        match.board(seat, number, Ear())
+        if (seat := self.rig.seat_of(name)) and seat.classic:
+            self.rig.board(seat)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -139,10 +136,10 @@ def test_a_name_never_plays_in_two_seats_whatever_happens(tmp_path, no_fsync, se
         crowd.step()
         lobby = crowd.rig.lobby
         seats = [seat for match in crowd.rig.matches.values() for seat in match.record.seats if not seat.house]
-        assert set(seats) == set(lobby.whereabouts.match_of)
+        assert set(seats) == set(lobby.registry.place_of)
         for seat in seats:
-            if seat.status == "playing" and not lobby.usher.is_spent(seat):
-                assert lobby.whereabouts.claims[seat.name] is seat
+            if seat.status == "playing" and not lobby.registry.place_of[seat].is_spent(seat):
+                assert lobby.registry.seat_of[seat.name] is seat
     crowd.crash()
     crowd.rig.clock.advance(30)
     assert "failed" not in {result.ending for result in now(crowd.rig.results.recent(1000, None, None, None))}

@@ -9,9 +9,9 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from marabunta.contest.ratings import rate
 from marabunta.daemon.contest import Contest
 from marabunta.daemon.settings import load_settings
-from marabunta.lobby.roster import Caller
+from marabunta.lobby.roster import Caller, new_token
 from marabunta.match.virtual_clock import VirtualClock
-from marabunta.protocol.requests import CreateMatch, JoinMatch, Login, QuickMatch
+from marabunta.protocol.requests import JoinRequest, Login
 from marabunta.store import database, disk
 from marabunta.store.alerts import Alerts
 from marabunta.store.documents import Documents
@@ -92,22 +92,39 @@ class Rig:
     def stop(self):
         now(self.game.stopService())
 
-    def login(self, name, address="127.0.0.1", **fields):
+    def login(self, name, address="127.0.0.1", has_key=False, **fields):
         """A `Player`, whose `sink` is an `Ear`."""
-        return self.lobby.roster.login(Login(name, **fields), Caller(Ear(address), address, has_key=False))
+        return self.lobby.roster.login(Login(name, **fields), Caller(Ear(address), address, has_key))
 
-    def logout(self, player):
-        self.lobby.roster.logout(player)
+    def start(self, team, address="127.0.0.1", has_key=True):
+        """A classic bot of one vessel is launched: `start`, then `connect`. Gives its `Ear`."""
+        return self.board(self.register(team, address=address, has_key=has_key), address=address)
+
+    def logout(self, client):
+        """A `Player` or a classic pilot hangs up."""
+        if not isinstance(client, Ear):
+            self.lobby.roster.logout(client)
+        elif place := self.lobby.registry.place_of.get(client.seat):
+            place.disconnect(client.seat, client)
 
     def ask(self, player, request):
         """A way in gives the match, or the bench. A refusal is raised."""
-        reception = self.lobby.reception
-        ways_in = {QuickMatch: reception.quick, CreateMatch: reception.create, JoinMatch: reception.join}
-        return ways_in.get(type(request), self.lobby.seat_requests.serve)(player, request)
+        part = self.lobby.joining if isinstance(request, JoinRequest) else self.lobby.seat_requests
+        return part.serve(player, request)
+
+    def register(self, team, fleet=((1, 1, 1, 1),), address="127.0.0.1", has_key=False):
+        """A classic `start`: the seat."""
+        return self.lobby.joining.register(team, fleet, Caller(Ear(address), address, has_key), new_token)
+
+    def board(self, seat, number=1, address="127.0.0.1"):
+        """A classic `connect`: the pilot's `Ear`."""
+        self.lobby.joining.board(seat, number, Caller(pilot := Ear(address), address, has_key=False))
+        pilot.seat = seat
+        return pilot
 
     def seat_of(self, name):
-        return self.lobby.whereabouts.claims.get(name)
+        return self.lobby.registry.seat_of.get(name)
 
     def match_of(self, name):
         """The match, or the bench, where the name has a seat."""
-        return self.lobby.whereabouts.match_of.get(self.seat_of(name))
+        return self.lobby.registry.place_of.get(self.seat_of(name))

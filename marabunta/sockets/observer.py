@@ -2,53 +2,56 @@
 
 import re
 
+from msgspec.structs import replace
 from twisted.internet.task import LoopingCall
 from zope.interface import implementer
 
 from marabunta.interfaces import INotificationSink
-from marabunta.lobby.arena import Arena
-from marabunta.lobby.registry import Registry
+from marabunta.lobby.bench import Bench
+from marabunta.lobby.lobby import Lobby
+from marabunta.lobby.registry import Place
 from marabunta.match import views
-from marabunta.match.engine import Match
 from marabunta.match.setup import new_world
-from marabunta.match.story import narrate
+from marabunta.match.narration import narrate
 from marabunta.protocol import notices
 from marabunta.protocol.classic import NotableMoment
 from marabunta.protocol.signals import Goodbye
+from marabunta.sockets.shared import Peer
 from marabunta.world.things import WorldState
 
 SHORTEST_INTERVAL = 0.1
 
 
-def universe_named(name: str, registry: Registry, arena: Arena) -> Match:
+def universe_named(name: str, lobby: Lobby) -> Place:
     """By its id; or "" for the waiting arena, "0" for the oldest running battle, "T0" for the oldest reserved one."""
     if not name:
-        return arena.waiting
+        return lobby.arena.waiting
     if rank := re.fullmatch("(T?)([0-9]{1,4})", name):
-        live = registry.matches.values()
-        found = [one for one in live if (one.record.kind == "official" if rank[1] else not one.record.waiting)]
+        live = lobby.registry.matches.values()
+        found = [one for one in live if (one.record.reserved if rank[1] else not one.record.waiting)]
         if int(rank[2]) < len(found):
             return found[int(rank[2])]
-    return registry.find(name)
+    return lobby.registry.find(name)
 
 
 @implementer(INotificationSink)
 class Observer:
     """A spectator of the match, which passes on to a connection what the classic protocol can say."""
 
-    def __init__(self, match: Match, sink: INotificationSink, interval: float) -> None:
-        self._match, self._sink = match, sink
+    def __init__(self, place: Place, peer: Peer, interval: float) -> None:
+        self._place, self._peer, self._sink = place, peer, peer.outbox
         self._preview: WorldState | None = None
         self._reports = LoopingCall(self._report)
-        self._reports.clock = match.clock
+        self._reports.clock = peer.shared.lobby.registry.clock
         self._reports.start(max(interval, SHORTEST_INTERVAL))
+        place.spectate(self)
 
-    def stop(self) -> None:
-        if self._reports.running:
-            self._reports.stop()
+    def leave(self) -> None:
+        self._stop_reports()
+        self._place.stop_spectating(self)
 
     def notify(self, message: object) -> None:
-        world = self._match.record.world
+        world = self._place.record.world
         match message:
             case notices.SpectateStateChanged():
                 self._preview = None
@@ -61,11 +64,19 @@ class Observer:
                 if isinstance(message, notices.MatchEnded):
                     self._sink.notify(NotableMoment(f"{message.result.winner or 'Nobody'} wins"))
                 self._sink.notify(Goodbye("End of universe"))
-                self.stop()
+                self._stop_reports()
+
+    def _stop_reports(self) -> None:
+        if self._reports.running:
+            self._reports.stop()
 
     def _report(self) -> None:
-        record = self._match.record
-        if not record.world and not self._preview:
-            self._preview = new_world(record)[0]
-        if world := record.world or self._preview:
-            self._sink.notify(views.world_report(world))
+        if self._peer.debt_seconds:  # A report is the whole world, so one that is left out loses nothing.
+            return
+        with self._peer.charged():
+            record = self._place.record
+            if not record.world and not self._preview:
+                # A bench's fleets never share a universe, and may not fit in one.
+                self._preview = new_world(replace(record, seats=[]) if isinstance(self._place, Bench) else record)[0]
+            if world := record.world or self._preview:
+                self._sink.notify(views.world_report(world))
