@@ -112,6 +112,7 @@ class Program:
             raise self.failure(f"it answered tick {tick.tick} with a tick.done for tick {done.tick}")
         log = done.log
         if self._fresh:
+            self._read(0)  # Standard error may have been written to while standard output was being read.
             log, self._fresh = (self._fresh.decode(errors="replace") + log).removesuffix("\n"), bytearray()
         if done.log:
             self._keep(done.log.encode())
