@@ -5,9 +5,8 @@ from typing import Any
 
 from klein import Klein
 from msgspec import Struct
-from twisted.protocols.basic import FileSender
 
-from marabunta.http.routes import query, set_download
+from marabunta.http.routes import query, set_download, stream
 from marabunta.protocol.values import ADMIN, Refusal
 from marabunta.sockets.auth import UNGUESSABLE_LENGTH, Auth
 from marabunta.sockets.factory import address_of
@@ -35,10 +34,7 @@ def add_notes_route(app: Klein, auth: Auth, store: Store) -> None:
         with file:
             set_download(request, f"{result.id}.notes.jsonl", "application/x-ndjson")
             pieces = note_lines(file)  # Unpacked as the client reads, so that a slow one holds no memory.
-            text = SimpleNamespace(read=lambda size: next(pieces, b""))
-            await FileSender().beginFileTransfer(text, request).addErrback(lambda _: None)  # The client hung up.
-            if request.producer and request.channel:
-                request.unregisterProducer()
+            await stream(request, SimpleNamespace(read=lambda size: next(pieces, b"")))
 
 
 async def _admitted(request: Any, auth: Auth, team: str) -> str:
