@@ -62,7 +62,9 @@ def test_by_ticks_a_bot_splits_every_pair_with_itself():
 
 
 def test_against_third_bots():
-    found = compare(entrant(Gambler, risk=0), entrant(Gambler, risk=1), [Gambler, "drifter"], mode=BRIEF)
+    found = compare(
+        entrant(Gambler, risk=0), entrant(Gambler, risk=1), [Gambler, entrant(Gambler, risk=0.2)], mode=BRIEF
+    )
     assert (found.verdict, found.games % 8, found.wins[1]) == ("better", 0, 0)
     assert 0 < found.interval[0] < found.elo < found.interval[1]
 

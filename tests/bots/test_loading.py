@@ -103,7 +103,10 @@ def test_a_folder_says_which_file_fleet_and_mode(tmp_path):
     ],
 )
 def test_a_bot_that_hangs_loses_and_is_named_with_its_line(tmp_path, hang, in_thread):
-    players = [Player("mine", entrant(kit_bot(tmp_path, f"def on_tick(self, vessel):\n    {hang}"))), Player("a", entrant("ace"))]
+    players = [
+        Player("mine", entrant(kit_bot(tmp_path, f"def on_tick(self, vessel):\n    {hang}"))),
+        Player("a", entrant("ace")),
+    ]
     with ThreadPoolExecutor(1) as pool:
         run = (lambda *args, **terms: pool.submit(play, *args, **terms).result()) if in_thread else play
         game = run(SHORT, 1, players, "game", bank_seconds=0.1)
@@ -112,6 +115,8 @@ def test_a_bot_that_hangs_loses_and_is_named_with_its_line(tmp_path, hang, in_th
 
 
 def test_quitting_the_debugger_stops_the_run(tmp_path):
-    body = "def on_tick(self, vessel): import io, pdb; pdb.Pdb(stdin=io.StringIO('q'), stdout=io.StringIO()).set_trace()"
+    body = (
+        "def on_tick(self, vessel): import io, pdb; pdb.Pdb(stdin=io.StringIO('q'), stdout=io.StringIO()).set_trace()"
+    )
     with pytest.raises(BdbQuit):
         simulate([kit_bot(tmp_path, body), "ace"], 3, mode=SHORT)

@@ -160,7 +160,10 @@ def test_a_launchers_own_fault_is_no_loss(tmp_path):
 
 
 def test_a_program_that_closes_its_output_is_not_waited_for(tmp_path):
-    assert "closed its standard output" in against_drifter(program(tmp_path, "os.close(1); time.sleep(60)")).sides[0].failure
+    assert (
+        "closed its standard output"
+        in against_drifter(program(tmp_path, "os.close(1); time.sleep(60)")).sides[0].failure
+    )
 
 
 def test_a_command_that_is_missing_is_named(tmp_path):

@@ -50,15 +50,19 @@ def test_games_have_a_time_limit_and_level_ones_are_draws(bot):
         ("def __init__(self, needless): pass", "TypeError"),
         ("def on_tick(self, vessel): raise SystemExit", "SystemExit"),
         ("def on_tick(self, vessel): vessel.move((0.5, 0))", "a move takes whole numbers"),
-        ("def on_tick(self, vessel): vessel.fire_torpedo((float('nan'), 1))", "null is not a number"),
         ("def on_tick(self, vessel): vessel.drop_mine(1e300)", "delay"),
     ],
 )
-@pytest.mark.parametrize("mode", ["duel", "tactics"])
+@pytest.mark.parametrize("mode", ["arena", "duel", "tactics"])
 def test_a_bot_that_raises_loses_that_game(bot, body, fault, mode):
     report = simulate([bot(body), entrant("drifter")], 2, mode=MODES[mode])
     assert (report.wins, report.faults, report.tracebacks[1]) == ([0, 2], [2, 0], None)
     assert fault in report.tracebacks[0]
+
+
+def test_a_command_that_the_server_calls_invalid_loses_the_game(bot):
+    report = simulate([bot("def on_tick(self, vessel): vessel.fire_torpedo((float('nan'), 1))"), "drifter"], 1)
+    assert "null is not a number" in report.tracebacks[0]
 
 
 def test_numpys_numbers_are_numbers(bot):

@@ -15,7 +15,11 @@ def test_a_starter_beats_the_drifter_in_every_real_time_mode(marabunta, tmp_path
     assert marabunta("new", tmp_path / "mine", "--language", language).error is None
     (config := tmp_path / "short.toml").write_text("[modes.duel]\nmax_rounds = 2\n[modes.duo]\nmax_rounds = 1")
     common = tmp_path / "mine", "drifter", "--games", 1, "--json", "--config", config, "--seconds", 40
-    choices = [["--replays", tmp_path], ["--size", "40x40x40"], *(["--mode", name] for name in REAL_TIME if name != "league")]
+    choices = [
+        ["--replays", tmp_path],
+        ["--size", "40x40x40"],
+        *(["--mode", name] for name in REAL_TIME if name != "league"),
+    ]
     for choice in choices:
         report = json.loads(marabunta("simulate", *common, *choice).out)
         assert (choice, report["wins"], report["faults"]) == (choice, [1, 0], [0, 0])

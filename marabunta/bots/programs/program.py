@@ -110,12 +110,11 @@ class Program:
         done: _Answer = self._await(_answers, "tick.done", f"tick {tick.tick}", seconds)
         if done.tick != tick.tick:
             raise self.failure(f"it answered tick {tick.tick} with a tick.done for tick {done.tick}")
-        log = done.log
         if self._fresh:
             self._read(0)  # Standard error may have been written to while standard output was being read.
-            log, self._fresh = (self._fresh.decode(errors="replace") + log).removesuffix("\n"), bytearray()
         if done.log:
             self._keep(done.log.encode())
+        log, self._fresh = self._fresh[:-1].decode(errors="replace"), bytearray()
         return TickDone(done.tick, done.commands, log[:LONGEST_LOG], done.draw[:MOST_DRAWINGS])
 
     def failure(self, cause: str, timed_out: bool = False) -> BotFailed:
@@ -182,8 +181,6 @@ class Program:
                     self._answers.append(text)
                 elif line or piece:
                     self._keep(line)
-                    if len(self._fresh) < 4 * LONGEST_LOG:
-                        self._fresh += line.removesuffix(b"\r") + b"\n"
         return bool(output)
 
     def _read_to_the_end(self) -> None:
@@ -195,6 +192,8 @@ class Program:
         line = line.removesuffix(b"\r")
         self._logged += len(line) + 1
         self._kept += line + b"\n"
+        if len(self._fresh) < 4 * LONGEST_LOG:
+            self._fresh += line + b"\n"
         if len(self._kept) > 2 * KEPT_LOG:
             del self._kept[:-KEPT_LOG]
         if self._on_log:
