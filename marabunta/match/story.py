@@ -1,5 +1,0 @@
-"""Moved to `narration`."""
-
-from marabunta.match.narration import narrate
-
-__all__ = ["narrate"]
