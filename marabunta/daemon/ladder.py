@@ -8,6 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from marabunta.contest.ladder.dispatch import Dispatch
 from marabunta.contest.ladder.ladder import Ladder
+from marabunta.contest.ladder.live_games import LiveGames
 from marabunta.contest.ladder.settings import LadderSettings
 from marabunta.contest.ladder.views import Views
 from marabunta.daemon.contest import Contest
@@ -28,7 +29,8 @@ class LadderService(Service):
     ) -> None:
         self._files, mode = LadderFiles(reactor, store.folder.root), settings.built_mode(game.lobby.modes)
         self.ladder = Ladder(clock, store.database, self._files, store.keys, settings, mode)
-        self._dispatch = Dispatch(self.ladder, store.alerts, game.tournaments.submitted_games)
+        self._live_games = LiveGames(game.tournaments, game.lobby.registry)
+        self._dispatch = Dispatch(self.ladder, store.alerts, self._live_games)
         game.tournaments.entries.ladder = self.ladder
 
     def add_routes(self, app: Klein, admin_route: Route, site: Site, auth: Auth) -> None:
@@ -41,4 +43,5 @@ class LadderService(Service):
 
     def stopService(self) -> None:
         super().stopService()
+        self._live_games.stop()
         self._files.close()

@@ -1,7 +1,6 @@
 """Hands games to runners, and takes their results: each counts once, however often it is played or posted."""
 
 from collections import Counter
-from collections.abc import Callable
 from sqlite3 import Connection
 
 from twisted.internet.defer import DeferredLock
@@ -10,6 +9,7 @@ from twisted.logger import Logger
 from marabunta.contest.ladder import results
 from marabunta.contest.ladder.jobs import Claim, Entry, Job, Report
 from marabunta.contest.ladder.ladder import Ladder
+from marabunta.contest.ladder.live_games import LiveGames
 from marabunta.contest.ladder.pairing import Turns, opponent_for
 from marabunta.contest.ladder.settings import MEGABYTE
 from marabunta.match.modes import Mode
@@ -21,8 +21,6 @@ from marabunta.store.alerts import Alerts
 from marabunta.store.ladder_files import LOG, NOTES, REPLAY, RESULT
 from marabunta.store.ladder_rows import Game
 
-LiveGames = Callable[[], list[tuple[str, Mode, dict[str, int]]]]
-"""The unfinished games of tournaments between submitted bots: the match, its mode, and each team's version."""
 MOST_FAILURES = 5
 """Then a game is void. A trial never is: it is tried until a runner can play it."""
 ALERT = "A runner could not play a game"
@@ -74,7 +72,9 @@ class Dispatch:
 
     async def _live_jobs(self, claim: Claim) -> list[Job]:
         barred = self._claims.barred(claim.runner)
-        wanted = [game for game in self._live_games() if game[0] not in barred and game[2]][: claim.live_wanted]
+        wanted = [game for game in self._live_games.unfinished() if game[0] not in barred and game[2]][
+            : claim.live_wanted
+        ]
 
         def read(db: Connection) -> list[Job]:
             return [

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from marabunta.match.modes import Mode
+from marabunta.match.modes import LEAGUE, Mode
 from marabunta.protocol.ladder import SubmissionLimits
 from marabunta.protocol.values import InvalidMessage
 
@@ -24,7 +24,7 @@ class SandboxLimits(Struct, frozen=True):
 
 
 class LadderSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    mode: str = "league"
+    mode: str = LEAGUE
 
     upload_megabytes: Annotated[float, Meta(ge=0.001, le=100)] = 8
     unpacked_megabytes: Annotated[float, Meta(ge=0.001, le=500)] = 32
