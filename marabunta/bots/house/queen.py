@@ -2,6 +2,7 @@
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.house import turn_plan
+from marabunta.bots.house.brawl import Brawl
 from marabunta.bots.house.squadron import Squadron
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Fleet
@@ -23,7 +24,11 @@ class Queen(Bot):
         return trimmed_fleet(FLEET_FOR_A_FIGHT if rules.energy_per_tick else turn_plan.FLEET, rules)
 
     def on_start(self) -> None:
-        self._plan = turn_plan.TurnPlan(self, wary=True) if self.by_turns else Squadron(self, self.weapons)
+        self._plan: turn_plan.TurnPlan | Squadron
+        if self.by_turns:
+            self._plan = turn_plan.TurnPlan(self, wary=True)
+        else:
+            self._plan = (Squadron if self.rules.move_cooldown_seconds else Brawl)(self, self.weapons)
 
     def on_tick(self, vessel: Vessel) -> None:
         self._plan.command(vessel)

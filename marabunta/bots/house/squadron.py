@@ -27,7 +27,7 @@ Near = list[tuple[float, Contact]]
 class Squadron:
     def __init__(self, bot: Bot, weapons: Collection[str], hesitation: float = 0) -> None:
         """`hesitation` is how many seconds a vessel may dawdle after each move."""
-        self._bot, self._chart, self._rules, self._torus = bot, bot.chart, bot.rules, bot.chart.torus
+        self.bot, self.chart, self._rules, self._torus = bot, bot.chart, bot.rules, bot.chart.torus
         self._posts, self._gunnery = Posts(bot), Gunnery(bot, weapons)
         self._lays_mines = "mine" in weapons and bool(bot.rules.mine_trigger_radius)
         self._hesitation = hesitation
@@ -42,17 +42,17 @@ class Squadron:
         self._layout: list[Cell] = []
 
     def command(self, vessel: Vessel) -> None:
-        now = self._chart.now
+        now = self.chart.now
         if now != self._now:
             self._survey(now)
         if near := self._near.get(vessel):
             self._fight(vessel, near)
         elif now >= self._moves_at[vessel]:
-            self._travel(vessel)
+            self.travel(vessel)
 
     def _survey(self, now: float) -> None:
         """Once a tick, for the whole fleet."""
-        bot, chart = self._bot, self._chart
+        bot, chart = self.bot, self.chart
         self._now = now
         if bot.beacons and now >= self._planned_at + PLAN_SECONDS:
             self._planned_at = now
@@ -76,13 +76,13 @@ class Squadron:
         """One scan serves every vessel near it, so the fleet takes turns to pay for them."""
         unsure = self._unknown_move > now - QUICK_LOOK_SECONDS
         scanned: list[Vessel] = []
-        for vessel in self._bot.vessels:
+        for vessel in self.bot.vessels:
             if vessel.scanned_at >= now - (QUICK_LOOK_SECONDS if unsure else LOOK_SECONDS):
                 scanned.append(vessel)
         manhattan = self._torus.manhattan
-        for vessel in self._bot.vessels:
+        for vessel in self.bot.vessels:
             near = self._near.get(vessel)
-            if vessel in scanned or not (near or self._chart.heard_by.get(vessel.number) == now):
+            if vessel in scanned or not (near or self.chart.heard_by.get(vessel.number) == now):
                 continue
             watched = min(near, key=lambda one: one[0])[1].position if near else vessel.position
             if near and not unsure and manhattan(vessel.position, watched) >= vessel.radar_range:
@@ -93,14 +93,14 @@ class Squadron:
 
     def _fight(self, vessel: Vessel, near: Near) -> None:
         if targets := [one for one in near if one[1].name or one[1].seen_at >= self._unknown_move]:
-            if self._chart.mines:
+            if self.chart.mines:
                 self._gunnery.spring_mines(vessel, targets)
             self._gunnery.fire(vessel, targets, reserve=self._rules.scan_cost)
         if self._now >= self._moves_at[vessel] and not vessel.cooldown("move"):
-            self._manoeuvre(vessel, near)
+            self.manoeuvre(vessel, near)
 
-    def _manoeuvre(self, vessel: Vessel, near: Near) -> None:
-        bot, gunnery = self._bot, self._gunnery
+    def manoeuvre(self, vessel: Vessel, near: Near) -> None:
+        bot, gunnery = self.bot, self._gunnery
         gap, nearest = min(near, key=lambda one: one[0])
         ours = sum(friend.hp + 40 for friend in bot.vessels if friend.distance(nearest) <= gap + 12)
         theirs = sum(max(140 - gunnery.record(enemy).damage, 50) for distance, enemy in near if distance <= gap + 12)
@@ -111,7 +111,7 @@ class Squadron:
             wanted = min(vessel.ranges["laser"] - 1, 8)
         goal = vessel.aim(post) if post else None
         threats = [vessel.aim(enemy) for _, enemy in near]
-        mines = [vessel.aim(mine) for mine in self._chart.mines if vessel.distance(mine) < 20]
+        mines = [vessel.aim(mine) for mine in self.chart.mines if vessel.distance(mine) < 20]
         blast = self._rules.blast_radius
 
         def unease(way: Cell) -> float:
@@ -132,9 +132,9 @@ class Squadron:
                 break
         else:
             vessel.scan()
-        self._rest(vessel, 0.3 * random())
+        self.rest(vessel, 0.3 * random())
 
-    def _travel(self, vessel: Vessel) -> None:
+    def travel(self, vessel: Vessel) -> None:
         post = self._posts.of.get(vessel)
         hurt, self._hp[vessel] = vessel.hp < self._hp[vessel], vessel.hp
         if post and vessel.is_in(post):
@@ -142,10 +142,10 @@ class Squadron:
             return
         goal = post.position if post else self._search(vessel)
         ahead = self._torus.shift(vessel.position, _scaled(vessel.aim(goal), 2 * min(vessel.move_range, 8)))
-        if self._chart.age(ahead) > (1 if post and vessel.distance(post) < 25 else 3) and vessel.since_scan > 0.5:
+        if self.chart.age(ahead) > (1 if post and vessel.distance(post) < 25 else 3) and vessel.since_scan > 0.5:
             vessel.scan()
-        if vessel.move_toward(goal) or self._sidestep(vessel):
-            self._rest(vessel)
+        if vessel.move_toward(goal) or self.sidestep(vessel):
+            self.rest(vessel)
         elif vessel.since_scan > 0.3:
             vessel.scan()
 
@@ -154,26 +154,26 @@ class Squadron:
         self._moves_at[vessel] = self._now + 0.3
         if hurt or post.contested:
             vessel.scan()
-            self._sidestep(vessel)
+            self.sidestep(vessel)
         elif self._lays_mines and vessel.energy >= MINE_ENERGY and self._may_lay(vessel):
             if vessel.distance(post) >= post.radius - 1.5 and self._lay_mine(vessel):
                 vessel.move_toward(post)
             elif not vessel.cooldown("move"):
-                edge = _scaled([self._bot.random.random() - 0.5 for _ in post.position], post.radius, 99)
+                edge = _scaled([self.bot.random.random() - 0.5 for _ in post.position], post.radius, 99)
                 if not vessel.move_toward(self._torus.shift(post.position, edge)):
                     vessel.scan()
-        elif any(vessel.distance(mine) <= self._rules.blast_radius for mine in self._chart.own_mines):
+        elif any(vessel.distance(mine) <= self._rules.blast_radius for mine in self.chart.own_mines):
             if not vessel.move_toward(post):
-                self._sidestep(vessel)
+                self.sidestep(vessel)
         else:
             self._moves_at[vessel] = self._now + 0.5
 
     def _may_lay(self, vessel: Vessel) -> bool:
-        self._mines[vessel] = laid = [mine for mine in self._mines[vessel] if mine in self._chart.own_mines]
+        self._mines[vessel] = laid = [mine for mine in self._mines[vessel] if mine in self.chart.own_mines]
         return len(laid) < self._rules.mines_per_vessel and not vessel.cooldown("mine")
 
     def _lay_mine(self, vessel: Vessel) -> bool:
-        apart = all(vessel.distance(mine) > self._rules.blast_radius for mine in self._chart.mines)
+        apart = all(vessel.distance(mine) > self._rules.blast_radius for mine in self.chart.mines)
         if laid := apart and self._may_lay(vessel) and vessel.drop_mine(0):
             self._mines[vessel].append(vessel.position)
         return laid
@@ -181,15 +181,15 @@ class Squadron:
     def _search(self, vessel: Vessel) -> Cell:
         """With no beacon to go to, the fleet sweeps the universe together."""
         if not self._rally or vessel.distance(self._rally) < 6:
-            self._rally = tuple(map(self._bot.random.randrange, self._torus.size))
+            self._rally = tuple(map(self.bot.random.randrange, self._torus.size))
         return self._rally
 
-    def _sidestep(self, vessel: Vessel) -> bool:
-        way = _scaled([self._bot.random.random() - 0.5 for _ in vessel.position], min(vessel.move_range, 4), 99)
+    def sidestep(self, vessel: Vessel, length: float = 4) -> bool:
+        way = _scaled([self.bot.random.random() - 0.5 for _ in vessel.position], min(vessel.move_range, length), 99)
         return any(way) and not vessel.cooldown("move") and vessel.path_is_clear(way) and vessel.move(way)
 
-    def _rest(self, vessel: Vessel, seconds: float = 0) -> None:
-        dawdle = self._hesitation * self._bot.random.random() if self._hesitation else 0
+    def rest(self, vessel: Vessel, seconds: float = 0) -> None:
+        dawdle = self._hesitation * self.bot.random.random() if self._hesitation else 0
         pause = self._rules.move_cooldown_seconds or (0 if seconds else 1)
         self._moves_at[vessel] = self._now + pause + seconds + dawdle - 0.01
 
