@@ -8,10 +8,12 @@ import typer
 from marabunta.cli import (
     backup,
     bot,
+    compare,
     config,
     keys,
     ladder,
     matches,
+    new,
     replay,
     runner,
     scenario,
@@ -29,7 +31,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (bot.bot, simulate.simulate, replay.replay, scenario.scenario, standings.standings, backup.backup):
+for command in (
+    new.new,
+    bot.bot,
+    simulate.simulate,
+    compare.compare,
+    replay.replay,
+    scenario.scenario,
+    standings.standings,
+    backup.backup,
+):
     app.command()(command)
 app.command()(submit.submit)
 app.command()(runner.runner)

@@ -17,6 +17,7 @@ from marabunta.http.admin_backup import add_backup_route
 from marabunta.http.admin_contest import add_contest_routes
 from marabunta.http.admin_live import add_live_routes
 from marabunta.http.metrics import Metrics
+from marabunta.http.notes import add_notes_route
 from marabunta.http.pages import add_page_routes
 from marabunta.http.public_api import add_public_routes
 from marabunta.http.routes import new_app
@@ -50,8 +51,10 @@ class Marabunta(MultiService):
         self.game = game = Contest(clock, store, settings)
         self._ladder = LadderService(reactor, clock, store, settings.ladder, game)
 
-        auth = Auth(clock, store.keys)
-        self.sockets = SocketFactory(reactor, game.lobby, game.referee, auth, settings.limits, server.assists)
+        auth = Auth(reactor, store.keys)
+        self.sockets = SocketFactory(
+            reactor, game.lobby, game.referee, auth, settings.limits, server.assists, server.allowed_origins
+        )
         metrics = Metrics(self.sockets, store.alerts)
         self.app = app = new_app()
         council_minute = None if server.council_minute is False else server.council_minute
@@ -62,6 +65,7 @@ class Marabunta(MultiService):
         add_contest_routes(route, store, game.tournaments, game.rulings)
         add_show_routes(app, route, auth, game.show)
         add_backup_route(route, store)
+        add_notes_route(app, auth, store)
         site = Site(app.resource(), self.sockets)
         self._ladder.add_routes(app, route, site, auth)
         self.listeners = Listeners(reactor, settings.endpoints, site, store.folder)

@@ -24,6 +24,8 @@ class Server(Struct, forbid_unknown_fields=True):
     state_dir: str | None = None
     need_keys: bool | None = None
     """Left out, keys are needed from the first time that a team has one."""
+    allowed_origins: list[str] = []
+    """With keys off: the pages of other sites that may connect. "null" is a local file, and "*" is any."""
     assists: bool = True
     sparring: bool = False
     house_rooms: bool = True
