@@ -83,7 +83,7 @@ async def test_quick_match_then_play_again_with_only_the_players_own_requests(se
     again = ["match.create", *["match.addBot"] * 3, "match.start"]
     assert await wired.do("play_again") == ["match.surrender", *again]
     assert (session.match.mode, session.match.seats, session.match.state) == ("blitz", 4, "ROUND_STARTING")
-    assert (session.match.id != first.id, first.record.state, wired.freed) == (True, "ROUND_ONGOING", [None])
+    assert (session.match.id != first.id, first.record.state, wired.freed) == (True, "MATCH_ENDED", [None])
 
 
 @ensureDeferred

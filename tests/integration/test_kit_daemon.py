@@ -16,6 +16,7 @@ from tests.support.daemon import BIN, PATIENCE, Daemon, until
 
 PEACE = """
 [modes.duel]
+timing = "arrival"
 max_rounds = 1
 wait_seconds = 0
 countdown_seconds = 0

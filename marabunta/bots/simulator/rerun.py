@@ -77,6 +77,8 @@ def rerun(entrant: Entrant, replay: Path, team: str | None, terms: Terms) -> tup
     moments = sorted(one for one in recording.given.keys() | prompter.seen.given.keys() if one < min(last, reached))
     differences = ((one, recording.orders(one, ours), prompter.seen.orders(one, ours)) for one in moments)
     (round_number, tick), then, now = next((one for one in differences if one[1] != one[2]), ((None, None), [], []))
+    if tick is None and sides[0].failure and reached < last:
+        round_number, tick = reached[0], max(reached[1] - 1, 0)  # It surrendered there, and the next tick ended it.
     report = Rerun(
         match=result.id,
         team=team,
