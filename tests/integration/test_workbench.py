@@ -20,7 +20,7 @@ size = [36, 36]
 tick_ms = 40
 round_seconds = 1
 start_energy = 100
-wait_seconds = 0
+wait_seconds = 60
 countdown_seconds = 0
 intermission_seconds = 0
 """
@@ -68,11 +68,11 @@ def test_a_match_is_played_again_from_its_id_or_its_link(daemon, starter, match,
 
     same = rerun(match, "--url", daemon.url)
     assert (same["diverged_at"], same["winner"]) == (None, same["recorded_winner"])
-    assert rerun(f"{daemon.url}/#replay={match}", "--param", "scanEvery=3")["diverged_at"] == 3
+    assert rerun(f"{daemon.url}/#replay={match}", "--param", "scanEvery=3")["diverged_at"] == 4  # Scanned in tick 1.
     by_link = marabunta("replay", f"{daemon.url}/api/matches/{match}/replay").out
     assert "bob spent " in by_link
     assert marabunta("replay", match, "--state-dir", daemon.state_dir).out == by_link
-    assert "no such match" in marabunta("replay", "feedbeef", "--url", daemon.url).error
+    assert "no finished match has that id" in marabunta("replay", "feedbeef", "--url", daemon.url).error
 
 
 def test_notes_are_for_the_team_and_the_organiser_only(daemon, match):
