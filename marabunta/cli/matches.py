@@ -80,11 +80,20 @@ def results(
 def _control(action: str, meaning: str, done: str) -> None:
     @app.command(action, help=meaning)
     def control(match: Id, state_dir: StateDir = None, url: Url = None) -> None:
-        result = Remote(state_dir, url).post(_path(match, action))
-        print(f"Match {match} is over. Winner: {_verdict(result)}" if result else f"Match {match} {done}")
+        _act(Remote(state_dir, url), match, action, done)
 
 
-_control("start", "Start a match with those who are there. A team that is alone wins by forfeit.", "is under way")
+@app.command()
+def start(match: Id, yes: Yes = False, state_dir: StateDir = None, url: Url = None) -> None:
+    """Start a match with those who are there. A team that is alone wins by forfeit."""
+    remote = Remote(state_dir, url)
+    if sys.stdin.isatty() and not yes and (preview := remote.get(_path(match, "start")))["outcome"] == "forfeit":
+        from marabunta.protocol.values import printable
+
+        typer.confirm(f"{printable(preview['message'])} Go on?", abort=True, err=True)
+    _act(remote, match, "start", "is under way")
+
+
 _control("pause", "Stop a match's clock. Its pilots stay connected.", "is paused")
 _control("resume", "Let a paused match go on.", "goes on")
 _control("abort", "End a match so that it counts for nobody. A tournament plays it again.", "is aborted")
@@ -157,6 +166,11 @@ def universe(
 
 def round_name(stage: dict[str, Any]) -> str:
     return f"round {stage['number']}" if stage["name"] == "round" else str(stage["name"])
+
+
+def _act(remote: Remote, match: str, action: str, done: str) -> None:
+    result = remote.post(_path(match, action))
+    print(f"Match {match} is over. Winner: {_verdict(result)}" if result else f"Match {match} {done}")
 
 
 def _rule(remote: Remote, path: str, preview: bool, yes: bool, **ruling: object) -> Any:

@@ -14,7 +14,7 @@ from marabunta.lobby.house import bot_behind
 from marabunta.lobby.lobby import Lobby
 from marabunta.match.modes import ARENA, Mode, mode_named
 from marabunta.protocol.api import NewTournament
-from marabunta.protocol.names import Spellings, name_key, tidy_name
+from marabunta.protocol.names import Spellings, name_key, new_name_fault, tidy_name
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal, name_fault
 
 MOST_TEAMS = 256
@@ -45,12 +45,15 @@ class Entries:
         mode = game_mode(mode_named(self._lobby.modes, name))
         if order.submitted and mode.turn_based:
             raise Refusal("invalid_mode", f"submitted bots play in real time, and {name} is played by turns")
-        teams = await self._qualified(order) + [self.team(typed) for typed in order.teams]
-        check_count(len(teams))
-        for team in teams:
-            if teams.count(team) > 1:
+        teams = await self._qualified(order)
+        check_count(len(teams) + len(order.teams))
+        entered = Spellings(teams)
+        for typed in order.teams:
+            if (team := self.team(typed, entered)) in teams:
                 hint = f"; call the second {team}-2" if team.startswith(HOUSE_PREFIX) else ""
                 raise Refusal("invalid_name", f"{team} is entered twice{hint}")
+            teams.append(team)
+            entered.add([team])
         return Tournament(
             order.name,
             order.format,
@@ -66,16 +69,16 @@ class Entries:
             hold=order.hold,
         )
 
-    def team(self, typed: str, entered: list[str] | None = None) -> str:
+    def team(self, typed: str, entered: Spellings) -> str:
         """The team that the organiser means, spelt as it logs in."""
-        if known := Spellings(entered or ()).find(typed):
+        if known := self._lobby.known_name(typed) or entered.find(typed):
             return known
         if (key := name_key(typed)).startswith(HOUSE_PREFIX):
             bot_behind(key)
             return key
-        if fault := name_fault(tidy_name(typed)):
+        if fault := new_name_fault(tidy_name(typed)):
             raise Refusal("invalid_name", f"{typed[:50]!r}: {fault}")
-        return self._lobby.spelling(typed)
+        return tidy_name(typed)
 
     async def versions(self, teams: list[str]) -> dict[str, int]:
         return await self.the_ladder().entries(teams)

@@ -11,11 +11,11 @@ ROUNDS_REMEMBERED = 3
 
 
 def plan_of(progress: Progress, mode: Mode) -> Plan:
-    tournament, unplayed = progress.tournament, list(progress.unplayed())
+    tournament = progress.tournament
     running = tournament.state == "running"
     due = [
         DueGame(series.next_game, seat_order(series, by_lot=mode.turn_based), _interrupted(series))
-        for index, series in unplayed
+        for index, series in progress.unplayed()
         if series.next_game and index < tournament.opened and not keeps_failing(series)
         if running or (index, series.teams) in tournament.rematches
     ]
@@ -25,7 +25,7 @@ def plan_of(progress: Progress, mode: Mode) -> Plan:
         no_show_seconds=tournament.no_show_seconds if running else None,
         due=due,
         still_in=progress.still_in(),
-        undecided={series.next_game for _, series in unplayed if series.next_game},
+        undecided=set(progress.next_games()),
         turned_up=_turned_up(progress),
         submitted=tournament.submitted,
     )

@@ -60,6 +60,15 @@ class Progress:
             if (series := self.rounds[index][position]).next_game:
                 yield index, series
 
+    def next_games(self) -> list[str]:
+        return [series.next_game for _, series in self.unplayed() if series.next_game]
+
+    def lost_in(self, trial: "Progress", running: set[str]) -> tuple[list[str], list[str]]:
+        """The games that a change takes away: those that counted, oldest first, and those that are `running`."""
+        undone = [self.games[game] for game in trial.displaced - self.displaced if not self.games[game].excluded]
+        undone.sort(key=lambda game: (game.ended_at, game.id))
+        return [game.id for game in undone], sorted(running.difference(trial.next_games()))
+
     def still_in(self) -> list[str]:
         """The teams that may have another game."""
         teams = [team for _, series in self.unplayed() for team in series.teams]
@@ -132,13 +141,13 @@ class Progress:
         self._review(team)
 
     def enter(self, team: str) -> None:
-        """A late team, or one that comes back. That one has lost its series of the rounds that are over."""
+        """A late team, or one that comes back. That one has its series again, but for those that are past making up."""
         tournament = self.tournament
         if team in tournament.withdrawn:
             self._undraw()
             lost = [
                 index
-                for index, played in enumerate(self.rounds[:-1])
+                for index, played in enumerate(self.rounds[: 0 if self.format.makes_up_games else -1])
                 for series in played
                 if series.decided_by == "withdrawal" and series.winner != team and team in series.teams
             ]
@@ -146,6 +155,7 @@ class Progress:
             tournament.withdrawn.remove(team)
             tournament.left_after_the_end = [other for other in tournament.left_after_the_end if other != team]
             self._review(team)
+            self._follow_winners()
             return
         if team in tournament.teams:
             raise Refusal("wrong_state", f"{team} is already in {tournament.name}")

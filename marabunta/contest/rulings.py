@@ -1,6 +1,6 @@
 """The organiser's changes to results, and what each would undo."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from hashlib import sha256
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from twisted.internet.defer import DeferredLock
 from marabunta.contest.progress import Progress
 from marabunta.contest.series import Game
 from marabunta.contest.tournaments import Tournaments
-from marabunta.contest.views import Edition
+from marabunta.contest.views import Ranking
 from marabunta.lobby.lobby import Lobby
 from marabunta.protocol.api import AffectedGame, Effects, MatchSummary
 from marabunta.protocol.names import Spellings
@@ -38,14 +38,14 @@ class Rulings:
     async def preview(self, match: str, change: Change) -> Effects:
         """What the ruling would do. An impossible one is refused."""
         before, summary = await self._results.get(match), await self._results.summary(match)
-        progress, rematch = self._tournaments.progress_with(summary), change is voided
-        (_check_rematch if rematch else _check_correction)(summary, progress)
+        running, rematch = self._tournaments.holding(summary), change is voided
+        (_check_rematch if rematch else _check_correction)(summary, running.progress if running else None)
         after = change(before)
-        if not progress:
+        if not running:
             return Effects()
-        trial = progress.copy()
-        trial.amend(Game.of(after, progress.tournament.submitted), rematch)
-        return _effects(progress, trial, self._tournaments.running_games(progress))
+        trial = running.progress.copy()
+        trial.amend(Game.of(after, running.tournament.submitted), rematch)
+        return _effects(running.progress, trial, running.running_games())
 
     async def _rule(self, match: str, change: Change, reason: str, confirm: Confirm) -> Result:
         async with self._one_at_a_time:
@@ -123,34 +123,26 @@ def _check_confirmed(effects: Effects, confirm: Confirm) -> None:
 
 
 def _effects(before: Progress, after: Progress, running: set[str]) -> Effects:
-    was_due, due = _next_games(before), _next_games(after)
-    undone = _finished(before, after.displaced - before.displaced)
-    stopped = [game for game in was_due.values() if game.match in running and game.match not in due]
-    lost = sorted(game.match for game in undone + stopped)
+    undone, stopped = before.lost_in(after, running)
+    restored, _ = after.lost_in(before, set())
+    was_due = set(before.next_games())
     return Effects(
         tournament=before.tournament.name,
-        undone=undone,
-        stopped=stopped,
-        restored=_finished(after, before.displaced - after.displaced),
-        new_games=[game for game in due.values() if game.match not in was_due],
+        undone=_affected(before, undone),
+        stopped=_affected(before, stopped),
+        restored=_affected(after, restored),
+        new_games=_affected(after, [game for game in after.next_games() if game not in was_due]),
         pauses=after.tournament.ruled,
-        champion_before=next(iter(Edition(before).podium), None),
-        champion_after=next(iter(Edition(after).podium), None),
-        token=sha256(" ".join(lost).encode()).hexdigest()[:12] if lost else None,
+        champion_before=next(iter(Ranking(before).podium), None),
+        champion_after=next(iter(Ranking(after).podium), None),
+        token=sha256(" ".join(sorted(undone + stopped)).encode()).hexdigest()[:12] if undone or stopped else None,
     )
 
 
-def _next_games(progress: Progress) -> dict[str, AffectedGame]:
-    ids = (series.next_game for _, series in progress.unplayed() if series.next_game)
-    return {game: _affected(progress, game, None) for game in ids}
-
-
-def _finished(progress: Progress, ids: Iterable[str]) -> list[AffectedGame]:
-    games = sorted((progress.games[game] for game in ids), key=lambda game: (game.ended_at, game.id))
-    return [_affected(progress, game.id, game.winner) for game in games if not game.excluded]
-
-
-def _affected(progress: Progress, game: str, winner: str | None) -> AffectedGame:
-    stage = progress.stage_of(game)
-    assert stage
-    return AffectedGame(game, stage, list(progress.series_with(game).teams), winner)
+def _affected(progress: Progress, games: list[str]) -> list[AffectedGame]:
+    winners = {game: progress.games[game].winner for game in games if game in progress.games}
+    return [
+        AffectedGame(game, stage, list(progress.series_with(game).teams), winners.get(game))
+        for game in games
+        if (stage := progress.stage_of(game))
+    ]

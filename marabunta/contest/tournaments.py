@@ -1,49 +1,26 @@
-"""Runs every tournament: each stored result, and each of the organiser's orders, moves it on."""
+"""Every tournament, and the organiser's orders to them."""
 
 from collections.abc import Container
 from functools import partial
 
-from twisted.internet.defer import Deferred, succeed
-from twisted.internet.interfaces import IDelayedCall
-
 from marabunta.contest import pace
 from marabunta.contest.entries import Entries, check_count
 from marabunta.contest.marks import Marks, exclusion
-from marabunta.contest.plans import keeps_failing, plan_of
 from marabunta.contest.progress import Progress
-from marabunta.contest.scheduler import Scheduler, game_mode
+from marabunta.contest.running import DOCUMENT, Running, Services
+from marabunta.contest.scheduler import Scheduler
 from marabunta.contest.series import Game
 from marabunta.contest.tournament import Tournament
 from marabunta.contest.views import Views
 from marabunta.lobby.lobby import Lobby
-from marabunta.match.modes import Mode, mode_named
+from marabunta.match.modes import Mode
 from marabunta.protocol.api import Deleted, Excluded, Hold, MatchSummary, NewTournament, TournamentView
 from marabunta.protocol.names import Spellings
 from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
-from marabunta.store import counting
 from marabunta.store.alerts import Alerts
 from marabunta.store.documents import Documents
 from marabunta.store.results import Results, Stored
-from marabunta.wall_time import wall_time
-
-DOCUMENT = "tournament"
-
-
-class Running:
-    """A tournament with what the server keeps beside it."""
-
-    def __init__(self, progress: Progress, scheduler: Scheduler) -> None:
-        self.progress, self.tournament = progress, progress.tournament
-        self.views = Views(progress, scheduler.game_state)
-        self.stored = self.tournament.copy()
-        self.displaced = progress.displaced.copy()
-        """As the store was last told."""
-        self.timer: IDelayedCall | None = None
-
-    def cancel_timer(self) -> None:
-        if self.timer and self.timer.active():
-            self.timer.cancel()
 
 
 class Tournaments:
@@ -56,21 +33,24 @@ class Tournaments:
         alerts: Alerts,
         no_show_seconds: float,
     ) -> None:
-        self._lobby, self._clock, self._scheduler = lobby, lobby.registry.clock, scheduler
-        self._results, self._documents, self._alerts = results, documents, alerts
+        self._lobby, self._scheduler, self._results, self._documents = lobby, scheduler, results, documents
+        self._marks = Marks(lobby.registry.clock, results, alerts)
+        self._services = Services(lobby.registry.clock, lobby.modes, scheduler, documents, self._marks, alerts)
         self._all: dict[str, Running] = {}
-        self._marks = Marks(self._clock, results, alerts)
         self.entries = Entries(lobby, lambda name: self._find(name).progress, no_show_seconds)
-        self.revision = 0
-        """Grows whenever any tournament changes."""
         scheduler.on_result = self._hear
+
+    @property
+    def revision(self) -> object:
+        """Changes whenever a result's round may have."""
+        return [(one.tournament.salt, one.tournament.orders, len(one.progress.games)) for one in self._all.values()]
 
     async def load(self) -> None:
         """Read the tournaments, and bring the ratings up to date, as after an upgrade or a stop in mid-ruling."""
         for tournament in await self._documents.all(DOCUMENT, Tournament):
             found = await self._results.of_tournament(tournament.name, partial(_stored_game, tournament))
             progress = Progress(tournament, (game for game, _ in found))
-            self._all[tournament.name] = Running(progress, self._scheduler)
+            self._all[tournament.name] = Running(progress, self._services)
             self._lobby.names.add(tournament.teams)
             for game, excluded in found:
                 if game.id in progress.games and exclusion(progress, game.id) != excluded:
@@ -81,16 +61,19 @@ class Tournaments:
 
     def resume(self) -> None:
         for running in self._all.values():
-            self._advance(running)
+            running.advance()
         self._scheduler.start()
 
     def stop(self) -> None:
         self._marks.stop()
         for running in self._all.values():
-            running.cancel_timer()
+            running.stop()
 
     def names(self) -> list[str]:
         return list(self._all)
+
+    def spelling(self, typed: str) -> str:
+        return Spellings(self._all).find(typed) or typed
 
     def views(self, name: str) -> Views:
         return self._find(name).views
@@ -98,10 +81,10 @@ class Tournaments:
     def view(self, name: str) -> TournamentView:
         return self.views(name).view()
 
-    def progress_with(self, match: MatchSummary) -> Progress | None:
+    def holding(self, match: Result | MatchSummary) -> Running | None:
         """The tournament that a result belongs to, unless that was deleted."""
         running = self._all.get(match.label or "")
-        return running.progress if running and match.id in running.progress.games else None
+        return running if running and match.id in running.progress.games else None
 
     def with_round(self, match: MatchSummary) -> MatchSummary:
         """The store knows the round only of a result that was set aside."""
@@ -136,10 +119,9 @@ class Tournaments:
         tournament = await self.entries.new_tournament(order)
         if taken := Spellings(self._all).find(order.name):
             raise Refusal("name_taken", f"there is already a tournament named {taken}")
-        tournament.ordered_at = wall_time(self._clock)
         self._lobby.names.add(tournament.teams)
-        self._all[order.name] = Running(Progress(tournament), self._scheduler)
-        await self._documents.put(DOCUMENT, order.name, tournament)
+        running = self._all[order.name] = Running(Progress(tournament), self._services)
+        await running.obey()
 
     async def delete(self, name: str, keep_results: bool | None = None, preview: bool = False) -> Deleted:
         """A finished one is taken for a rehearsal: unless told otherwise, its results stop counting."""
@@ -149,18 +131,14 @@ class Tournaments:
             raise Refusal("wrong_state", f"{name} is running; pause it first")
         discard = state == "finished" if keep_results is None else not keep_results
         counted = sum(not exclusion(progress, game) for game in progress.games)
-        deleted = Deleted(counted * discard, len(self.running_games(progress)))
+        deleted = Deleted(counted * discard, len(running.running_games()))
         if preview:
             return deleted
         if discard:
             await self._marks.discard(progress)
         if self._all.get(name) is running:
             del self._all[name]
-            self.revision += 1
-            running.cancel_timer()
-            self._alerts.clear(_stuck(name))
-            self._scheduler.drop(name)
-            await self._documents.delete(DOCUMENT, name)
+            await running.delete()
         await self._results.catch_up()
         return deleted
 
@@ -170,9 +148,9 @@ class Tournaments:
         tournament = running.tournament
         if tournament.state == "finished":
             raise Refusal("wrong_state", f"{name} is finished")
-        self._mode(tournament)
+        running.mode()
         tournament.state, tournament.ruled, tournament.rematches = "running", False, []
-        await self._obey(running)
+        await running.obey()
 
     async def pause(self, name: str) -> None:
         """Games that have started play on. The others wait, and nobody forfeits."""
@@ -181,7 +159,7 @@ class Tournaments:
         if tournament.state not in ("running", "paused"):
             raise Refusal("wrong_state", f"{name} is not running")
         tournament.state, tournament.ruled, tournament.rematches = "paused", False, []
-        await self._obey(running)
+        await running.obey()
 
     async def go(self, name: str) -> None:
         """End the wait for the next round, or for the games that a ruling called for."""
@@ -190,124 +168,57 @@ class Tournaments:
             await self.start(name)
         else:
             pace.go(running.tournament)
-            await self._obey(running)
+            await running.obey()
 
     async def set_hold(self, name: str, hold: Hold) -> None:
         running = self._find(name)
         running.tournament.hold = hold
-        await self._obey(running)
+        await running.obey()
 
     async def set_break(self, name: str, seconds: float) -> None:
         running = self._find(name)
         running.tournament.break_seconds = seconds
-        await self._obey(running)
+        await running.obey()
 
     async def withdraw(self, name: str, typed: str) -> None:
         running = self._find(name)
         if not (team := Spellings(running.tournament.teams).find(typed)):
             raise Refusal("unknown_team", f"{name} has no team named {typed[:50]!r}")
         running.progress.withdraw(team)
-        await self._obey(running)
+        await running.obey()
 
     async def enter(self, name: str, typed: str) -> None:
         tournament = self._find(name).tournament
-        team = self.entries.team(typed, tournament.teams)
+        team = typed if typed in tournament.teams else self.entries.team(typed, Spellings(tournament.teams))
         new = team not in tournament.teams
         versions = await self.entries.versions([team]) if tournament.submitted and new else {}
         running = self._find(name)
         check_count(len(running.tournament.teams) + new)
+        trial = running.progress.copy()
+        trial.enter(team)
+        if any(running.progress.lost_in(trial, running.running_games())):
+            raise Refusal("wrong_state", f"the place of {team} went to its rival, who has gone on to play in it")
         running.progress.enter(team)
         running.tournament.versions |= versions
         self._lobby.names.add([team])
-        await self._obey(running)
+        await running.obey()
 
     async def amend(self, result: Result, rematch: bool) -> None:
         """Follow a ruling that is stored."""
-        running = self._all.get(result.label or "")
-        if running and result.id in running.progress.games:
+        if running := self.holding(result):
             running.progress.amend(Game.of(result, running.tournament.submitted), rematch)
-            await self._obey(running)
+            await running.obey()
         await self._marks.save()
 
-    def running_games(self, progress: Progress) -> set[str]:
-        games = (series.next_game for _, series in progress.unplayed() if series.next_game)
-        return {game for game in games if self._scheduler.game_state(game) == "running"}
-
     def _hear(self, result: Result) -> None:
-        running = self._all.get(result.label or "")
-        if running and result.id not in running.progress.games:
-            running.progress.record(Game.of(result, running.tournament.submitted))
-            if exclusion(running.progress, result.id) != counting.excluded(result):
-                self._marks.note(running.progress, result.id)
-            self._advance(running)
-
-    def _obey(self, running: Running) -> Deferred[None]:
-        running.tournament.orders += 1
-        running.tournament.ordered_at = wall_time(self._clock)
-        return self._advance(running)
-
-    def _advance(self, running: Running) -> Deferred[None]:
-        """Doing it twice changes nothing. Fires after the first try at storing what did change."""
-        progress, tournament, now = running.progress, running.tournament, wall_time(self._clock)
-        running.cancel_timer()
-        if tournament.state != "created":
-            over = tournament.state == "finished"
-            more = progress.advance()  # One round a turn of the reactor, however many have no game to play.
-            if not over:
-                self._note_attendance(progress)
-            left = pace.open_round(progress, now)
-            if more or left:
-                running.timer = self._clock.callLater(0 if more else left or 0, self._advance, running)
-        storing = succeed(None)
-        if running.stored != tournament:
-            running.stored = tournament.copy()
-            storing = self._documents.put(DOCUMENT, tournament.name, tournament)
-        for game in running.displaced ^ progress.displaced:
-            self._marks.note(progress, game)
-        running.displaced = progress.displaced.copy()
-        self._marks.save_soon()
-        running.views.changed()
-        self.revision += 1
-        if tournament.state != "created":
-            self._hand_over(progress)
-        return storing
-
-    def _note_attendance(self, progress: Progress) -> None:
-        """A team that has had nobody to play has no result to show that it came."""
-        tournament, table = progress.tournament, progress.table
-        for team in tournament.teams:
-            line = table.lines[team]
-            unproven = (line.byes or line.given) and not line.missed and not table.has_come(team)
-            if unproven and (tournament.submitted or self._scheduler.is_here(team)):
-                tournament.attended.append(team)
-
-    def _hand_over(self, progress: Progress) -> None:
-        tournament, stuck = progress.tournament, _stuck(progress.tournament.name)
-        try:
-            mode = self._mode(tournament)
-        except Refusal as refusal:  # The settings have changed since it was created.
-            self._scheduler.drop(tournament.name)
-            if tournament.state != "finished":
-                self._alerts.sound(stuck, refusal.message)
-            return
-        if broken := [series for _, series in progress.unplayed() if keeps_failing(series)]:
-            self._alerts.sound(stuck, f"game {broken[0].games[-1].id} keeps failing; correct its result")
-        else:
-            self._alerts.clear(stuck)
-        self._scheduler.follow(tournament.name, plan_of(progress, mode))
-
-    def _mode(self, tournament: Tournament) -> Mode:
-        return game_mode(mode_named(self._lobby.modes, tournament.mode))
+        if running := self._all.get(result.label or ""):
+            running.hear(result)
 
     def _find(self, name: str) -> Running:
-        if not (found := self._all.get(name) or self._all.get(Spellings(self._all).find(name) or "")):
+        if not (found := self._all.get(name) or self._all.get(self.spelling(name))):
             raise Refusal("unknown_tournament", f"there is no tournament named {name[:50]!r}")
         return found
 
 
 def _stored_game(tournament: Tournament, stored: Stored) -> tuple[Game, Excluded | None]:
     return Game.of(stored.result, tournament.submitted, stored.old), stored.excluded
-
-
-def _stuck(name: str) -> str:
-    return f"Tournament {name} can't go on"

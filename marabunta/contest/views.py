@@ -18,8 +18,8 @@ GameState = Callable[[str], str | None]
 """The scheduler's word for a game that is not over."""
 
 
-class Edition:
-    """What holds from one change of a tournament to the next."""
+class Ranking:
+    """Worked out when first asked for, and good until the tournament changes."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
@@ -52,7 +52,7 @@ class Views:
         self.changed()
 
     def changed(self) -> None:
-        self._edition = Edition(self._progress)
+        self._ranking = Ranking(self._progress)
         for index, played in enumerate(self._progress.rounds[: self._progress.current]):
             self._encode(index, played)  # Now, or the first to ask for 255 rounds would hold up every battle.
 
@@ -63,7 +63,7 @@ class Views:
         return f"{one.orders}-{len(self._progress.games)}-{crc32(encode(steps)):x}"
 
     def summary(self) -> TournamentSummary:
-        progress, tournament, edition = self._progress, self._tournament, self._edition
+        progress, tournament, ranking = self._progress, self._tournament, self._ranking
         waiting, drawn = self._waiting(), len(progress.rounds)
         latest = next(reversed(progress.games.values()), None)
         break_ends = (tournament.round_ended_at or 0) + tournament.break_seconds
@@ -77,9 +77,9 @@ class Views:
             round=progress.format.stage(min(progress.current, drawn - 1)) if drawn else None,
             rounds_drawn=drawn,
             total_rounds=max(progress.format.total_rounds(), drawn),
-            champion=next(iter(edition.podium), None),
-            podium=edition.podium,
-            deciding_game=edition.deciding_game,
+            champion=next(iter(ranking.podium), None),
+            podium=ranking.podium,
+            deciding_game=ranking.deciding_game,
             third_place=tournament.third_place,
             submitted=tournament.submitted,
             break_seconds=tournament.break_seconds,
@@ -109,11 +109,11 @@ class Views:
             first_round=indices.start + 1,
             stages=list(map(progress.format.stage, indices)),
             rounds=rounds,
-            standings=self._edition.standings,
+            standings=self._ranking.standings,
         )
 
     def _states(self) -> tuple[str, ...]:
-        return tuple(self._game_state(series.next_game or "") or "" for _, series in self._progress.unplayed())
+        return tuple(self._game_state(game) or "" for game in self._progress.next_games())
 
     def _waiting(self) -> Waiting | None:
         tournament = self._tournament

@@ -35,7 +35,7 @@ class Contest(Service):
             self.lobby, self.scheduler, store.results, store.documents, store.alerts, server.no_show_seconds
         )
         self.show = Show(self.lobby, store.results, store.documents)
-        self.referee = referee.Referee(self.lobby, store.documents)
+        self.referee = referee.Referee(self.lobby, store.documents, self.scheduler)
         self.rulings = Rulings(self.lobby, self.tournaments, store.results)
 
     async def resume(self) -> None:

@@ -121,7 +121,8 @@ def add_public_routes(
     async def matches(request: Any) -> object:
         asked = query(request, MatchQuery)
         team = asked.team and sockets.lobby.spelling(asked.team)
-        filters = team, asked.mode, asked.kind, asked.tournament, asked.uncounted
+        label = asked.tournament and tournaments.spelling(asked.tournament)
+        filters = team, asked.mode, asked.kind, label, asked.uncounted
         return list(map(tournaments.with_round, await read(results.recent, asked.limit, asked.before, *filters)))
 
     @app.route("/api/matches/<match>", methods=["GET"])

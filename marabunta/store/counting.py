@@ -40,7 +40,7 @@ def rated_part(result: Result, recent: Callable[[str], set[int]]) -> Result | Un
     Teams choose their own practice, so it is not taken at its word. `recent` gives a player's rated practice of the
     last `MEETING_SECONDS`.
     """
-    if not was_played(result):
+    if not was_played(result) or len(result.teams) < 2:
         return "unplayed"
     if not result.rated:
         return "seed"

@@ -13,6 +13,7 @@ from tests.contest.reckoning import reckon_table
 from tests.support.rig import now
 
 TEAMS, CUPS = list("abcdef"), ["cup", "plate"]
+CLASSIC = set("def")
 STEPS, NO_SHOW = 30, 20
 SETTINGS = """fleet_vessels = 1
 fleet_points = 5
@@ -30,7 +31,7 @@ class History:
     def __init__(self, folder, seed):
         self.folder, self.random = folder, Random(seed)
         self.hall, self.here, self.ever_here = Hall(folder, SETTINGS), set(), set()
-        self.results, self.seen = {}, Counter()
+        self.results, self.seen, self.given_up, self.checked_at = {}, Counter(), set(), None
         self.entries = defaultdict(lambda: SimpleNamespace(withdrawn=set(), ever_withdrew=set(), kept_place=set()))
         self.log = []
 
@@ -80,8 +81,12 @@ class History:
 
     def end_a_game(self):
         games = [match.record for match in self.official() if not match.record.waiting and not match.paused]
-        able = [seat.name for record in games for seat in record.seats if seat.name in self.hall.players]
-        return able and self.hall.lose(self.note(self.random.choice(able)))
+        if able := [seat.name for record in games for seat in record.seats if seat.name in self.hall.players]:
+            match = self.hall.match_of(loser := self.note(self.random.choice(able)))
+            self.given_up.add(match.id)
+            match.surrender(self.hall.seat_of(loser))
+            self.hall.clock.advance(0.2)
+        return bool(able)
 
     def wait(self):
         self.pass_time(self.note(self.random.choice([3, 10, 25])))
@@ -162,7 +167,11 @@ class History:
     def settle(self):
         """Those who are here ask for their next game, as a bot does."""
         self.ever_here |= self.here
-        self.hall.come(*sorted(self.here))
+        hall = self.hall
+        for team in sorted(self.here & CLASSIC):
+            if team not in hall.players or hall.players[team].seat is not hall.seat_of(team):
+                hall.players[team] = hall.start(team)
+        hall.come(*sorted(self.here - CLASSIC))
         self.check_games()
 
     def pass_time(self, seconds):
@@ -175,13 +184,15 @@ class History:
     def check_games(self):
         due = Counter(team for match in self.official() for team in match.record.reserved)
         assert max(due.values(), default=0) <= 1, f"due in two places: {due}"
-        if self.seen["revision"] == (revision := id(self.hall) + self.hall.results.revision):
+        if self.checked_at == (revision := (self.hall, self.hall.results.revision)):
             return
-        self.seen["revision"] = revision
+        self.checked_at = revision
         for game in self.hall.stored():
             if game.id not in self.results:
                 result = self.results[game.id] = now(self.hall.results.get(game.id))
                 self.seen[game.excluded or game.ending] += 1
+                assert game.ending != "surrender" or game.id in self.given_up, "a relaunch or a drop gave a game up"
+                assert game.ending != "abandoned" or not game.counts, "a game that both sides left counts"
                 for team in (one.name for one in game.teams if game.ending == "forfeit" and one.rank > 1):
                     self.check_forfeit(team, result)
 
@@ -216,9 +227,7 @@ class History:
 def play_history(folder, seed):
     history = History(folder, seed)
     try:
-        seen = history.play()
+        return history.play()
     except Exception as fault:
         fault.add_note(f"History {seed}: {history.log}")
         raise
-    del seen["revision"]
-    return seen

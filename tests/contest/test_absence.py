@@ -95,12 +95,26 @@ def test_withdrawing_stops_a_running_game_and_entering_again_gives_it_back(hall)
     assert hall.play_out().champion == "a"
 
 
-def test_a_team_that_comes_back_has_lost_the_rounds_that_it_missed(hall):
-    hall.begin("round-robin", list("abcd"))
-    hall.order("withdraw", "a")
+@pytest.mark.parametrize(("format_", "losses"), [("round-robin", 0), ("swiss", 1)])
+def test_a_team_that_comes_back_makes_up_the_games_that_it_missed_except_in_a_swiss(hall, format_, losses):
+    hall.begin(format_, names(8))
+    hall.order("withdraw", "t00")
     hall.play_out(until=lambda: len(hall.view.rounds) == 2)
+    hall.order("enter", "t00")
+    assert {row.team: row.losses for row in hall.play_out().standings}["t00"] == losses
+
+
+def test_a_withdrawal_from_a_knockout_can_be_taken_back_until_the_rival_plays_on(hall):
+    hall.begin("knockout", list("abcd"))
+    hall.come("b", "c")
+    hall.lose("c")
+    hall.order("withdraw", "a")
     hall.order("enter", "a")
-    assert {row.team: row.points for row in hall.play_out().standings} == {"a": 2, "b": 2, "c": 1, "d": 1}
+    assert (hall.view.state, list(hall.games)) == ("running", [("a", "d")])
+    hall.order("withdraw", "a")
+    hall.come("b", "d")
+    with pytest.raises(Refusal, match="the place of a went to its rival"):
+        hall.order("enter", "a")
 
 
 def test_a_champion_who_goes_home_keeps_the_title_and_gives_up_the_place_in_the_finals(hall):
@@ -146,7 +160,7 @@ def test_a_late_team_takes_the_place_of_a_bye_in_a_knockout(hall):
         ("withdraw", "z", "has no team named 'z'"),
         ("withdraw", "a", "needs two teams"),
         ("enter", "A", "a is already in cup"),
-        ("enter", " ", "1 to 40 characters"),
+        ("enter", " ", "can't be blank"),
         ("enter", "house:nobody", "the house bots are"),
     ],
 )

@@ -41,12 +41,12 @@ async def play_a_game(server):
     """The first team of the first open pairing wins, by forfeit. Gives the game's id."""
     view = await server.api("GET", "/api/tournament?name=cup&first=-1")
     pairing = next(pairing for pairing in view["rounds"][0] if not pairing["decided"])
-    game, stored = pairing["games"][-1]["match"], server.game.tournaments.revision
+    game, before = pairing["games"][-1]["match"], server.game.tournaments.revision
     player = await server.login(pairing["teams"][0], bot=True)
     await player.do("match.quick", mode="arena")
     await server.api("POST", f"/api/admin/matches/{game}/start")
     await server.advance(0.1)
-    await server.until(lambda: server.game.tournaments.revision > stored)
+    await server.until(lambda: server.game.tournaments.revision != before)
     player.transport.abortConnection()
     await server.until(lambda: not server.service.sockets.connections)
     return game

@@ -26,7 +26,7 @@ def test_a_forced_start_fills_a_room_with_bots(hall):
 
 def test_the_bench_is_not_a_game(hall):
     hall.begin("knockout", ["a", "b"])
-    (bench,) = [match for match in hall.matches.values() if match.record.kind == "bench"]
+    (bench,) = hall.lobby.registry.benches.values()
     with pytest.raises(Refusal, match="not a game"):
         hall.referee.find(bench.id)
 

@@ -91,7 +91,7 @@ def test_bots_are_fetched_from_practice(hall, mode, practice_seconds):
     hall.begin("knockout", ["a", "b"], mode=mode)
     hall.come("a", "b", mode=mode)
     assert not hall.games["a", "b"].record.waiting
-    assert [result.ending for result in hall.stored()] == ["aborted"] * bool(practice_seconds)
+    assert [result.ending for result in hall.stored()] == ["called_away"] * bool(practice_seconds)
 
 
 def test_a_person_is_not_pulled_out_of_a_battle(hall):
@@ -146,6 +146,10 @@ def test_a_tournament_whose_mode_is_gone_tells_the_organiser(tmp_path, no_fsync)
         ({"teams": ["a"]}, "2 to 256 teams"),
         ({"teams": names(257)}, "2 to 256 teams"),
         ({"teams": ["a", "a"]}, "a is entered twice"),
+        ({"teams": ["Zoé  Crew", "zoe\u0301 crew"]}, "Zoé Crew is entered twice"),
+        ({"teams": ["a", "\u200d"]}, "can't be blank"),
+        ({"third_place": True}, "only a knockout"),
+        ({"top": 2}, "needs a tournament or the ladder"),
         ({"teams": ["house:ace", "house:ace"]}, "call the second house:ace-2"),
         ({"teams": ["a", "house:nobody"]}, "the house bots are"),
         ({"teams": ["a", "admin"]}, "reserved"),
