@@ -1,20 +1,18 @@
-"""Try it: marabunta simulate examples/first_bot.py hunter"""
+"""Try it: marabunta simulate examples/first_bot.py cadet --mode league"""
 
 from marabunta.bots import Bot, Vessel
 
 
 class FirstBot(Bot):
-    fleet = [(3, 2, 0, 3)] * 3  # Hull, attack, speed and radar, for each vessel.
-
     def on_tick(self, vessel: Vessel) -> None:
         enemy = vessel.nearest_enemy()
         if not vessel.can_afford(20):
             return
-        if vessel.since_scan > 3:
+        if vessel.since_scan > 2:
             vessel.scan()
-        elif enemy is None:
-            vessel.move_toward(tuple(self.random.randrange(length) for length in self.chart.torus.size))
-        elif vessel.distance(enemy) < 8 and vessel.shot_is_clear(enemy):
+        elif enemy and vessel.distance(enemy) < 10 and vessel.shot_is_clear(enemy):
             vessel.fire_torpedo(vessel.aim(enemy))
+        elif self.beacons:
+            vessel.move_toward(self.beacons[vessel.number % len(self.beacons)], stop_at=3)
         else:
-            vessel.move_toward(enemy, stop_at=4)
+            vessel.move_toward(enemy or tuple(map(self.random.randrange, self.chart.torus.size)), stop_at=4)
