@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from html import escape, unescape
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
+from marabunta.bots import starters
 from marabunta.http.guide_diagram import state_diagram
 from marabunta.http.guide_numbers import WORDS, with_numbers
 from marabunta.match.modes import Mode
@@ -13,6 +17,7 @@ LANGUAGES = tuple(WORDS)
 ORIGINAL = "en"
 CHAPTERS = {"guide": "/guide", **{name: f"/guide/{name}" for name in ("bots", "protocol", "tactics")}}
 """The pages of the docs that the server has, in reading order, and where."""
+STARTER = "/guide/starters/{}.zip"
 
 
 def sources(docs: Path) -> dict[tuple[str, str], Path]:
@@ -20,6 +25,15 @@ def sources(docs: Path) -> dict[tuple[str, str], Path]:
     folders = {language: docs if language == ORIGINAL else docs / language for language in LANGUAGES}
     paths = {(name, language): folder / f"{name}.md" for name in CHAPTERS for language, folder in folders.items()}
     return {key: path for key, path in paths.items() if path.exists()}
+
+
+@cache
+def starter_zip(language: str) -> bytes:
+    content = BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for name, data in starters.starter_files(language).items():
+            archive.writestr(f"{language}-bot/{name}", data)
+    return content.getvalue()
 
 
 class Guide:
@@ -59,6 +73,8 @@ class Guide:
 def _as_html(source: str) -> str:
     from markdown_it import MarkdownIt  # Loaded by the first reader, and not by every start.
 
+    downloads = " · ".join(f"[{language}-bot.zip]({STARTER.format(language)})" for language in starters.LANGUAGES)
+    source = re.sub(r"<!--table starters-->\n\n((?:\|.*\n)+)", rf"\1\n{downloads}\n", source)
     source = re.sub("<!--.*?-->", "", source)
     source = re.sub(r"\[(?P<text>[^]]+)\]\((?:\.\./|fr/)?(?P<page>[\w./]+)\.md(?P<section>#[\w-]+|)\)", _link, source)
     html = str(MarkdownIt("js-default").render(source))

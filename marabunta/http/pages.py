@@ -8,7 +8,8 @@ from klein import Klein
 from twisted.web.http import CACHED
 from werkzeug.http import parse_accept_header
 
-from marabunta.http.guide import CHAPTERS, LANGUAGES, ORIGINAL, Guide
+from marabunta.bots import starters
+from marabunta.http.guide import CHAPTERS, LANGUAGES, ORIGINAL, STARTER, Guide, starter_zip
 from marabunta.http.routes import set_type
 from marabunta.match.modes import Mode
 from marabunta.protocol.values import Refusal
@@ -47,6 +48,12 @@ def add_page_routes(app: Klein, modes: dict[str, Mode], *settings: object) -> No
         request.setHeader("Vary", "Accept-Language, Cookie")
         frame = files["guide.html"].decode().replace('lang="en"', f'lang="{language}"')
         return send(request, "guide.html", frame.replace("<!--guide-->", guide.html(chapter, language)).encode())
+
+    @app.route(STARTER.format(f"<any({','.join(starters.LANGUAGES)}):language>"), methods=["GET"])
+    def starter(request: Any, language: str) -> bytes:
+        set_type(request, "application/zip")
+        request.setHeader("Content-Disposition", f'attachment; filename="{language}-bot.zip"')
+        return starter_zip(language)
 
     @app.route("/static/<path:name>", methods=["GET"])
     def static(request: Any, name: str) -> bytes:

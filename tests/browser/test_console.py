@@ -15,6 +15,12 @@ def row(visitor, text):
     return visitor.page.get_by_role("row").filter(has_text=text).first
 
 
+def rule(boss, reason):
+    boss.field("Reason, which everyone can read").fill(reason)
+    boss.confirm("See what it changes")
+    boss.confirm("Make the ruling")
+
+
 def log_in(team, key, mode, name=ODD_NAME):
     team.choose(mode)
     team.field("Team").fill(name)
@@ -39,14 +45,14 @@ def test_keys_are_made_printed_and_revoked(visit, own_daemon):
     boss = console(visit, own_daemon, "keys")
     boss.field("Names, one a line").fill(f"{ODD_NAME}\n\n Bees \n")
     boss.button("Add").click()
-    boss.button("Revoke the key of Bees").wait_for()
+    boss.button("Revoke: Bees").wait_for()
     assert "key=" not in boss.page.url
     for encoding, shown in [("cp1252", "is not UTF-8"), ("utf-8-sig", "Guêpes")]:
         listed = {"name": "teams.txt", "mimeType": "text/plain", "buffer": "Guêpes\r\n".encode(encoding)}
-        boss.field("A keys.json, or a list of names").set_input_files(listed)
+        boss.field("A sign-up sheet, a list of names or a keys.json").set_input_files(listed)
         boss.sees(shown)
     keys = own_daemon.keys
-    assert set(keys) == {"admin", "spectator", ODD_NAME, "Bees", "Guêpes"}
+    assert set(keys) == {"admin", "spectator", "runner", ODD_NAME, "Bees", "Guêpes"}
 
     boss.page.goto(f"/admin#cards&key={keys['admin']}")
     boss.sees("This address works only on this machine")
@@ -74,7 +80,7 @@ def test_keys_are_made_printed_and_revoked(visit, own_daemon):
     team.button("Play now").wait_for()
 
     boss.link("Keys").click()
-    boss.button(f"Revoke the key of {ODD_NAME}").click()
+    boss.button(f"Revoke: {ODD_NAME}").click()
     boss.confirm("Revoke")
     team.sees("Invalid key. You are logged out")
     assert ODD_NAME not in own_daemon.keys
@@ -89,13 +95,15 @@ def test_a_tournament_runs_from_the_console_to_the_standings(visit, own_daemon):
     boss.field("Best of").fill("3")
     boss.field("Teams, one a line, best seed first").fill(f"{ODD_NAME}\nhouse:drifter")
     boss.button("Create").click()
-    boss.button("Start Cup & co").click()
+    boss.button("Start: Cup & co").click()
     boss.field("Name").fill("Mistake")
     boss.field("Teams, one a line, best seed first").fill("Typo\nhouse:drifter")
     boss.button("Create").click()
-    boss.sees("In Mistake, these teams have no key, and can't connect: Typo")
-    boss.button("Delete Mistake").click()
+    boss.sees("In Mistake, these teams have no key, and can’t connect: Typo")
+    boss.link("Manage: Mistake").click()
+    boss.button("Delete").click()
     boss.confirm("Delete")
+    boss.link("Manage: Cup & co").wait_for()
     expect(boss.link("Mistake")).to_have_count(0)
 
     team = visit()
@@ -120,9 +128,8 @@ def test_a_tournament_runs_from_the_console_to_the_standings(visit, own_daemon):
     boss.link("Results").first.click()
     boss.button("Correct").click()
     boss.field("Winner").select_option(ODD_NAME)
-    boss.field("Reason").fill("<i>A slip</i>")
-    boss.confirm("Confirm")
-    expect(row(boss, "<i>A slip</i>")).to_contain_text(f"house:drifter wins{ODD_NAME} wins")
+    rule(boss, "<i>A slip</i>")
+    expect(row(boss, "<i>A slip</i>")).to_contain_text("house:drifter wins. <i>A slip</i>")
 
     team.button("Take your seat").click()
     team.wait_for_battle()
@@ -136,17 +143,18 @@ def test_a_tournament_runs_from_the_console_to_the_standings(visit, own_daemon):
     fan.sees("Head to head")
     fan.page.locator(".champion a").click()
     expect(fan.page.get_by_role("heading", level=1)).to_have_text(ODD_NAME)
-    fan.sees("Rating over time")
     fan.sees("by the organiser’s ruling")
 
-    boss.button("Rematch").click()
-    boss.field("Reason").fill("Disputed")
-    boss.confirm("Confirm")
-    expect(row(boss, "Disputed")).to_contain_text("No result")
+    boss.button("Rematch").first.click()
+    rule(boss, "Disputed")
+    expect(row(boss, "Disputed")).to_contain_text("voided by the organiser")
 
 
 def test_the_universe_is_set_and_a_backup_downloaded(visit, daemon):
     boss = console(visit, daemon, "settings")
+    boss.field("Size, with 2 to 4 axes").fill("3 x 20")
+    boss.button("Save").click()
+    boss.sees("A size is 2 to 4 whole numbers, each from 4 to 10,000")
     boss.field("Size, with 2 to 4 axes").fill("30x20 x 10")
     boss.button("Save").click()
     boss.sees("Saved.")

@@ -1,34 +1,26 @@
 /** The organiser's side of the HTTP API. */
-import { call } from "../lib/http.js";
-import { thisTab } from "../lib/memory.js";
+import { h } from "../lib/dom.js";
+import { Keyholder, withQuery } from "../lib/http.js";
+import { t } from "../lib/language.js";
+import { button } from "../lib/widgets.js";
 
 export const ADMIN_KEY = "adminKey";
 export const REFRESH_MS = 1500;
 
-/** @param {string} path @param {RequestInit} [options] */
-function send(path, options) {
-  const headers = { Authorization: `Bearer ${thisTab.get(ADMIN_KEY, "")}`, "Content-Type": "application/json" };
-  return call(`admin/${path}`, { ...options, headers });
-}
+export const admin = new Keyholder(ADMIN_KEY, (path, query) => withQuery(`admin/${path}`, query));
 
-/** @param {string} path */
-const read = async (path) => (await send(path)).json();
+/** @returns {Promise<Api.Overview>} */
+export const overview = () => admin.get("overview");
 
-export const admin = {
-  /** @returns {Promise<Api.Overview>} */
-  overview: () => read("overview"),
-  /** @returns {Promise<Record<string, string>>} */
-  keys: () => read("keys"),
-  /** @returns {Promise<Api.Correction[]>} */
-  corrections: () => read("corrections"),
-  backup: async () => (await send("backup")).blob(),
-  /** @param {string} path @param {object} [body] */
-  post: async (path, body) => (await send(path, { method: "POST", body: body && JSON.stringify(body) })).json(),
-};
+/** @param {string} text */
+export const alertBox = (text) => h("p.alert", { role: "alert" }, text);
 
-/** The names in a text box, one a line. @param {HTMLTextAreaElement} box */
-export const namesIn = (box) =>
-  box.value
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
+/**
+ * One of a list's buttons, which a screen reader must tell from those of the other rows.
+ * @param {string} label @param {string} subject @param {() => unknown} action @param {Attributes} [attributes]
+ */
+export const rowButton = (label, subject, action, attributes) =>
+  button(label, action, { "aria-label": t("console.action", { action: label, subject }), ...attributes });
+
+/** A file's name, with the time in it. @param {string} stem */
+export const stamped = (stem) => `${stem}-${new Date().toISOString().slice(0, 19).replaceAll(":", "")}.zip`;

@@ -1,136 +1,97 @@
-/** Teams' keys, and the cards that hand them out. */
-import { addressField, isLoopback, publicHost } from "../lib/address.js";
+/** Teams' keys. */
 import { fill, h, refresh } from "../lib/dom.js";
-import { socketAddress } from "../lib/http.js";
-import { thisTab } from "../lib/memory.js";
+import { list, t } from "../lib/language.js";
+import { columns } from "../lib/listings.js";
 import { route } from "../lib/shell.js";
-import { ask, attempt, button, checkbox, field, form, note, panel, table } from "../lib/widgets.js";
-import { ADMIN_KEY, admin, namesIn } from "./client.js";
+import { ask, attempt, checkbox, field, form, note, panel, table } from "../lib/widgets.js";
+import { admin, overview, rowButton } from "./client.js";
+import { namesIn, sheetField } from "./sheets.js";
 
-const STAFF = ["admin", "spectator"];
-const WARNINGS = {
-  Rotate: "The old key stops working at once.",
-  Revoke: "The key stops working, and its connections close.",
-};
-
-/** @returns {Promise<[string, string][]>} */
-export async function teamKeys() {
-  return Object.entries(await admin.keys()).filter(([name]) => !STAFF.includes(name));
+/**
+ * The teams' order comes apart from their keys, since an object puts a name such as "42" first.
+ * @returns {Promise<{teams: string[], keys: Record<string, string>}>}
+ */
+export async function allKeys() {
+  const [{ teams }, keys] = await Promise.all([overview(), admin.get("keys")]);
+  return { teams, keys };
 }
 
-/** A name in the wrong encoding would get a key that its team can't use, so nothing is guessed. @param {File} file */
-async function textOf(file) {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
-  } catch {
-    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8 and import it again.`);
+/** @param {() => Promise<void>} reload */
+function importer(reload) {
+  const report = h("div", { role: "status" });
+  /** @param {Api.ImportPreview} preview @param {Api.Sheet} sheet */
+  async function bringIn(preview, sheet) {
+    const { changed } = preview;
+    const replace = changed.length > 0;
+    const warning = note(t("keys.replaced", { count: changed.length, teams: list(changed) }));
+    fill(report);
+    if (replace && !(await ask(t("keys.replaceTitle"), warning, t("keys.replace")))) return;
+    await admin.post("keys/import", { ...sheet, replace });
+    const kinds = /** @type {const} */ (["added", "changed", "unchanged"]).filter((kind) => preview[kind].length);
+    const lines = kinds.map((kind) =>
+      t(`keys.report.${kind}`, { count: preview[kind].length, teams: list(preview[kind]) }),
+    );
+    fill(report, lines.map(note));
+    await reload();
   }
+  return [sheetField(t("keys.file"), "keys/import/preview", bringIn), report];
 }
 
 export async function keysView() {
-  const list = h("div");
-  const projector = h("a.button", { target: "_blank" }, "Open the projector");
+  const listing = h("div");
+  const projector = h("a.button", { target: "_blank" }, t("keys.projector"));
   // The console is often on a screen that others can see.
   let revealed = false;
 
-  /** @param {keyof WARNINGS} verb @param {string} name */
+  /** @param {"rotate" | "revoke"} verb @param {string} name */
   function change(verb, name) {
+    const label = t(`keys.verb.${verb}`);
     const act = async () => {
-      if (!(await ask(`${verb} the key of ${name}?`, note(WARNINGS[verb]), verb))) return;
-      const changed = await admin.post(`keys/${verb.toLowerCase()}`, { names: [name] });
-      if (name === "admin") thisTab.set(ADMIN_KEY, changed.admin);
+      if (!(await ask(t(`keys.sure.${verb}`, { name }), note(t(`keys.effect.${verb}`)), label))) return;
+      const changed = await admin.post(`keys/${verb}`, { names: [name] });
+      if (name === "admin") admin.key = changed.admin;
       await load();
     };
-    return button(verb, act, { "aria-label": `${verb} the key of ${name}`, class: verb === "Revoke" && "danger" });
+    return rowButton(label, name, act, { class: verb === "revoke" && "danger" });
   }
 
   async function load() {
-    const keys = await admin.keys();
-    projector.href = `/#projector&key=${encodeURIComponent(keys.spectator)}`;
-    const rows = Object.entries(keys).map(([name, key]) => {
-      const team = !STAFF.includes(name);
+    const { teams, keys } = await allKeys();
+    projector.href = `/projector#key=${encodeURIComponent(keys.spectator)}`;
+    const staff = Object.keys(keys).filter((name) => !teams.includes(name));
+    const rows = [...staff, ...teams].map((name) => {
+      const team = !staff.includes(name);
       const actions = [
-        team && h("a.button", { href: route("cards", name) }, "Card"),
-        change("Rotate", name),
-        team && change("Revoke", name),
+        team && h("a.button", { href: route("cards", name) }, t("keys.card")),
+        change("rotate", name),
+        team && change("revoke", name),
       ];
-      return [
-        team ? h("bdi", name) : h("i", name),
-        h("code", revealed ? key : "••••••••"),
-        h("div.row.end.tight", actions),
-      ];
+      const key = h("code", revealed ? keys[name] : "••••••••");
+      return [team ? h("bdi", name) : h("i", name), key, h("div.row.end.tight", actions)];
     });
-    refresh(list, [keys, revealed], () => table(["Name", "Key", ""], rows));
+    refresh(listing, [keys, revealed], () => table([...columns(["console.name", "keys.key"]), ""], rows));
   }
 
   const names = h("textarea", { rows: 5, required: true });
   const add = async () => {
+    if (!namesIn(names).length) throw new Error(t("sheet.noName"));
     await admin.post("keys/add", { names: namesIn(names) });
     names.value = "";
     await load();
   };
-  const importFile = async () => {
-    const [file] = picker.files ?? [];
-    picker.value = "";
-    if (file) await admin.post("keys/import", { text: await textOf(file) }).then(load);
-  };
-  const picker = h("input", { type: "file", onchange: () => attempt(importFile) });
-  const reveal = checkbox("Show keys", false, (on) => {
+  const reveal = checkbox(t("keys.reveal"), false, (on) => {
     revealed = on;
     attempt(load);
   });
   await load();
+  const links = h("div.row.push", projector, h("a.button", { href: "#cards" }, t("keys.cards")));
   return h(
     "div.columns",
-    panel(
-      "Keys",
-      h("div.row", reveal, h("div.row.push", projector, h("a.button", { href: "#cards" }, "Key cards"))),
-      list,
-    ),
+    panel(t("console.tab.keys"), h("div.row", reveal, links), listing),
     h(
       "div.stack",
-      panel("Add teams", form("Add", add, field("Names, one a line", names))),
-      panel("Import", field("A keys.json, or a list of names", picker)),
+      panel(t("keys.addTeams"), form(t("keys.add"), add, field(t("keys.names"), names))),
+      panel(t("keys.import"), importer(load)),
     ),
   );
-}
-
-/** @param {string} only one team, or none for all */
-export async function cardsView(only) {
-  const teams = (await teamKeys()).filter(([name]) => !only || name === only);
-  const sheet = h("div.cards");
-  const warning = h(
-    "p.alert.unprinted",
-    { role: "alert" },
-    "This address works only on this machine. Enter the server’s name or network address, with its port.",
-  );
-  /** @param {[string, string]} team */
-  const card = ([name, key]) => {
-    const facts = {
-      Key: key,
-      Bots: socketAddress(publicHost()),
-      "Page and guide": `${location.protocol}//${publicHost()}/`,
-    };
-    const lines = Object.entries(facts).map(([term, value]) => [h("dt", term), h("dd", h("code", value))]);
-    return h(
-      "article.card",
-      h("p.brand", h("img", { src: "/static/icon.svg", alt: "" }), "Marabunta"),
-      h("h2", h("bdi", name)),
-      h("dl", lines),
-    );
-  };
-  const deal = () => {
-    warning.hidden = !isLoopback(publicHost());
-    fill(sheet, teams.length ? teams.map(card) : note("No team has a key yet."));
-  };
-  deal();
-  return [
-    h(
-      "div.row.bottom.unprinted",
-      addressField(deal),
-      button("Print", () => print(), { class: "primary" }),
-    ),
-    warning,
-    sheet,
-  ];
 }

@@ -1,42 +1,40 @@
-/** The universe of arenas and official matches, and the backup. */
+/** The universe of arenas, and the backup. */
 import { h, setText } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { button, field, form, note, panel } from "../lib/widgets.js";
-import { admin } from "./client.js";
+import { admin, overview, stamped } from "./client.js";
 
-async function downloadBackup() {
-  const href = URL.createObjectURL(await admin.backup());
-  h("a", { href, download: `marabunta-${new Date().toISOString().slice(0, 19).replaceAll(":", "")}.zip` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+const [SHORTEST_AXIS, LONGEST_AXIS] = [4, 10_000];
+
+/** @param {string} text */
+function sizeIn(text) {
+  const size = text.split(/\s*[x×*,]\s*|\s+/i).map(Number);
+  const fits = size.every((cells) => Number.isInteger(cells) && cells >= SHORTEST_AXIS && cells <= LONGEST_AXIS);
+  if (fits && size.length >= 2 && size.length <= 4) return size;
+  throw new Error(t("universe.badSize", { least: SHORTEST_AXIS, most: LONGEST_AXIS }));
 }
 
 export async function settingsView() {
-  const { universe } = await admin.overview();
-  const size = h("input", {
-    required: true,
-    value: universe.size.join(" × "),
-    pattern: "\\s*\\d+(\\s*[x×, ]\\s*\\d+){1,3}\\s*",
-  });
-  const seconds = { type: "number", min: 0, step: "any" };
-  const start = h("input", { ...seconds, value: universe.apocalypseSeconds, placeholder: "Never" });
+  const { universe } = await overview();
+  const size = h("input", { required: true, value: universe.size.join(" × ") });
+  const seconds = { type: "number", min: 0, max: 10_000_000, step: "any" };
+  const start = h("input", { ...seconds, value: universe.apocalypseSeconds, placeholder: t("universe.never") });
   const interval = h("input", { ...seconds, value: universe.apocalypseIntervalSeconds, required: true });
-  const saved = h("p.note", { role: "status" }, "It applies to arenas and official matches that open from now on.");
+  const saved = h("p.note", { role: "status" }, t("universe.scope"));
   const save = async () => {
-    const apocalypse = {
+    /** @type {Api.Universe} */
+    const now = await admin.post("universe", {
+      size: sizeIn(size.value.trim()),
       apocalypseSeconds: start.value ? start.valueAsNumber : null,
       apocalypseIntervalSeconds: interval.valueAsNumber,
-    };
-    /** @type {Api.Universe} */
-    const now = await admin.post("universe", { size: size.value.match(/\d+/g)?.map(Number), ...apocalypse });
-    setText(saved, `Saved. New arenas and official matches are ${now.size.join(" × ")}.`);
+    });
+    setText(saved, t("universe.saved", { size: now.size.join(" × ") }));
   };
-  const apocalypse = h("div.pair", field("Apocalypse from (s)", start), field("Then every (s)", interval));
+  const apocalypse = h("div.pair", field(t("universe.apocalypse"), start), field(t("universe.interval"), interval));
+  const backup = button(t("backup.download"), () => admin.download("backup", stamped("marabunta")));
   return h(
     "div.tiles.wide",
-    panel("Universe", form("Save", save, field("Size, with 2 to 4 axes", size), apocalypse, saved)),
-    panel(
-      "Backup",
-      note("A zip of the server’s state, taken while it runs. It holds every key, so keep it safe."),
-      h("div", button("Download a backup", downloadBackup)),
-    ),
+    panel(t("universe.title"), form(t("console.save"), save, field(t("universe.size"), size), apocalypse, saved)),
+    panel(t("backup.title"), note(t("backup.contents")), h("div", backup)),
   );
 }

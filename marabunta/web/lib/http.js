@@ -1,4 +1,6 @@
 /** The HTTP API. */
+import { h } from "./dom.js";
+import { thisTab } from "./memory.js";
 
 /** A request that the server turned down, over HTTP or the WebSocket. */
 export class Refusal extends Error {
@@ -27,10 +29,77 @@ export async function call(path, options) {
   throw new Refusal(response.status === 401 ? "unauthorised" : problem.code, problem.message);
 }
 
-/** @param {string} path @param {Record<string, string>} [query] empty values are left out */
-export async function get(path, query = {}) {
+/** @param {string} path @param {Record<string, string>} query empty values are left out */
+export function withQuery(path, query) {
   const search = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
-  return (await call(search ? `${path}?${search}` : path)).json();
+  return search ? `${path}?${search}` : path;
+}
+
+/** @param {string} path @param {Record<string, string>} [query] */
+export const get = async (path, query = {}) => (await call(withQuery(path, query))).json();
+
+/**
+ * The routes behind a key, which this tab remembers. A refused key is forgotten, and fires "refused":
+ * each further try would slow the answers to whoever has the right one.
+ */
+export class Keyholder extends EventTarget {
+  refused = false;
+  #memory;
+  #address;
+
+  /** @param {string} memory the name that the key is kept under @param {(path: string, query: Record<string, string>) => string} address */
+  constructor(memory, address) {
+    super();
+    this.#memory = memory;
+    this.#address = address;
+  }
+
+  get key() {
+    return thisTab.get(this.#memory, "");
+  }
+
+  set key(key) {
+    this.refused = false;
+    thisTab.set(this.#memory, key);
+  }
+
+  /** @param {string} path @param {Record<string, string>} [query] */
+  async get(path, query) {
+    return (await this.#send(path, query)).json();
+  }
+
+  /** @param {string} path @param {object} [body] a Blob goes as it is @param {Record<string, string>} [query] */
+  async post(path, body = {}, query) {
+    const content = body instanceof Blob ? body : new Blob([JSON.stringify(body)], { type: "application/json" });
+    return (await this.#send(path, query, { method: "POST", body: content })).json();
+  }
+
+  /** @param {string} path @param {string} name of the file */
+  async download(path, name) {
+    save(await (await this.#send(path)).blob(), name);
+  }
+
+  /** @param {string} path @param {Record<string, string>} [query] @param {RequestInit} [options] */
+  async #send(path, query = {}, options = {}) {
+    const { key } = this;
+    try {
+      return await call(this.#address(path, query), { ...options, headers: { Authorization: `Bearer ${key}` } });
+    } catch (error) {
+      if (refusedAs(error, "unauthorised") && key === this.key) {
+        this.key = "";
+        this.refused = true;
+        this.dispatchEvent(new Event("refused"));
+      }
+      throw error;
+    }
+  }
+}
+
+/** Hand a file to the user. @param {Blob} content @param {string} download its name */
+export function save(content, download) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @param {string} id */

@@ -88,7 +88,7 @@ declare namespace Api {
     number: number;
     name: "final" | "quarter-final" | "round" | "semi-final" | "third place";
   }
-  interface RulingView {
+  interface LastRuling {
     at: number;
     reason: string | null;
     winnerBefore: string | null;
@@ -109,7 +109,7 @@ declare namespace Api {
     excluded: "deleted" | "deserted" | "displaced" | "ending" | null;
     rated: boolean;
     unrated: "house" | "repeat" | "seed" | "unplayed" | null;
-    ruling: RulingView | null;
+    ruling: LastRuling | null;
   }
   interface Standing {
     team: string;

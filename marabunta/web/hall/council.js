@@ -1,6 +1,6 @@
 /** The hourly call to the Ants' Diplomatic Council. */
 import { every, h, refresh } from "../lib/dom.js";
-import { count } from "../lib/words.js";
+import { t } from "../lib/language.js";
 
 const NOTICE_MINUTES = 5;
 
@@ -13,11 +13,8 @@ export function councilCall(minute, signal) {
     call.classList.toggle("sitting", wait === 0);
     refresh(call, wait, () => {
       if (wait > NOTICE_MINUTES) return null;
-      const words = wait ? `meets in ${count(wait, "minute")}` : "is sitting now. Every team: send your emissary!";
-      return [
-        h("img", { src: "/static/icon.svg", alt: "" }),
-        h("p", h("strong", "The Ants’ Diplomatic Council "), words),
-      ];
+      const words = wait ? t("council.soon", { count: wait }) : t("council.sitting");
+      return [h("img", { src: "/static/icon.svg", alt: "" }), h("p", h("strong", t("council.name")), " ", words)];
     });
   });
   return call;

@@ -1,0 +1,214 @@
+"""The hall's screen, left to itself."""
+
+from datetime import datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.contest_day import day, own_daemon  # noqa: F401
+
+HOUSE = ["house:ace", "house:hunter", "house:sapper", "house:drifter"]
+FULL_HD = {"width": 1920, "height": 1080}
+# It keeps each screen that differs from the one before, with how its names and figures are set.
+WITNESS = """
+localStorage.setItem("marabunta.pageSeconds", "0.5");
+localStorage.setItem("marabunta.exhibitions", localStorage.getItem("marabunta.exhibitions") ?? "false");
+window.screens = [];
+const look = () => {
+  const screen = document.querySelector(".hall > :is(.board, .battle):not([hidden])");
+  const all = selector => [...screen.querySelectorAll(selector)].filter(each => each.checkVisibility());
+  const texts = selector => all(selector).map(each => each.textContent);
+  if (!screen || !screen.innerText) return;
+  const essential = all("h1, .subject, bdi, .side b, .lines li > *, .figure b, .clock, .lead, .situation, footer p");
+  const cut = each => {
+    const { left, right, top, bottom } = each.getBoundingClientRect();
+    const wider = each.clientWidth && each.scrollWidth > each.clientWidth + 1;
+    return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight || wider;
+  };
+  const now = {
+    kind: screen.dataset.kind ?? (all(".rerun").length ? "replay" : "live"),
+    subject: texts(".subject bdi")[0], title: texts("h1")[0],
+    names: texts(".body bdi, .scoreboard bdi"), others: texts(".others bdi"),
+    banner: texts(".banner strong")[0], medals: texts("[data-rank] + bdi"),
+    smallest: Math.min(...essential.map(each => parseFloat(getComputedStyle(each).fontSize))),
+    cut: essential.filter(cut).map(each => each.textContent),
+  };
+  if (JSON.stringify(now) !== JSON.stringify(screens.at(-1))) screens.push(now);
+};
+new MutationObserver(look).observe(document, { subtree: true, childList: true, attributeFilter: ["hidden"] });
+"""
+
+
+class Hall:
+    def __init__(self, visitor):
+        self.visitor, self.page = visitor, visitor.page
+
+    def screens(self, **wanted):
+        return [each for each in self.page.evaluate("screens") if wanted.items() <= each.items()]
+
+    def shows(self, **wanted):
+        return self.visitor.until(lambda: self.screens(**wanted), str(wanted))[-1]
+
+    def forget(self):
+        self.page.evaluate("screens.length = 0")
+
+    def story(self, subject):
+        return list(dict.fromkeys((each["kind"], each["title"]) for each in self.screens(subject=subject)))
+
+
+@pytest.fixture
+def project(visit, own_daemon):  # noqa: F811
+    def project(key=None, **options):
+        visitor = visit("/admin", **options)
+        visitor.page.add_init_script(WITNESS)
+        visitor.page.goto(f"/projector#key={key or own_daemon.keys['spectator']}")
+        visitor.page.locator(".hall").wait_for()
+        return Hall(visitor)
+
+    return project
+
+
+def test_the_hall_follows_a_swiss_and_then_a_knockout_to_the_true_champion(project, day):  # noqa: F811
+    hall = project()
+    day.start("Heats", "swiss", teams := ["Ash", "Bay", "Cob", "Dew"], hold="every")
+    hall.shows(kind="pairings", title="Round 1 of 2: pairings")
+    hall.visitor.sees("awaited")
+    day.arrive(*teams)
+    live = hall.shows(kind="live", title="Round 1 of 2")
+    assert sorted(live["names"] + live["others"]) == teams
+    losers = [max(pairing["teams"]) for pairing in day.get("tournament", name="Heats")["rounds"][0]]
+    for loser in losers:
+        day.lose(loser)
+    assert set(hall.shows(kind="table", title="Table")["names"][2:]) == set(losers)
+    hall.shows(kind="pairings", title="Round 2 of 2: pairings")
+    hall.visitor.sees("Waiting for the organiser’s go")
+    for team in teams:
+        day.ask(team, "match.quick", mode="long")
+    day.order("tournaments/go", name="Heats")
+    hall.shows(kind="live", title="Round 2 of 2")
+    for pairing in day.get("tournament", name="Heats")["rounds"][1]:
+        day.lose(max(pairing["teams"]))
+    table = [row["team"] for row in day.finished("Heats")["standings"]]
+    assert hall.shows(title="Final table")["names"] == table
+    assert [screen for screen in hall.story("Heats") if screen[0] != "replay"] == [
+        ("pairings", "Round 1 of 2: pairings"),
+        ("live", "Round 1 of 2"),
+        ("results", "Round 1 of 2: results"),
+        ("table", "Table"),
+        ("pairings", "Round 2 of 2: pairings"),
+        ("live", "Round 2 of 2"),
+        ("results", "Round 2 of 2: results"),
+        ("honours", "Podium"),
+        ("table", "Final table"),
+    ]
+
+    # The best seed goes out at once, so the champion is not the leader of any other table.
+    first, second, third, fourth = table
+    day.start("Cup", "knockout", [], after="Heats", thirdPlace=True, breakSeconds=3)
+    for team in teams:
+        day.ask(team, "match.quick", mode="long")
+    hall.shows(kind="live", title="Semi-final")
+    day.lose(first, first, fourth)
+    day.lose(third, second, third)
+    hall.shows(kind="tree", subject="Cup")
+    hall.visitor.sees("Play starts in 0:0")
+    assert set(hall.shows(kind="live", title="Final")["others"]) == {first, third}
+    day.lose(first)
+    hall.page.wait_for_timeout(300)
+    day.lose(second)
+    assert hall.shows(kind="honours", subject="Cup")["names"] == [fourth, second, third]
+    assert {screen["banner"] for screen in hall.screens(title="Final")} - {None} == {f"{fourth} wins"}
+    assert hall.screens(kind="replay", subject="Cup") == []
+
+
+def test_a_final_that_the_hall_missed_is_replayed_once_before_the_podium(project, day):  # noqa: F811
+    day.start("Cup", "knockout", HOUSE, mode="brief")
+    champion = day.finished("Cup")["champion"]
+    hall = project(locale="fr-FR")
+    assert hall.shows(kind="honours")["names"][0] == champion
+    assert hall.story("Cup") == [("replay", "Finale"), ("honours", "Podium")]
+    hall.page.reload()
+    hall.shows(kind="tree")
+    assert hall.screens(kind="replay") == []
+
+
+def test_official_games_come_before_practice_and_idle_fleets_lose_the_screen(project, day):  # noqa: F811
+    hall = project()
+    day.arrive("Idle", "Lazy", mode="patient")
+    hall.shows(kind="live", names=["Idle", "Lazy"])
+    hall.forget()
+    hall.shows(kind="welcome")
+
+    hall.visitor.field("House bots fill the gaps").check()
+    hall.visitor.until(lambda: [each for each in hall.screens(kind="live") if "house:" in each["names"][0]])
+    day.start("Cup", "knockout", ["Ash", "Bay"])
+    hall.shows(kind="pairings", subject="Cup")
+    hall.forget()
+    hall.page.wait_for_timeout(1000)
+    assert hall.screens(kind="live") == []
+    day.arrive("Ash", "Bay")
+    hall.shows(kind="live", title="Final", names=["Ash", "Bay"])
+
+
+def test_two_tournaments_take_turns_until_the_organiser_pins_a_game(project, visit, day):  # noqa: F811
+    day.start("North", "round-robin", ["Ash", "Bay"])
+    day.start("South", "round-robin", ["Cob", "Dew"])
+    day.arrive("Ash", "Bay", "Cob", "Dew")
+    hall = project()
+    hall.shows(kind="live", subject="North", others=["Cob", "Dew"])
+    hall.shows(kind="live", subject="South", others=["Ash", "Bay"])
+
+    game = day.game_of("Ash")
+    boss = visit(f"/admin#key={day.daemon.keys['admin']}")
+    boss.button(f"Pin: {game}").click()
+    boss.sees("The projector is pinned")
+    day.lose("Dew")
+    hall.page.wait_for_timeout(1500)
+    hall.forget()
+    hall.page.wait_for_timeout(1000)
+    assert {screen["subject"] for screen in hall.screens()} == {"North"}
+    boss.button("Unpin").click()
+    assert hall.shows(kind="honours", subject="South")["names"][0] == "Cob"
+
+
+def test_forty_teams_with_long_names_can_be_read_from_the_back(project, day):  # noqa: F811
+    teams = [f"Les Fourmis Magnifiques de la Sarthe {n:02}" if n % 2 else f"Team {n}" for n in range(40)]
+    day.start("Heats", "swiss", teams, hold="every")
+    hall = project(viewport=FULL_HD)
+
+    def all_of(kind, part="names"):
+        named = lambda: {name for each in hall.screens(kind=kind) for name in each["names"] + each[part]}  # noqa: E731
+        hall.visitor.until(lambda: named() == set(teams), f"every team in {kind}")
+
+    all_of("pairings")
+    day.arrive(*teams)
+    all_of("live", "others")
+    for pairing in day.get("tournament", name="Heats")["rounds"][0]:
+        day.lose(pairing["teams"][1])
+    all_of("results")
+    all_of("table")
+    screens = hall.screens(subject="Heats")
+    assert min(screen["smallest"] for screen in screens) >= 32
+    assert [text for screen in screens for text in screen["cut"]] == []
+
+
+def test_without_the_key_the_hall_still_gets_the_boards_and_stops_asking(project, day):  # noqa: F811
+    day.start("Cup", "knockout", ["Ash", "Bay"])
+    day.arrive("Ash", "Bay")
+    hall = project(key="stale")
+    hall.visitor.expected_errors.append("401")
+    hall.visitor.confirm("Cancel")
+    hall.shows(kind="pairings", names=["Ash", "Bay"])
+    day.lose("Bay")
+    assert hall.shows(kind="honours")["names"][0] == "Ash"
+    assert hall.story("Cup")[-2:] == [("replay", "Final"), ("honours", "Podium")]
+    assert (len(hall.visitor.asked("spectate.join")), hall.visitor.asked("login")) == (1, [])
+
+
+def test_the_projector_calls_the_council(visit):
+    hall = visit("/admin")
+    hall.page.clock.install(time=datetime(2030, 1, 1, 10, 39))
+    hall.page.goto("/projector")
+    hall.sees("meets in 3 minutes")
+    hall.page.clock.fast_forward("03:00")
+    expect(hall.page.locator(".council")).to_contain_text("is sitting now")
