@@ -83,6 +83,9 @@ class Scheduler:
         self._running = True
         for game in self._waiting_games():
             game.keep_timer("forfeit", 0, wanted=False)
+        for seat, place in self._registry.place_of.items():
+            if place.record.label in self._plans and is_teams_own(seat):
+                self._seen.setdefault(place.record.label, set()).add(seat.name)
         self._arrange()
 
     def stop(self) -> None:

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from marabunta.lobby import quick
 from marabunta.lobby.arena import Arena
 from marabunta.lobby.fights import Fights
 from marabunta.lobby.house import House
 from marabunta.lobby.registry import Place, Registry
 from marabunta.lobby.rematches import Lineup, Rematches
 from marabunta.lobby.reserved import Reserved
+from marabunta.lobby.rooms import as_room, ranked
 from marabunta.lobby.roster import Caller, Player, Roster
 from marabunta.lobby.seats import Seats
 from marabunta.match.engine import Match
@@ -122,7 +122,7 @@ class Joining:
         self.seats.check_welcome(player.name, player.address)
         waiting, host_of = self.registry.waiting, self.registry.host_of
         records = [match.record for match in waiting.values() if host_of(match).offers_to_quick_match(match.record)]
-        for room in quick.ranked(map(quick.as_room, records), mode.name):
+        for room in ranked(map(as_room, records), mode.name):
             with suppress(Refusal):
                 return self._enter(player, waiting[room.id], _fleet(request.fleet, waiting[room.id].record.mode))
         return self._open(player, mode, "quick", mode.seats, fleet)
@@ -138,7 +138,7 @@ class Joining:
         else:
             room = self._open_rematch(player, lineup, mode, fleet)
             for other in filter(None, map(self.roster.online.get, lineup.people)):
-                if other is not player:
+                if other is not player and not other.login.bot:
                     other.sink.notify(RematchOffered(request.match, room.id, player.name))
         for name, entrant in lineup.entrants.items():
             if (seat := room.record.find_seat(name)) and entrant.team in mode.teams and seat.team != entrant.team:

@@ -1,6 +1,8 @@
 """Rooms: those that their creator starts, those that start by themselves, and matches between house bots."""
 
+from collections.abc import Iterable
 from itertools import cycle
+from typing import NamedTuple
 
 from marabunta.lobby.host import Host, StartOutcome
 from marabunta.lobby.house import House
@@ -12,6 +14,27 @@ from marabunta.protocol.values import Refusal
 
 EXHIBITORS = ("sapper", "hunter")
 """Their battles last long enough to watch."""
+
+
+class OpenRoom(NamedTuple):
+    id: str
+    mode: str
+    human_creator: bool
+    creator_online: bool
+    free_seats: int
+    opened_at: float
+
+
+def as_room(record: MatchRecord) -> OpenRoom:
+    creator = record.find_seat(record.creator)
+    human, online = bool(creator and not creator.bot), creator is None or creator.connected
+    return OpenRoom(record.id, record.mode.name, human, online, record.capacity - len(record.seats), record.opened_at)
+
+
+def ranked(rooms: Iterable[OpenRoom], mode: str) -> list[OpenRoom]:
+    """For quick match: every open room of the mode, best first, as the best may be full by the time it is tried."""
+    open_rooms = [room for room in rooms if room.mode == mode and room.free_seats > 0 and room.creator_online]
+    return sorted(open_rooms, key=lambda room: (not room.human_creator, room.free_seats, room.opened_at))
 
 
 class Rooms(Host):

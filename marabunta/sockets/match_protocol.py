@@ -22,9 +22,10 @@ class MatchProtocol:
 
     def is_play(self, message: object, is_short: bool) -> bool:
         """A move in the game, or the answer that a lockstep bot owes, which may be long."""
+        if not (seat := self.player and self.player.seat):
+            return False
         if type(message) is TickDone:
-            seat = self.player and self.player.seat
-            return bool(seat and seat.unanswered and seat.unanswered.tick == message.tick)
+            return bool(seat.unanswered and seat.unanswered.tick == message.tick)
         return is_short and isinstance(message, requests.PlayRequest)
 
     def serve(self, request: requests.Request) -> None:

@@ -11,8 +11,8 @@ from marabunta.lobby.bench import Bench
 from marabunta.lobby.lobby import Lobby
 from marabunta.lobby.registry import Place
 from marabunta.match import views
-from marabunta.match.setup import new_world
 from marabunta.match.narration import narrate
+from marabunta.match.setup import new_world
 from marabunta.protocol import notices
 from marabunta.protocol.classic import NotableMoment
 from marabunta.protocol.signals import Goodbye

@@ -1,9 +1,11 @@
 """One client's conversation: each message is decoded, checked for its key, paid for, and passed to its protocol."""
 
+from socket import gethostname
 from typing import Any
 
 from twisted.internet.defer import Deferred
 
+from marabunta.lobby.limits import is_local
 from marabunta.protocol import classic, requests
 from marabunta.protocol.codec import decode
 from marabunta.protocol.commands import VesselOrder
@@ -24,6 +26,8 @@ FOREIGN_PAGE = Goodbye("With keys off, this page's origin must be listed in allo
 LONGEST_FREE_BYTES = 1024
 PILOTS_QUESTIONS = (classic.Ping, classic.AskStatus)
 WRITES_TO_DISK = (requests.StartMatch, requests.Surrender, classic.ReserveMatch, classic.ConfigUniverse)
+MESSAGE_SECONDS = 20e-6
+"""What any request is charged for its reading, and the writing of its answer."""
 DISK_SECONDS = 0.01
 """What such a request is charged for the saves that follow it."""
 
@@ -57,8 +61,11 @@ class Session:
         return bool(self._classic.seat or self._match_protocol.player)
 
     def greet(self) -> None:
-        connection, allowed = self._connection, self._shared.allowed_origins
-        if self._keys.needed or is_trusted_page(connection.origin, connection.host, allowed):
+        connection, host = self._connection, self._connection.host
+        # No proxy stands between, so another name for this machine is a site that has pointed its DNS at loopback.
+        if is_local(self.peer.address) and host.endswith(f":{getattr(connection.transport.getHost(), 'port', 0)}"):
+            host = gethostname()
+        if self._keys.needed or is_trusted_page(connection.origin, host, self._shared.allowed_origins):
             self.peer.outbox.notify(classic.Hello(self._keys.needed))
         else:
             self.peer.outbox.notify(FOREIGN_PAGE)
@@ -88,10 +95,12 @@ class Session:
         message, is_short = decode(text), len(text) <= LONGEST_FREE_BYTES
         if isinstance(message, VesselOrder) and is_short:
             self._classic.command(message)
-        elif (is_short and isinstance(message, PILOTS_QUESTIONS)) or self._match_protocol.is_play(message, is_short):
+        elif self._match_protocol.is_play(message, is_short) or (
+            is_short and isinstance(message, PILOTS_QUESTIONS) and self.is_playing
+        ):
             self._dispatch(message)
         else:
-            cost = len(text) * SECONDS_PER_BYTE + DISK_SECONDS * isinstance(message, WRITES_TO_DISK)
+            cost = MESSAGE_SECONDS + len(text) * SECONDS_PER_BYTE + DISK_SECONDS * isinstance(message, WRITES_TO_DISK)
             if holder := key_holder(message):
                 admission = Deferred.fromCoroutine(self._shared.auth.admit(self.peer.address, holder, message.key))
                 self.peer.after(admission, lambda opened: self._let_in(holder, opened, message, cost))
@@ -105,7 +114,7 @@ class Session:
             peer.name = opened or self._keys.spelling(holder) or holder
         # An id spells its team exactly. And any key may have been replaced during the wait.
         if not (opened and self._keys.opens(holder if type(message) is classic.Connect else opened, message.key)):
-            self._turn_away(holder, message)
+            peer.within_budget(cost, self._turn_away, holder, message)
             return
         if self._keys.needed or opened in (ADMIN, RUNNER):
             self._keys_shown[opened] = message.key

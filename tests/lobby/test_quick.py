@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marabunta.lobby.quick import OpenRoom, ranked
+from marabunta.lobby.rooms import OpenRoom, ranked
 
 ROOMS = st.lists(
     st.builds(
