@@ -131,7 +131,7 @@ class Joining:
         lineup = self.rematches.find(request.match, player.name)
         mode, room = mode_named(self.modes, lineup.mode), self.registry.matches.get(lineup.room)
         self._check_free(player)
-        own = lineup.entrants[player.name]
+        own = lineup.participants[player.name]
         fleet = trimmed_fleet(own.fleet, mode.rules) if request.fleet is None else _fleet(request.fleet, mode)
         if room:
             self._enter(player, room, fleet)
@@ -140,16 +140,16 @@ class Joining:
             for other in filter(None, map(self.roster.online.get, lineup.people)):
                 if other is not player and not other.login.bot:
                     other.sink.notify(RematchOffered(request.match, room.id, player.name))
-        for name, entrant in lineup.entrants.items():
-            if (seat := room.record.find_seat(name)) and entrant.team in mode.teams and seat.team != entrant.team:
-                room.assign(name, entrant.team)
+        for name, participant in lineup.participants.items():
+            if (seat := room.record.find_seat(name)) and participant.team in mode.teams and seat.team != participant.team:
+                room.assign(name, participant.team)
         return room
 
     def _open_rematch(self, player: Player, lineup: Lineup, mode: Mode, fleet: list[Stats]) -> Match:
-        bots = {name: entrant.house for name, entrant in lineup.entrants.items() if entrant.house}
+        bots = {name: participant.house for name, participant in lineup.participants.items() if participant.house}
         if bots:
             self.house.check_address(player.address)
-        seats = max(len(lineup.entrants), mode.min_seats)
+        seats = max(len(lineup.participants), mode.min_seats)
         room = self._open(player, mode, "room", seats, fleet, private=True, invited=lineup.people)
         lineup.room = room.id
         for name, bot in bots.items():

@@ -9,7 +9,7 @@ from marabunta.protocol.values import Refusal, Stats
 REMEMBERED = 2000
 
 
-class Entrant(NamedTuple):
+class Participant(NamedTuple):
     team: str
     fleet: list[Stats]
     house: str | None
@@ -18,13 +18,13 @@ class Entrant(NamedTuple):
 @dataclass
 class Lineup:
     mode: str
-    entrants: dict[str, Entrant]
+    participants: dict[str, Participant]
     room: str = ""
     """The id of the rematch, once someone has asked for it."""
 
     @property
     def people(self) -> list[str]:
-        return [name for name, entrant in self.entrants.items() if not entrant.house]
+        return [name for name, participant in self.participants.items() if not participant.house]
 
 
 class Rematches:
@@ -36,8 +36,8 @@ class Rematches:
         """Classic fleets are left out, as they have no way to accept."""
         if record.id in self._lineups or not record.round_number:
             return
-        entrants = {seat.name: Entrant(seat.team, seat.fleet, seat.house) for seat in record.seats if not seat.classic}
-        if (lineup := Lineup(record.mode.name, entrants)).people:
+        participants = {seat.name: Participant(seat.team, seat.fleet, seat.house) for seat in record.seats if not seat.classic}
+        if (lineup := Lineup(record.mode.name, participants)).people:
             self._lineups[record.id] = lineup
         if len(self._lineups) > REMEMBERED:
             del self._lineups[next(iter(self._lineups))]

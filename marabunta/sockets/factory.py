@@ -15,7 +15,7 @@ from marabunta.sockets.auth import Auth
 from marabunta.sockets.budget import Budget
 from marabunta.sockets.connection import Connection
 from marabunta.sockets.outbox import Post
-from marabunta.sockets.session import Session
+from marabunta.sockets.session import ClientSession
 from marabunta.sockets.shared import Shared
 from marabunta.sockets.troubles import Troubles
 
@@ -49,7 +49,7 @@ class SocketFactory(WebSocketServerFactory):
         self.troubles = Troubles(lobby.registry.clock)
         budget = Budget(reactor, self.post, limits)
         self._shared = Shared(reactor, lobby, referee, auth, budget, self.troubles, assists, allowed_origins)
-        self.connections: dict[Connection, Session] = {}
+        self.connections: dict[Connection, ClientSession] = {}
         self.stalled: set[Connection] = set()
         """Those whose socket is full."""
         self.quota = Quota("connections", limits.connections, limits.connections_per_address)
@@ -62,8 +62,8 @@ class SocketFactory(WebSocketServerFactory):
         self.quota.add(connection.outbox.address)
         return connection
 
-    def new_session(self, connection: Connection) -> Session:
-        session = self.connections[connection] = Session(self._shared, connection)
+    def new_session(self, connection: Connection) -> ClientSession:
+        session = self.connections[connection] = ClientSession(self._shared, connection)
         return session
 
     def forget(self, connection: Connection) -> None:

@@ -48,7 +48,7 @@ def key_holder(message: object) -> str | None:
     return None
 
 
-class Session:
+class ClientSession:
     def __init__(self, shared: Shared, connection: Connection) -> None:
         self._shared, self._connection, self._keys = shared, connection, shared.auth.keys
         self.peer = peer = Peer(shared, connection)

@@ -16,7 +16,7 @@ VERSION = 1
 ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 
 
-class Entry(msgspec.Struct):
+class KeyEntry(msgspec.Struct):
     key: Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
     format: int = 0
     """The file's version. It stands in the admin's entry, where the original's form has room for it."""
@@ -38,7 +38,7 @@ def parse_keys(text: str, source: Path) -> dict[str, str]:
     keys = {}
     for name, raw in entries.items():
         try:
-            entry = decode(bytes(raw), msgspec.json.Decoder(Entry))
+            entry = decode(bytes(raw), msgspec.json.Decoder(KeyEntry))
         except InvalidMessage as fault:
             raise StoreError(f'{source}: {name[:50]!r} must be {{"key": "…"}} ({fault})') from None
         check_version(source, entry.format, VERSION)

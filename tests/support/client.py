@@ -27,10 +27,10 @@ class Client(Protocol):
         self._unread, self._refs, self._closed = DeferredQueue(), count(1), False
 
     @classmethod
-    async def dial(cls, port, path="/ws", source="127.0.0.1", origin=None):
-        """Connected, with `hello` read. Any 127.x.y.z may be the source."""
+    async def dial(cls, port, path="/ws", source="127.0.0.1", origin=None, host="127.0.0.1"):
+        """Connected, with `hello` read. Any 127.x.y.z may be the source. `host` is only the header."""
         endpoint = TCP4ClientEndpoint(reactor, "127.0.0.1", port, bindAddress=(source, 0))
-        client = await connectProtocol(endpoint, cls(f"ws://127.0.0.1:{port}{path}", origin))
+        client = await connectProtocol(endpoint, cls(f"ws://{host}:{port}{path}", origin))
         client.hello = await client.next()
         return client
 

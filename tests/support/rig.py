@@ -128,3 +128,7 @@ class Rig:
     def match_of(self, name):
         """The match, or the bench, where the name has a seat."""
         return self.lobby.registry.place_of.get(self.seat_of(name))
+
+    def seat_runner(self, team, match, **fields):
+        login = Login(team, match=match, lockstep=True, **fields)
+        return self.lobby.joining.seat_runner(login, Caller(Ear(), "127.0.0.1", has_key=True))
