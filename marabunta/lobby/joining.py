@@ -141,7 +141,11 @@ class Joining:
                 if other is not player and not other.login.bot:
                     other.sink.notify(RematchOffered(request.match, room.id, player.name))
         for name, participant in lineup.participants.items():
-            if (seat := room.record.find_seat(name)) and participant.team in mode.teams and seat.team != participant.team:
+            if (
+                (seat := room.record.find_seat(name))
+                and participant.team in mode.teams
+                and seat.team != participant.team
+            ):
                 room.assign(name, participant.team)
         return room
 

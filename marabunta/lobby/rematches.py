@@ -36,7 +36,9 @@ class Rematches:
         """Classic fleets are left out, as they have no way to accept."""
         if record.id in self._lineups or not record.round_number:
             return
-        participants = {seat.name: Participant(seat.team, seat.fleet, seat.house) for seat in record.seats if not seat.classic}
+        participants = {
+            seat.name: Participant(seat.team, seat.fleet, seat.house) for seat in record.seats if not seat.classic
+        }
         if (lineup := Lineup(record.mode.name, participants)).people:
             self._lineups[record.id] = lineup
         if len(self._lineups) > REMEMBERED:

@@ -12,6 +12,7 @@ from marabunta.protocol.values import Refusal
 from marabunta.sockets.shared import Peer
 
 WITHOUT_OK = (requests.VesselCommand, TickDone)
+ABOUT_WATCHING = (requests.Spectate, requests.StopSpectating)
 
 
 class MatchProtocol:
@@ -30,7 +31,7 @@ class MatchProtocol:
 
     def serve(self, request: requests.Request) -> None:
         # A request waits for news that its sender is owed, so that it never acts on a state that they can't know.
-        watching = isinstance(request, requests.Spectate | requests.StopSpectating)
+        watching = isinstance(request, ABOUT_WATCHING)
         self._peer.after_news_of(self._watching if watching else self._place, self._serve, request)
 
     def stop_watching(self) -> None:

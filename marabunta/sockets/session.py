@@ -25,11 +25,13 @@ ORDINARY_ENDS = ("End of game", "End of universe", "Vessel destroyed", "Server s
 FOREIGN_PAGE = Goodbye("With keys off, this page's origin must be listed in allowed_origins, in [server]", 1008)
 LONGEST_FREE_BYTES = 1024
 PILOTS_QUESTIONS = (classic.Ping, classic.AskStatus)
-WRITES_TO_DISK = (requests.StartMatch, requests.Surrender, classic.ReserveMatch, classic.ConfigUniverse)
 MESSAGE_SECONDS = 20e-6
 """What any request is charged for its reading, and the writing of its answer."""
-DISK_SECONDS = 0.01
-"""What such a request is charged for the saves that follow it."""
+DISK_SECONDS: dict[type, float] = {
+    **dict.fromkeys((requests.CreateMatch, requests.Rematch), 0.002),
+    **dict.fromkeys((requests.StartMatch, requests.Surrender), 0.01),
+}
+"""What some are charged for the saves that follow them."""
 
 
 def key_holder(message: object) -> str | None:
@@ -95,12 +97,12 @@ class ClientSession:
         message, is_short = decode(text), len(text) <= LONGEST_FREE_BYTES
         if isinstance(message, VesselOrder) and is_short:
             self._classic.command(message)
-        elif self._match_protocol.is_play(message, is_short) or (
-            is_short and isinstance(message, PILOTS_QUESTIONS) and self.is_playing
-        ):
+        elif self._match_protocol.is_play(message, is_short):
+            self._match_protocol.serve(message)
+        elif is_short and isinstance(message, PILOTS_QUESTIONS) and self.is_playing:
             self._dispatch(message)
         else:
-            cost = MESSAGE_SECONDS + len(text) * SECONDS_PER_BYTE + DISK_SECONDS * isinstance(message, WRITES_TO_DISK)
+            cost = MESSAGE_SECONDS + len(text) * SECONDS_PER_BYTE + DISK_SECONDS.get(type(message), 0)
             if holder := key_holder(message):
                 admission = Deferred.fromCoroutine(self._shared.auth.admit(self.peer.address, holder, message.key))
                 self.peer.after(admission, lambda opened: self._let_in(holder, opened, message, cost))

@@ -62,7 +62,7 @@ def test_a_game_waits_unopened_while_its_team_plays_a_match_reserved_by_hand(hal
     hall.begin("knockout", ["a", "b"])
     hall.come("b")
     hall.clock.advance(3 * NO_SHOW)
-    assert (hall.stored(), [game.state for game in hall.view.rounds[0][0].games]) == ([], ["queued"])
+    assert (hall.stored(), [game.wait for game in hall.view.rounds[0][0].games]) == ([], ["queued"])
     hall.lose("z")
     assert hall.play_out().rounds[0][0].games[0].ending == "surrender"
 
@@ -159,7 +159,9 @@ def test_starting_now_is_previewed_without_changing_anything(hall):
 def test_only_a_runner_takes_a_seat_in_a_submitted_game_and_the_team_plays_on_elsewhere(hall):
     scheduler, mode = hall.game.scheduler, game_mode(hall.lobby.modes["league"])
     due = [DueGame("g", ["a", "b"])]
-    plan = Plan(mode=mode, bench_id="bench", no_show_seconds=None, due=due, still_in="ab", undecided="g", submitted=True)
+    plan = Plan(
+        mode=mode, bench_id="bench", no_show_seconds=None, due=due, still_in="ab", undecided="g", submitted=True
+    )
     scheduler.follow("frozen", plan)
     hall.come("a")
     (game,), own = scheduler.submitted_games(), hall.match_of("a")

@@ -19,7 +19,11 @@ async def test_only_those_who_are_given_its_id_find_a_private_room(server):
     await stranger.do("lobby.watch")
     room = (await ada.do("match.create", mode="duel", private=True))["match"]
     await server.restart()
-    ada, bob, stranger = await server.login("ada", token=ada.token), await server.login("bob"), await server.login("eve")
+    ada, bob, stranger = (
+        await server.login("ada", token=ada.token),
+        await server.login("bob"),
+        await server.login("eve"),
+    )
     await stranger.do("lobby.watch")
     assert (await stranger.do("match.quick", mode="duel"))["match"] != room
     assert (await (await server.dial()).do("match.peek", match=room))["mode"] == "duel"

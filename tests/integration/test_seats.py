@@ -14,7 +14,9 @@ async def cup(serve, keys=True):
     server = await serve(EMPTY_SPACE)
     if keys:
         await server.api("POST", "/api/admin/keys/add", {"names": ["Ann", "Ben"]})
-    await server.api("POST", "/api/admin/tournaments/create", {"name": "cup", "format": "knockout", "teams": ["Ann", "Ben"]})
+    await server.api(
+        "POST", "/api/admin/tournaments/create", {"name": "cup", "format": "knockout", "teams": ["Ann", "Ben"]}
+    )
     await server.api("POST", "/api/admin/tournaments/start", {"name": "cup"})
     return server
 
@@ -195,7 +197,12 @@ async def test_a_waiting_game_is_previewed_and_paused_through_the_api(serve):
     server = await cup(serve)
     game = (await seated(server, "Ben")).match
     preview = await server.api("GET", f"/api/admin/matches/{game}/start")
-    assert [preview[field] for field in ("outcome", "absent", "winner", "lastGame")] == ["forfeit", ["Ann"], "Ben", True]
+    assert [preview[field] for field in ("outcome", "absent", "winner", "lastGame")] == [
+        "forfeit",
+        ["Ann"],
+        "Ben",
+        True,
+    ]
     await server.api("POST", f"/api/admin/matches/{game}/pause")
     await server.advance(500)
     assert await endings(server) == []
