@@ -16,8 +16,8 @@ from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
 from twisted.internet.ssl import Certificate, optionsForClientTLS, trustRootFromCertificates
 
+from marabunta.bots.session import to_wire
 from marabunta.protocol.classic import Hello, InvalidMsg
-from marabunta.protocol.codec import encode
 from marabunta.protocol.events import Event
 from marabunta.protocol.lockstep import RefusedOrder
 from marabunta.protocol.notices import Notice
@@ -77,7 +77,7 @@ class Line(WebSocketClientProtocol):
 
     def send(self, request: object) -> None:
         if self.state == self.STATE_OPEN:
-            self.sendMessage(encode(request))
+            self.sendMessage(to_wire(request))
 
     def hang_up(self) -> None:
         if self.state == self.STATE_OPEN:

@@ -16,12 +16,12 @@ from zope.interface import implementer
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.match_driver import THINK_SECONDS
-from marabunta.bots.session import Playable, driver_for, lockstep_for
+from marabunta.bots.session import Playable, driver_for, lockstep_for, to_wire
 from marabunta.bots.watchdog import quits_debugger
 from marabunta.interfaces import INotificationSink
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat
-from marabunta.protocol.codec import decode, encode
+from marabunta.protocol.codec import decode
 from marabunta.protocol.lockstep import TickDone
 from marabunta.protocol.notices import Ok, Refused, StateChanged
 from marabunta.protocol.requests import VesselCommand
@@ -113,7 +113,7 @@ class SeatedBot:
 
     def _send(self, request: Any) -> None:
         """Requests leave once the bot's own code has returned, so nothing that interrupts it can harm the match."""
-        self._outbox.append(decode(encode(request)))  # What the wire would refuse must not reach the engine.
+        self._outbox.append(decode(to_wire(request)))  # What the wire would refuse must not reach the engine.
 
     def _post(self) -> None:
         match, requests, self._outbox = self._match, self._outbox, []

@@ -4,16 +4,22 @@ from collections.abc import Callable, Generator
 from itertools import count
 from typing import Any, Literal, Protocol
 
+from msgspec.structs import replace
+
 from marabunta.bots.bot import Bot
 from marabunta.bots.match_driver import MatchDriver
 from marabunta.match.modes import ARENA
 from marabunta.protocol import notices, requests
+from marabunta.protocol.codec import encode
+from marabunta.protocol.lockstep import TickDone
 from marabunta.protocol.snapshots import MatchState, MatchView, Result, RoomView
-from marabunta.protocol.values import Fleet, Refusal
+from marabunta.protocol.values import Fleet, InvalidMessage, Refusal
 from marabunta.rules.numbers import Rules, from_table
 
 Errand = Generator[requests.Request, notices.Ok, None]
 """Requests that are sent one at a time, each once the one before it is accepted."""
+LONGEST_MESSAGE = 16 * 2**10
+"""A server's default `message_bytes`."""
 Send = Callable[[Any], None]
 Lockstep = bool | Literal["by_ticks"]
 KIT_LOCKSTEP: Lockstep = "by_ticks"
@@ -52,6 +58,18 @@ Playable = type[Bot] | OwnDriver
 
 def driver_for(bot: Playable, send: Send) -> Driver:
     return MatchDriver(bot, send) if isinstance(bot, type) else bot.driver(send)
+
+
+def to_wire(request: object) -> bytes:
+    """A server closes on a message that is too long, so a `tick.done` sheds its drawings, then its log."""
+    while len(text := encode(request)) > LONGEST_MESSAGE and isinstance(request, TickDone):
+        if request.draw:
+            request = replace(request, draw=request.draw[: len(request.draw) * 3 // 4])
+        elif request.log:
+            request = replace(request, log=request.log[: len(request.log) // 2])
+        else:
+            raise InvalidMessage(f"$.commands: a tick's commands take {LONGEST_MESSAGE} bytes at most")
+    return text
 
 
 def lockstep_for(bot: Playable) -> Lockstep:

@@ -51,6 +51,7 @@ def alive(pid):
         ("[os.write(2, b'x' * 9999) for _ in iter(int, 1)]", "flooded its output"),
         ("answer['tick'] = 7", "answered tick 3 with a tick.done for tick 7"),
         ("answer['commands'] = [{'vessel': 1, 'command': {'type': 'warp'}}]", "nonsense ($.commands[0].command.type"),
+        ("answer['commands'] = [{'vessel': 1, 'command': {'type': 'broadcast', 'message': 'x' * 20000}}]", "bytes at"),
         ("answer['commands'] = float('nan')", "nonsense"),
     ],
 )
@@ -76,11 +77,13 @@ def test_what_a_program_prints_and_draws_is_noted_at_its_tick(tmp_path):
     if tick == 4:
         answer |= {"log": "é" * 5000, "draw": [{"type": "mark", "at": [1, 2]}] * 500}
     """
+    code += """if tick == 5: answer["draw"] = [{"type": "label", "at": [1, 2], "text": "🐜" * 60}] * 100"""
     game = against_drifter(program(tmp_path, code))
     taken = notes_of(game.sides[0])
     assert [note["tick"] for note in taken] == [note["received"]["tick"] for note in taken] == list(range(10))
     assert [len(note.get("log", "").splitlines()) for note in taken[:4]] == [0, 0, 3, 0]
     assert (len(taken[4]["log"]), len(taken[4]["draw"]), game.sides[0].failure) == (2000, 100, None)
+    assert len(taken[5]["draw"]) == 56  # As many as a server's message holds.
     assert b"sending" not in gzip.decompress(game.replay)
     assert b"sending" in gzip.decompress(game.replay_with_notes)
 

@@ -87,7 +87,10 @@ def test_notes_are_for_the_team_and_the_organiser_only(daemon, match):
 
 
 def test_a_program_that_crashes_surrenders_and_its_team_learns_why(daemon, tmp_path, marabunta):  # noqa: F811
-    with sent_in(daemon, program(tmp_path, "assert tick < 5, 'no plan'"), "ada") as ada, sent_in(daemon, "ace", "bob") as bob:
+    with (
+        sent_in(daemon, program(tmp_path, "assert tick < 5, 'no plan'"), "ada") as ada,
+        sent_in(daemon, "ace", "bob") as bob,
+    ):
         said = ada.communicate(timeout=PATIENCE)[0]
         match = bob.communicate(timeout=PATIENCE)[0].split()[-3].rstrip(":")
     assert ada.returncode == 1

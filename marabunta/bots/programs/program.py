@@ -10,6 +10,7 @@ import msgspec
 from marabunta.bots.loading import Entrant
 from marabunta.bots.programs.pipes import OUT
 from marabunta.bots.programs.process import GLANCE_SECONDS, KEPT_LOG, BotFailed, Launcher, Process, ending, launch_here
+from marabunta.bots.session import to_wire
 from marabunta.protocol.codec import InvalidJson, decode, encode
 from marabunta.protocol.lockstep import LONGEST_LOG, MOST_DRAWINGS, Drawing, Tick, TickDone
 from marabunta.protocol.values import Fleet, InvalidMessage
@@ -110,6 +111,11 @@ class Program:
         done: _Answer = self._await(_answers, "tick.done", f"tick {tick.tick}", seconds)
         if done.tick != tick.tick:
             raise self.failure(f"it answered tick {tick.tick} with a tick.done for tick {done.tick}")
+        if done.commands:
+            try:
+                to_wire(TickDone(done.tick, done.commands))
+            except InvalidMessage as fault:
+                raise self.failure(f"it answered tick {tick.tick} with nonsense ({fault})") from None
         if self._fresh:
             self._read(0)  # Standard error may have been written to while standard output was being read.
         if done.log:
