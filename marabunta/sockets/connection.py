@@ -1,6 +1,7 @@
 """One WebSocket: it keeps a client to its share of time, messages and memory, and closes with the true reason."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 from typing import Any, Protocol
 
@@ -12,7 +13,7 @@ from marabunta.lobby.limits import Limits
 from marabunta.protocol.signals import Goodbye
 from marabunta.sockets.liveness import is_silent, keep_alive
 from marabunta.sockets.outbox import Outbox, Post
-from marabunta.sockets.tuning import LeanProtocol, eager_writer
+from marabunta.sockets.tuning import LeanProtocol, direct_send
 
 SHARE_SECONDS = 0.001
 """A client with more work than this waits for the reactor's next turn, after the ticks and the other clients."""
@@ -64,19 +65,19 @@ class Connection(LeanProtocol):
     # Autobahn gives each instance a large dictionary. What every message needs is quicker to reach outside it.
     __slots__ = (
         *("_allowance", "_allowed_at", "_backlog", "_behind", "_burst", "_held", "_ignorable", "_inbox", "_rate"),
-        *("_quiet", "_reactor", "_sockets", "_write", "outbox", "session"),
+        *("_reactor", "_sockets", "outbox", "session"),
     )
 
     def __init__(self, sockets: Sockets, address: str) -> None:
         super().__init__()
         self._sockets, self._reactor, self._limits = sockets, sockets.reactor, sockets.limits
         self.outbox = Outbox(sockets.post, self, address)
-        self.session: Any = sockets.new_session(self)
+        self.session = sockets.new_session(self)
         self._inbox: list[bytes | Goodbye] = []
         self.origin: str | None = None
         self.host = ""
         """Like `origin`, a header of the handshake."""
-        self._held = self._behind = self._ended = self._quiet = False
+        self._held = self._behind = self._ended = False
         self._rate, self._burst = self._limits.messages_per_second, self._limits.burst
         self._allowance, self._allowed_at = float(self._burst), self._reactor.seconds()
         self._held_at = self._excused_until = self._owed = 0.0
@@ -95,7 +96,6 @@ class Connection(LeanProtocol):
             tcp = tcp.transport
         tcp.bufferSize, self._tcp = READ_BYTES, tcp
         keep_alive(tcp.getHandle())
-        self._write = eager_writer(self.transport)
         self.registerProducer(self, True)
         self.session.greet()
 
@@ -144,9 +144,9 @@ class Connection(LeanProtocol):
             return
         if is_silent(self._tcp.getHandle()):
             self._drop(SILENT)
-        elif self._quiet:
+        elif self.outbox.quiet:
             self.outbox.pong()  # It needs no answer, and a proxy sees that the connection is in use.
-        self._quiet = True
+        self.outbox.quiet = True
 
     def hold(self) -> None:
         """Handle no more messages until `release`, so that answers keep the order of their requests."""
@@ -181,20 +181,26 @@ class Connection(LeanProtocol):
             self._behind = behind
             (self.transport.pauseProducing if behind else self.transport.resumeProducing)()
 
-    def transmit(self, frames: list[bytes], goodbye: Goodbye | None) -> None:
+    def transmit(self, data: bytes, goodbye: Goodbye | None) -> None:
         if self.state != self.STATE_OPEN:
             return
-        self._quiet = False
-        if self._backlog is None:
-            self._write(b"".join(frames))
-        else:
-            self._backlog += b"".join(frames)
+        if self._backlog is not None:
+            self._backlog += data
             if self._is_too_far_behind(len(self._backlog)):
                 self._drop(UNREAD)
                 return
+        else:
+            self._write(data)
         if goodbye:
             self.resumeProducing()
             self.sendCloseFrame(goodbye.code, goodbye.reason.encode())
+
+    def _write(self, data: bytes) -> None:
+        if send := direct_send(self.transport):
+            with suppress(OSError):  # Twisted meets the same error, and knows what it means.
+                data = data[send(data) :]
+        self.outbox.send = None if data else send
+        self.transport.write(data)
 
     def _is_too_far_behind(self, unread: int) -> bool:
         """When many clients stall at once, each gets only its share of the memory."""
@@ -217,6 +223,7 @@ class Connection(LeanProtocol):
 
     def sendCloseFrame(self, code: int | None = None, reasonUtf8: bytes | None = None, isReply: bool = False) -> None:
         """Autobahn calls this too: for a message that is too long, a broken frame, or the client's own close."""
+        self.outbox.send = None
         super().sendCloseFrame(code, reasonUtf8, isReply)
         if not self._linger:
             self._linger = self._reactor.callLater(LINGER_SECONDS, self._stop_lingering)
@@ -226,6 +233,7 @@ class Connection(LeanProtocol):
             self._end(Goodbye((reasonUtf8 or b"").decode(), code or 1000))
 
     def dropConnection(self, abort: bool = False) -> None:
+        self.outbox.send = None
         super().dropConnection(abort and not self.wasClean)  # A reset could cost the client what it has yet to read.
 
     def onClose(self, wasClean: bool, code: int | None, reason: Any) -> None:

@@ -1,5 +1,6 @@
 """What waits to go to each connection. All that one turn of the reactor produces leaves in one write."""
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
 from twisted.internet.interfaces import IReactorTime
@@ -12,7 +13,7 @@ from marabunta.sockets.frames import frame, pong_frame, scan_frames
 
 
 class Line(Protocol):
-    def transmit(self, frames: list[bytes], goodbye: Goodbye | None) -> None: ...
+    def transmit(self, data: bytes, goodbye: Goodbye | None) -> None: ...
 
 
 class Post:
@@ -36,8 +37,14 @@ class Post:
     def flush(self) -> None:
         due, self.due = self.due, []
         for outbox in due:
-            frames, outbox.frames = outbox.frames, []
-            outbox.line.transmit(frames, outbox.goodbye)
+            data, outbox.frames, outbox.quiet = b"".join(outbox.frames), [], False
+            if send := outbox.send:
+                try:  # noqa: SIM105 - contextlib.suppress would cost a tenth of the write.
+                    data = data[send(data) :]
+                except OSError:  # The line meets the same error.
+                    pass
+            if data or outbox.goodbye:
+                outbox.line.transmit(data, outbox.goodbye)
 
 
 @implementer(INotificationSink)
@@ -45,6 +52,10 @@ class Outbox:
     def __init__(self, post: Post, line: Line, address: str) -> None:
         self._post, self.line, self.address = post, line, address
         self.frames: list[bytes] = []
+        self.send: Callable[[bytes], int] | None = None
+        """The socket's own, while nothing waits in Twisted's buffer. What it doesn't take goes to the line."""
+        self.quiet = False
+        """Whether nothing has been sent since this was set."""
         self.goodbye: Goodbye | None = None
         """Nothing is sent after it."""
 

@@ -81,23 +81,10 @@ def _unmasked(mask: bytes, payload: bytes) -> bytes:
     return (int.from_bytes(payload) ^ int.from_bytes((mask * (length // 4 + 1))[:length])).to_bytes(length)
 
 
-def eager_writer(transport: Any) -> Callable[[bytes], None]:
-    """A `write` that tries the socket at once, instead of asking the reactor to call back when it is writable."""
-    write: Callable[[bytes], None] = transport.write
-    if not isinstance(transport, tcp.Server) or transport.TLS:
-        return write
-    send = transport.socket.send
-
-    def write_eagerly(data: bytes) -> None:
-        if not (transport.dataBuffer or transport._tempDataLen):
-            try:  # noqa: SIM105 - contextlib.suppress would cost a tenth of the write.
-                data = data[send(data) :]
-            except OSError:  # Twisted meets the same error, and knows what it means.
-                pass
-        if data:
-            write(data)
-
-    return write_eagerly
+def direct_send(transport: Any) -> Callable[[bytes], int] | None:
+    """The socket's `send`, if it may be used now. It saves asking the reactor to call back when there is room."""
+    plain = isinstance(transport, tcp.Server) and not transport.TLS and transport.connected
+    return transport.socket.send if plain and not (transport.dataBuffer or transport._tempDataLen) else None
 
 
 def tune_polls(reactor: Any, post: Post, sockets: Sized, stalled: Sized) -> None:

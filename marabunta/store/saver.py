@@ -88,7 +88,7 @@ class MatchSaver:
                 self._plan(ledger, 0)
         await self._disk.run(self._checkpoints.reserve.fill)
 
-    def adopt(self, match: Match, replay_lines: int = 0) -> None:
+    def adopt(self, match: Match) -> None:
         record, kept = match.record, self._resumable.pop(match.id, None)
         ledger = self._ledgers[match.id] = Ledger(record, self._folder, self._checkpoints, kept)
         self._matches[match.id] = match

@@ -21,7 +21,7 @@ from marabunta.store.pruning import Pruner
 from marabunta.store.results import Results
 from marabunta.store.saver import MatchSaver
 
-WATCH_SECONDS = 2
+WATCH_SECONDS = 5
 log = Logger()
 
 

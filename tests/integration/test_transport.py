@@ -1,6 +1,7 @@
 """Peers that don't read, don't speak or are gone."""
 
 import socket
+from random import Random
 
 import pytest
 from pytest_twisted import ensureDeferred
@@ -78,3 +79,16 @@ async def test_what_piled_up_during_a_stall_is_no_flood_but_more_than_that_is(se
     for _ in range(100):
         client.send("ping")
     assert (await client.expect("closed"))["code"] == 1008
+
+
+@ensureDeferred
+async def test_output_keeps_its_order_while_the_socket_fills_and_drains(server):
+    client, random = await server.dial(), Random(1)
+    (connection,) = server.service.sockets.connections
+    connection.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 65536)
+    for n in range(200):
+        connection.outbox.notify({"type": "news", "n": n, "text": "x" * random.choice([1, 1, 3000, 100_000])})
+        random.choice([client.transport.stopReading, client.transport.startReading])()
+        await deferLater(reactor, 0)
+    client.transport.startReading()
+    assert [message["n"] for message in await client.drain()] == list(range(200))

@@ -19,27 +19,18 @@ def link():
             yield tcp.Server(near, Protocol(), address, SimpleNamespace(_realPortNumber=0), 0, MemoryReactor()), far
 
 
-def test_an_idle_socket_gets_the_bytes_at_once(link):
+def test_the_socket_is_used_directly_only_while_twisted_holds_nothing_for_it(link):
     transport, far = link
-    tuning.eager_writer(transport)(b"now")
+    tuning.direct_send(transport)(b"now")
     assert far.recv(10) == b"now"
-
-
-def test_bytes_keep_their_order_when_the_socket_fills(link):
-    transport, far = link
-    write, chunks, received = tuning.eager_writer(transport), [bytes([n]) * 1_000_000 for n in range(12)], bytearray()
-    for chunk in chunks:
-        write(chunk)
-        received += far.recv(300_000)
-    while len(received) < 12_000_000:
-        transport.doWrite()
-        received += far.recv(2**20)
-    assert received == b"".join(chunks)
+    transport.write(b"later")
+    assert tuning.direct_send(transport) is None
+    transport.doWrite()
+    assert tuning.direct_send(transport)
 
 
 def test_other_transports_such_as_tls_are_never_bypassed():
-    transport = StringTransport()
-    assert tuning.eager_writer(transport) == transport.write
+    assert tuning.direct_send(StringTransport()) is None
 
 
 @pytest.mark.parametrize(

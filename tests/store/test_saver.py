@@ -101,7 +101,7 @@ def test_a_refused_result_is_pending_and_is_announced_only_once_stored(hall, fau
         hall.clock.advance(30)
         assert (len(ear.of(notices.ResultPending)), ear.of(notices.MatchEnded)) == (1, [])
         assert cause in "".join(hall.alerts.standing.values())
-        assert (hall.games, hall.lobby.whereabouts.claims, hall.stored()) == ({}, {}, [])
+        assert (hall.games, hall.seat_of("a"), hall.stored()) == ({}, None, [])
     hall.clock.advance(1)
     assert (len(ear.of(notices.MatchEnded)), hall.view.champion, hall.alerts.standing) == (1, "a", {})
 
