@@ -44,7 +44,7 @@ class Process(MultiService):
         self.server.ready.addCallbacks(self._ready, self._cannot_start)
         sockets = self.server.sockets
         tune_polls(reactor, sockets.post, sockets.connections, sockets.stalled)
-        self._pulse = LoopingCall(systemd.notify, "WATCHDOG=1")
+        self._pulse = LoopingCall(self._beat)
         reactor.addSystemEventTrigger("after", "shutdown", logs.WRITER.drain)
 
     def startService(self) -> None:
@@ -78,6 +78,10 @@ class Process(MultiService):
             log.failure("The start failed", failure)
         self._reactor.addSystemEventTrigger("after", "shutdown", os._exit, 1)  # twistd itself would exit with 0.
         self._reactor.stop()
+
+    def _beat(self) -> None:
+        systemd.notify("WATCHDOG=1")
+        self._clock.report_steps()
 
     def _excuse(self, seconds: float) -> None:
         """No timer ran during the stall, but the clients went on sending."""

@@ -7,11 +7,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
-BEAT_SECONDS = 0.1
-"""The clock is read at least this often, so a much longer gap between two readings is no idle wait."""
+LONGEST_SLEEP_SECONDS = 0.1
+"""Of the reactor, so a much longer gap between two readings of the clock is no idle wait."""
 STALL_SECONDS = 0.25
 STEP_SECONDS = 2
 SINCE_BOOT = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
@@ -25,20 +24,23 @@ class SteadyClock:
         """Called by the first reading after a stall, wherever that is, and so before any message is handled."""
         self._read_at = time.clock_gettime(SINCE_BOOT)
         self._offset = self._boot_date = time.time() - self._read_at
-        reactor.seconds = self.seconds
-        beat = LoopingCall(self._report_steps)
-        beat.clock = reactor
-        beat.start(BEAT_SECONDS, now=False)
+        until_next_timer = reactor.timeout
+
+        def timeout() -> float:
+            seconds: float | None = until_next_timer()
+            return LONGEST_SLEEP_SECONDS if seconds is None or seconds > LONGEST_SLEEP_SECONDS else seconds
+
+        reactor.seconds, reactor.timeout = self.seconds, timeout
 
     def seconds(self) -> float:
         now = time.clock_gettime(SINCE_BOOT)
         gap, self._read_at = now - self._read_at, now
         if gap > STALL_SECONDS:
-            self._offset -= gap - BEAT_SECONDS
+            self._offset -= gap - LONGEST_SLEEP_SECONDS
             self.on_stall(gap)
         return now + self._offset
 
-    def _report_steps(self) -> None:
+    def report_steps(self) -> None:
         before = time.clock_gettime(SINCE_BOOT)
         boot_date = time.time() - before
         undisturbed = time.clock_gettime(SINCE_BOOT) - before < STALL_SECONDS

@@ -18,7 +18,7 @@ from twisted.logger import Logger
 from marabunta.sockets.frames import FINAL_TEXT
 from marabunta.sockets.outbox import Post
 
-POLL_GAP_SECONDS = 0.005
+POLL_PERIOD_SECONDS = 0.01
 CROWD = 48
 """Sockets. With fewer, messages are too far apart to be gathered, and waiting would only add delay."""
 MASKED = 0x80
@@ -88,21 +88,23 @@ def direct_send(transport: Any) -> Callable[[bytes], int] | None:
 
 
 def tune_polls(reactor: Any, post: Post, sockets: Sized, stalled: Sized) -> None:
-    """Send what is due before each poll. In a crowd, wait a moment too, so that one wakening serves several sockets.
+    """Send what is due before each poll. In a crowd, wake once a period, so that one wakening serves many sockets.
 
-    No timer is made late, and nothing that is being written, other than to the `stalled`, who aren't reading.
+    There is no wait while work is due at once, or while anything is being written to a client that reads.
     """
-    poll, writing = _lean_poll(reactor), reactor._writes
+    poll, writing, woke_at = _lean_poll(reactor), reactor._writes, time.monotonic()
 
     def flush_then_poll(timeout: float | None) -> None:
+        nonlocal woke_at
         if post.due:
             post.flush()
             # Sending may have closed a connection, with all that follows from that.
             timeout = 0 if post.due else timeout and reactor.timeout()
         if timeout and len(sockets) >= CROWD and len(writing) <= len(stalled):
-            pause = min(timeout, POLL_GAP_SECONDS)
-            time.sleep(pause)
-            timeout -= pause
+            if (pause := woke_at + POLL_PERIOD_SECONDS - time.monotonic()) > 0:
+                time.sleep(pause)
+                timeout = max(timeout - pause, 0)
+            woke_at = time.monotonic()
         poll(timeout)
 
     reactor.doIteration, post.flushed_by_reactor = flush_then_poll, True

@@ -14,12 +14,15 @@ def machine(monkeypatch):
     machine = SimpleNamespace(uptime=50.0, boot_date=time.time(), stalls=[], reactor=Clock())
     fake = SimpleNamespace(clock_gettime=lambda _: machine.uptime, time=lambda: machine.boot_date + machine.uptime)
     monkeypatch.setattr(steady_clock, "time", fake)
-    steady_clock.SteadyClock(machine.reactor).on_stall = machine.stalls.append
+    machine.reactor.timeout = lambda: 60
+    machine.clock = steady_clock.SteadyClock(machine.reactor)
+    machine.clock.on_stall = machine.stalls.append
 
     def work(seconds):
         for _ in range(round(seconds * 10)):
-            machine.uptime += 0.1
+            machine.uptime += machine.reactor.timeout()
             machine.reactor.advance(0)
+            machine.clock.report_steps()
 
     machine.work = work
     return machine

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from twisted.internet import tcp
 from twisted.internet.protocol import Protocol
+from twisted.internet.task import Clock
 from twisted.internet.testing import MemoryReactor, StringTransport
 
 from marabunta.sockets import tuning
@@ -34,21 +35,24 @@ def test_other_transports_such_as_tls_are_never_bypassed():
 
 
 @pytest.mark.parametrize(
-    ("sockets", "writing", "stalled", "timeout", "slept"),
+    ("sockets", "writing", "stalled", "worked", "timeout", "slept"),
     [
-        (1, 0, 0, 0.1, 0),
-        (500, 0, 0, 0.1, 0.005),
-        (500, 0, 0, 0.001, 0.001),
-        (500, 0, 0, 0, 0),
-        (500, 0, 0, None, 0),
-        (500, 1, 0, 0.1, 0),
-        (500, 1, 1, 0.1, 0.005),
+        (1, 0, 0, 0, 0.1, 0),
+        (500, 0, 0, 0.004, 0.1, 0.006),
+        (500, 0, 0, 0.02, 0.1, 0),
+        (500, 0, 0, 0, 0, 0),
+        (500, 1, 0, 0, 0.1, 0),
+        (500, 1, 1, 0, 0.1, 0.01),
     ],
+    ids=["few", "a crowd", "busy", "work is due", "a download", "one who doesn't read"],
 )
-def test_the_pause_between_polls_delays_no_timer_or_download(monkeypatch, sockets, writing, stalled, timeout, slept):
-    pauses, polls = [], []
-    monkeypatch.setattr(tuning.time, "sleep", pauses.append)
+def test_polls_are_paced_only_in_a_crowd_with_time_to_spare(
+    monkeypatch, sockets, writing, stalled, worked, timeout, slept
+):
+    pauses, polls, clock = [], [], Clock()
+    monkeypatch.setattr(tuning, "time", SimpleNamespace(sleep=pauses.append, monotonic=clock.seconds))
     reactor = SimpleNamespace(doIteration=polls.append, _writes=range(writing))
     tuning.tune_polls(reactor, Post(reactor), range(sockets), range(stalled))
+    clock.advance(worked)
     reactor.doIteration(timeout)
-    assert (sum(pauses), polls) == (slept, [timeout and pytest.approx(timeout - slept)])
+    assert (sum(pauses), *polls) == pytest.approx((slept, timeout - slept))
