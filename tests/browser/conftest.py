@@ -4,6 +4,7 @@ A test fails if any of its pages logs an error, loads from elsewhere or puts a k
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ import pytest
 from playwright.sync_api import Browser, expect
 
 from tests.browser.chromium import chromium
+from tests.browser.puppet import Puppet
 from tests.browser.visitor import PATIENCE, QUICK, Visitor
 from tests.support.daemon import Daemon
 
@@ -41,7 +43,7 @@ def own_daemon(tmp_path: Path) -> Iterator[Daemon]:
 @pytest.fixture
 def visit(browser: Browser, request: pytest.FixtureRequest) -> Iterator[Callable[..., Visitor]]:
     """Opens a path in an empty browser: on the test's own daemon, if it has one."""
-    daemon = request.getfixturevalue("own_daemon" if "own_daemon" in request.fixturenames else "daemon")
+    daemon = daemon_of(request)
     visitors: list[Visitor] = []
 
     def visit(path: str = "/", **options: Any) -> Visitor:
@@ -58,3 +60,14 @@ def visit(browser: Browser, request: pytest.FixtureRequest) -> Iterator[Callable
     assert errors == []
     assert {urlsplit(address).port for address in addresses} == {daemon.port}
     assert [address for address in addresses for key in daemon.keys.values() if key in urlsplit(address).query] == []
+
+
+@pytest.fixture
+def puppet(request: pytest.FixtureRequest) -> Iterator[Callable[..., Puppet]]:
+    """Logs a name in, on the daemon that `visit` uses."""
+    with ExitStack() as stack:
+        yield lambda name, **login: stack.enter_context(closing(Puppet(daemon_of(request), name, **login)))
+
+
+def daemon_of(request: pytest.FixtureRequest) -> Daemon:
+    return request.getfixturevalue("own_daemon" if "own_daemon" in request.fixturenames else "daemon")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from marabunta.protocol import feed, notices
+from marabunta.protocol import commands, feed, notices
 from marabunta.protocol.snapshots import MatchState, MatchView, PlayerView, Tally, TeamView
 from marabunta.protocol.values import Cell
 from marabunta.rules.numbers import Rules, as_table
@@ -42,7 +42,7 @@ def replay_lines(
         left_ms=600_000,
         paused=None,
         teams=[TeamView(team, 0) for team in teams],
-        players=[PlayerView(team, team, True, True, "playing", HP, Tally()) for team in teams],
+        players=[PlayerView(team, team, True, True, "playing", HP, Tally(), HP) for team in teams],
         turn=None,
     )
     world = feed.WorldView(size, as_table(Rules()), asteroids, vessels, [], [], [])
@@ -61,3 +61,22 @@ def packed(lines: list[bytes]) -> bytes:
 def upload(contents: bytes) -> dict[str, str | bytes]:
     """As Playwright hands a file to a page."""
     return {"name": "match.jsonl.gz", "mimeType": "application/gzip", "buffer": contents}
+
+
+SCRUB = "(scrubber, ms) => { scrubber.value = ms; scrubber.dispatchEvent(new Event('input')); }"
+# Ant crosses the edge at 1 s, hits Bee at 20 s and destroys it at 40 s.
+FRAMES = [
+    notices.SpectateFrame(1000, [feed.Commanded(0, commands.Move((-8, 0)), 97), feed.Moved(0, (46, 10), (-8, 0))]),
+    notices.SpectateFrame(
+        20_000, [feed.Commanded(0, commands.FireLaser((0, 1)), 50), feed.Damaged(1, 20, HP - 20, "laser", 0)]
+    ),
+    notices.SpectateFrame(40_000, [feed.Damaged(1, HP - 20, 0, "mine", 0), feed.Destroyed(1, "mine", 0)]),
+]
+
+
+def skirmish(version=1):
+    return replay_lines((50, 50), [], [vessel("Ant", 1, (4, 10)), vessel("Bee", 1, (46, 20))], FRAMES, version)
+
+
+def scrub(fan, ms):
+    fan.field("Position").evaluate(SCRUB, ms)

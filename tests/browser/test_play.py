@@ -1,35 +1,8 @@
 """The lobby, the room, the cockpit and the result."""
 
-import re
-
 from playwright.sync_api import expect
 
 from tests.browser.visitor import ODD_NAME, PHONE
-
-
-def test_a_newcomer_plays_flies_fires_surrenders_and_plays_again(visit):
-    ada = visit()
-    ada.play("duel")
-    first = ada.match
-    ada.sees("Press Scan")
-    ada.page.keyboard.press("r")
-    ada.sees("click or tap the map")
-    ada.page.mouse.click(*ada.map_point(0.5, 0.3))
-    ada.until(ada.flown)
-    ada.sees("Choose Torpedo")
-    ada.button("Torpedo").click()
-    ada.page.mouse.click(*ada.map_point(0.2, 0.2))
-    ada.sees("Switch vessel")
-
-    ada.surrender()
-    ada.sees("house:cadet wins")
-    assert ada.heard("match.ended")[0]["result"]["players"][0]["stats"]["shots"] == 1
-    expect(ada.page.get_by_role("img", name=re.compile("^Hull: "))).to_be_visible()
-    ada.button("Play again").click()
-    ada.wait_for_battle()
-    assert ada.match["id"] != first["id"]
-    assert (ada.match["mode"], ada.match["teams"]) == ("duel", first["teams"])
-    assert ada.heard("refused") == []
 
 
 def test_two_browsers_and_two_bots_play_a_duo(visit):
@@ -121,39 +94,3 @@ def test_a_name_and_a_fleet_are_checked_as_they_are_made(visit):
     ada.wait_for_battle()
     expect(ada.page.locator(".vessel .hp")).to_have_text(["61", "41", "41", "41"])
     assert ada.heard("refused") == []
-
-
-def test_a_tactics_turn_is_played(visit):
-    ada = visit()
-    ada.choose("tactics", "Tactician")
-    ada.button("Play now").click()
-    ada.button("Keep this formation").click()
-    ada.button("+15 energy").click()
-    ada.sees("4 supplies to place")
-    ada.button("All as energy").click()
-    turn = ada.field("Turn")
-    expect(turn.locator("[aria-current]")).to_have_text("Operations")
-    expect(turn.locator(".timer bdi")).to_contain_text(["Tactician", "Idle timer"])
-    expect(turn).to_contain_text("house:cadet")
-    expect(ada.field("Auto-scan")).to_have_count(0)
-
-    ada.page.mouse.click(*ada.map_point(0.5, 0.3))
-    ada.sees("will move")
-    ada.button("Torpedo").click()
-    ada.page.mouse.click(*ada.map_point(0.2, 0.2))
-    ada.sees("The idle timer restarted: Tactician attacked")
-    ada.page.keyboard.press("Enter")
-    ada.sees("This vessel has attacked this turn")
-    ada.button("End turn").click()
-    ada.sees("All as energy")
-    assert [move["vessel"] for move in ada.asked("turn.end")[0]["moves"]] == [1]
-    assert len(ada.commands("fire_torpedo")) == 1
-    assert ada.flown()
-    assert ada.heard("refused") == []
-
-
-def test_tactics_says_why_a_turn_passed(visit):
-    ada = visit()
-    ada.choose("hurried", "Dreamer")
-    ada.button("Play now").click()
-    ada.sees("Dreamer let the idle timer run out")

@@ -1,44 +1,40 @@
 """Replays, from the server and from a file. A paused one also stands still enough to test the camera on."""
 
 import gzip
+import json
+import random
+from copy import deepcopy
 
 import pytest
 from playwright.sync_api import expect
 
 from marabunta.protocol import commands, feed
 from marabunta.protocol.notices import SpectateFrame
-from tests.browser.replays import HP, packed, replay_lines, upload, vessel
+from tests.browser.replays import HP, packed, replay_lines, scrub, skirmish, upload, vessel
 
-DROP = """bytes => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([new Uint8Array(bytes)], "match.jsonl.gz"));
-  dispatchEvent(new DragEvent("drop", { dataTransfer }));
-}"""
-SCRUB = "(scrubber, ms) => { scrubber.value = ms; scrubber.dispatchEvent(new Event('input')); }"
-# Ant crosses the edge at 1 s, hits Bee at 20 s and destroys it at 40 s.
-FRAMES = [
-    SpectateFrame(1000, [feed.Commanded(0, commands.Move((-8, 0)), 97), feed.Moved(0, (46, 10), (-8, 0))]),
-    SpectateFrame(
-        20_000, [feed.Commanded(0, commands.FireLaser((0, 1)), 50), feed.Damaged(1, 20, HP - 20, "laser", 0)]
-    ),
-    SpectateFrame(40_000, [feed.Damaged(1, HP - 20, 0, "mine", 0), feed.Destroyed(1, "mine", 0)]),
-]
-
-
-def skirmish(version=1):
-    return replay_lines((50, 50), [], [vessel("Ant", 1, (4, 10)), vessel("Bee", 1, (46, 20))], FRAMES, version)
+# How many pictures the next frame stamps.
+PICTURES = """() => new Promise(resolve => {
+  const pen = CanvasRenderingContext2D.prototype, { drawImage } = pen;
+  let count = 0;
+  pen.drawImage = function (...parts) { count++; drawImage.apply(this, parts); };
+  requestAnimationFrame(() => { pen.drawImage = drawImage; resolve(count); });
+})"""
+CUT_MENUS = """() => [...document.querySelectorAll("select")].filter(menu => {
+  const free = menu.cloneNode(true);
+  Object.assign(free.style, { position: "absolute", width: "auto" });
+  menu.after(free);
+  const cut = free.offsetWidth > menu.offsetWidth;
+  free.remove();
+  return cut;
+}).map(menu => menu.innerText)"""
 
 
-def paused(visit, lines):
-    fan = visit("/#replays")
+def paused(visit, lines, **options):
+    fan = visit("/#replays", **options)
     fan.field("Replay file").set_input_files(upload(packed(lines)))
     fan.button("Pause").click()
     scrub(fan, 0)
     return fan
-
-
-def scrub(fan, ms):
-    fan.field("Position").evaluate(SCRUB, ms)
 
 
 def test_a_replay_is_scrubbed_stepped_and_questioned(visit):
@@ -114,11 +110,92 @@ def test_a_dropped_file_opens_however_it_was_saved_or_says_why_not(visit):
         (edited, "/ 0:42"),
         (b"", "not a Marabunta replay"),
         (gzip.compress(whole)[:-8], "/ 0:42"),
+        (b"\x1f\x8b junk", "not a Marabunta replay"),
+        (gzip.compress(whole, 0)[:-8] + bytes(5000), "/ 0:42"),
         (packed(skirmish(version=3)), "This replay has version 3"),
         (whole[:-20], "/ 0:22"),
         (packed(skirmish()[:2]), "ends before the battle begins"),
-        (b"\x1f\x8b junk", "not a Marabunta replay"),
         (stranger, "damaged at line 7"),
     ]:
-        fan.page.evaluate(DROP, list(contents))
+        fan.drop(contents)
         fan.sees(shown)
+
+
+def test_a_dead_vessel_is_reached_from_the_news_or_its_wreck_and_tells_the_truth(visit):
+    frames = [
+        SpectateFrame(1000, [feed.Commanded(1, commands.ScanRadar(), 10), feed.Frozen(1, 0)]),
+        *(SpectateFrame(1500 + n, [feed.Destroyed(n, "asteroid", None)]) for n in range(2, 9)),
+        SpectateFrame(2000, [feed.Damaged(1, HP, 0, "torpedo", 0), feed.Destroyed(1, "torpedo", 0)]),
+        SpectateFrame(30_000, []),
+    ]
+    vessels = [vessel("Ant", 1, (4, 10)), *(vessel("Bee", n, (40, 5 * n)) for n in range(1, 9))]
+    fan = paused(visit, replay_lines((50, 50), [], vessels, frames), viewport={"width": 1366, "height": 657})
+    fan.field("Follow the action").uncheck()
+    place = fan.lettering()["Bee #1"]
+    scrub(fan, 25_000)
+    fan.button("Ant #1 destroys Bee #1 · torpedo").click()
+    expect(fan.page.get_by_text("Destroyed by Ant #1: torpedo")).to_be_in_viewport(ratio=1)
+    hits = fan.field("Hits taken").locator("span")
+    expect(hits).to_have_text([f"−{HP} torpedo from Ant #1", "frozen by Ant #1"])
+    expect(hits.last).to_be_in_viewport(ratio=1)
+    expect(fan.field("Vessel").locator(".energy b")).to_have_text("14")
+
+    fan.page.keyboard.press("Escape")
+    expect(fan.field("Vessel")).to_be_hidden()
+    fan.page.mouse.click(place["x"], place["y"] + 12)
+    fan.sees("Destroyed by Ant #1")
+    assert fan.page.evaluate(CUT_MENUS) == []
+
+
+def test_a_new_round_starts_with_no_news_and_ranks_by_its_own_damage_in_an_old_replay(visit):
+    header, state, world, *frames = map(json.loads, skirmish())
+    for player in state["match"]["players"]:
+        del player["roundDamage"], player["maxHp"]
+    del state["match"]["points"], state["match"]["targetPoints"], world["world"]["beacons"]
+
+    def later(phase, dealt):
+        message = deepcopy(state)
+        message["match"] |= {"roundNumber": 2, "maxRounds": 3, "state": phase, "leftMs": 1000}
+        for player, damage in zip(message["match"]["players"], dealt, strict=True):
+            player["stats"]["damageDealt"] = damage
+        return message
+
+    second = [later("ROUND_STARTING", (61, 0)), world | {"ms": 45_000}, later("ROUND_ONGOING", (66, 20))]
+    fan = paused(visit, [json.dumps(line).encode() + b"\n" for line in (header, state, world, *frames, *second)])
+    scrub(fan, 46_000)
+    fan.sees("Bee leads on damage dealt")
+    expect(fan.field("Scoreboard").locator(".figure b")).to_have_text(["5", "20"])
+    expect(fan.field("Events")).to_be_empty()
+
+
+@pytest.mark.parametrize("size", [(100, 100, 100), (20, 20, 20, 20)])
+def test_a_deep_battle_fills_the_screen_and_its_scenery_recedes(visit, size):
+    chance = random.Random(1)
+    asteroids = [tuple(chance.randrange(n) for n in size) for _ in range(1600)]
+    pair = [vessel("Ant", 1, (5, 3, 5, 5)[: len(size)]), vessel("Bee", 1, (5, 12, 5, 5)[: len(size)])]
+    fan = paused(visit, replay_lines(size, asteroids, pair, [SpectateFrame(60_000, [])]))
+    names = fan.lettering()
+    assert (
+        abs(names["Ant #1"]["y"] - names["Bee #1"]["y"]) > 0.45 * fan.page.locator(".window").bounding_box()["height"]
+    )
+    assert fan.page.evaluate(PICTURES) < 60
+
+
+def test_a_corrected_match_shows_its_ruling_and_a_link_to_watch_it_needs_no_key(visit, own_daemon, puppet):
+    ann, ben = puppet("Ann"), puppet("Ben")
+    match = ann.request("match.create", mode="close")["match"]
+    ben.request("match.join", match=match)
+    ann.request("match.start")
+    ben.wait_for(lambda message: message["type"] == "round.started")
+    ben.request("match.surrender")
+    ann.wait_for(lambda message: message["type"] == "match.ended")
+    own_daemon.api(
+        "POST", f"/api/admin/matches/{match}/correct", {"winner": "Ben", "reason": "A cable", "confirm": True}
+    )
+    own_daemon.api("POST", "/api/admin/keys/add", {"names": ["Ann"]})
+
+    fan = visit(f"/#watch={match}")
+    fan.link("Watch the replay").click()
+    fan.sees("As played: Ann wins. It now stands as: Ben wins.")
+    fan.field("Position").press("End")
+    expect(fan.page.locator(".banner")).to_have_text("Ben winsby the organiser’s ruling")

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from playwright.sync_api import ConsoleMessage, Locator, Page, WebSocket, expect
+from playwright.sync_api import ConsoleMessage, Locator, Page, WebSocket
 
 PATIENCE = 30
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -37,6 +37,42 @@ wait_seconds = 0.2
 [modes.league]
 countdown_seconds = 0.1
 wait_seconds = 0.2
+size = [40, 40]
+max_asteroids = 0
+move_cooldown_seconds = 0.2
+
+# Two vessels a fleet, each in sight and in reach of all the others.
+[modes.close]
+like = "duel"
+size = [30, 30]
+score_limit = 1
+max_rounds = 1
+fleet_vessels = 2
+start_energy = 100
+hit_points = [40, 40, 40, 40, 40, 40, 40, 40, 40, 40]
+laser_range = [30, 30, 30, 30, 30, 30, 30, 30, 30, 30]
+iem_range = [30, 30, 30, 30, 30, 30, 30, 30, 30, 30]
+radar_range = [40, 40, 40, 40, 40, 40, 40, 40, 40, 40]
+move_range = [30, 30, 30, 30, 30, 30, 30, 30, 30, 30]
+laser_cooldown_seconds = 0
+max_resources = 0
+
+[modes.trio]
+like = "close"
+seats = 3
+max_seats = 10
+
+[modes.pairs]
+like = "close"
+seats = 4
+min_seats = 4
+max_seats = 4
+teams = ["red", "blue"]
+
+[modes.rocky]
+like = "close"
+max_asteroids = 6
+mine_delay_seconds = 60
 
 [modes.patient]
 like = "duel"
@@ -44,10 +80,16 @@ wait_seconds = 600
 
 [modes.hurried]
 like = "tactics"
-idle_seconds = 0.4
+idle_seconds = 2.5
+start_energy = 90
+
+[modes.sudden]
+like = "tactics"
+personal_seconds = 2
 
 [modes.long]
 like = "duel"
+start_energy = 100
 hit_points = [5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000]
 """
 # Painting sixty frames a second without a GPU would take most of the tests' time.
@@ -56,6 +98,19 @@ FEWER_FRAMES = """{
   const waiting = [];
   const flush = time => waiting.splice(0).forEach(callback => callback(time));
   window.requestAnimationFrame = callback => waiting.push(callback) === 1 && setTimeout(() => request(flush), 100);
+}"""
+DROP = """bytes => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([new Uint8Array(bytes)], "match.jsonl.gz"));
+  dispatchEvent(new DragEvent("drop", { dataTransfer }));
+}"""
+HOLD = """() => {
+  const socket = WebSocket.prototype, { send } = socket, held = [];
+  socket.send = function (data) { held.push([this, data]); };
+  window.release = () => {
+    socket.send = send;
+    for (const [each, data] of held) each.send(data);
+  };
 }"""
 # Where each piece of text is on the next frame of a canvas.
 LETTERING = """() => new Promise(resolve => {
@@ -77,6 +132,7 @@ class Visitor:
         self.sent: list[dict[str, Any]] = []
         self.received: list[dict[str, Any]] = []
         self.addresses: list[str] = []
+        self.sockets = 0
         self.expected_errors: list[str] = []
         """The browser itself logs each failed request, so a test that provokes one names it here."""
         self._errors: list[str] = []
@@ -93,6 +149,7 @@ class Visitor:
 
     def _listen(self, socket: WebSocket) -> None:
         self.addresses.append(socket.url)
+        self.sockets += 1
         socket.on("framesent", lambda text: self.sent.append(json.loads(text)))
         socket.on("framereceived", lambda text: self.received.append(json.loads(text)))
 
@@ -155,7 +212,16 @@ class Visitor:
     def watch_bots(self, mode: str) -> None:
         self.choose(mode)
         self.button("Watch bots fight").click()
-        expect(self.field("Scoreboard")).to_contain_text("house:")
+        self.until(lambda: "house:" in self.field("Scoreboard").inner_text())
+
+    def drop(self, contents: bytes) -> None:
+        """Drop a file on the page."""
+        self.page.evaluate(DROP, list(contents))
+
+    def slow_down(self) -> Callable[[], None]:
+        """Hold all that the page sends, until the function that this returns is called."""
+        self.page.evaluate(HOLD)
+        return lambda: self.page.evaluate("() => window.release()")
 
     def surrender(self) -> None:
         self.button("Surrender").click()

@@ -22,7 +22,7 @@ function transport(playback, signal) {
   const { timeline } = playback;
   const { duration } = timeline;
   const play = button(t("replay.pause"), () => playback.toggle(), { class: "primary play" });
-  const position = h("output");
+  const [position, ticks] = [h("span"), h("small")];
   const scrubber = h("input", { type: "range", max: duration, step: "any", "aria-label": t("replay.position") });
   scrubber.addEventListener("input", () => timeline.seek(scrubber.valueAsNumber));
   const speed = select(
@@ -47,6 +47,8 @@ function transport(playback, signal) {
     scrubber.valueAsNumber = timeline.time;
     scrubber.ariaValueText = moment(timeline.time);
     setText(position, `${moment(timeline.time)} / ${clock(duration)}`);
+    const tick = timeline.feed.tickAt(timeline.time);
+    setText(ticks, tick === null ? "" : t("replay.tick", { tick: String(tick) }));
     setText(play, t(playback.playing ? "replay.pause" : "replay.play"));
   });
   const jump = (/** @type {number} */ ms) => () => timeline.seek(timeline.time + ms);
@@ -61,7 +63,7 @@ function transport(playback, signal) {
     play,
     button("›", stepping["."], { "aria-label": t("replay.forward") }),
     h("div.scrubber", h("div.marks", marks), scrubber),
-    position,
+    h("output", position, ticks),
     speed,
   );
 }

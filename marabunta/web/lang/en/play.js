@@ -231,6 +231,7 @@ export default {
   "replay.forward": "Step forward",
   "replay.position": "Position",
   "replay.speed": "Speed",
+  "replay.tick": "tick {tick}",
 
   "history.hits": "Hits taken",
   "history.commands": "Commands",

@@ -232,6 +232,7 @@ export default {
   "replay.forward": "Avancer d’un pas",
   "replay.position": "Position",
   "replay.speed": "Vitesse",
+  "replay.tick": "tick {tick}",
 
   "history.hits": "Coups reçus",
   "history.commands": "Commandes",
