@@ -22,7 +22,7 @@ class Whose(Struct):
 def add_notes_route(app: Klein, auth: Auth, store: Store) -> None:
     @app.route("/api/matches/<match>/notes", methods=["GET"])
     async def notes(request: Any, match: str) -> None:
-        player = await _admitted(request, auth, query(request, Whose).team)
+        player = await admitted_team(request, auth, query(request, Whose).team)
         result = await store.results.get(match)  # Only once it is over: notes give the team's place on the map.
         path = notes_path(store.folder.replay(result.id, result.kind), player)
         try:
@@ -37,7 +37,7 @@ def add_notes_route(app: Klein, auth: Auth, store: Store) -> None:
             await stream(request, SimpleNamespace(read=lambda size: next(pieces, b"")))
 
 
-async def _admitted(request: Any, auth: Auth, team: str) -> str:
+async def admitted_team(request: Any, auth: Auth, team: str) -> str:
     """The player whose notes the request may have. With keys off, a name proves nothing."""
     key = (request.getHeader(b"authorization") or b"").decode(errors="replace").partition(" ")[2]
     address, spelt = address_of(request.getClientAddress()), auth.keys.spelling(team)
