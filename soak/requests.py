@@ -41,6 +41,7 @@ def habits(name, queue, duel):
     enter, leave = message("login", name=name, lockstep="by_ticks"), message("match.leave")
     quick, start = message("match.quick", mode="arena"), message("start", team=name, vessels=FLEET)
     room = [enter, message("match.create", mode="duo")]
+    tactics = [enter, *against_bots("tactics")]
     stay = {"vessel": 1, "command": message("move", direction=[0, 0])}
     return {
         "start": ([], [start]),
@@ -70,10 +71,10 @@ def habits(name, queue, duel):
         "match.rematch": ([enter, *against_bots("blitz")], [leave, message("match.rematch", match="$match")]),
         "vessel.command": ([enter, *against_bots("arena")], [message("vessel.command", **stay)]),
         "tick.done": ([enter, *against_bots("league")], [message("tick.done", tick=0, commands=[stay] * 200)]),
-        "turn.deploy": ([enter, *against_bots("tactics")], [message("turn.deploy", vessel=1, position=[1, 1])]),
-        "turn.reinforce": ([enter, *against_bots("tactics")], [message("turn.reinforce", vessel=1, kind="hull", amount=1)]),
-        "turn.end": ([enter, *against_bots("tactics")], [message("turn.end")]),
-    }  # fmt: skip
+        "turn.deploy": (tactics, [message("turn.deploy", vessel=1, position=[1, 1])]),
+        "turn.reinforce": (tactics, [message("turn.reinforce", vessel=1, kind="hull", amount=1)]),
+        "turn.end": (tactics, [message("turn.end")]),
+    }
 
 
 async def _repeat(url, first, again, sent):

@@ -18,8 +18,10 @@ from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.store.alerts import Alerts
 
-OPENED_AT_ONCE = 16
+OPENED_AT_ONCE = 8
 """The rest of a large round waits for the reactor's next turn, so that no battle is held up."""
+SCENERY_PER_GAME = 500
+"""A map with this many more things to place counts as one more game."""
 LOOK_AGAIN_SECONDS = 1
 """While a game waits: who is there, and who has gone to practise."""
 HELD_AFTER_SECONDS = 10
@@ -221,7 +223,7 @@ class Scheduler:
             in_the_way = {due_in[team] for team in game.teams if team in due_in and not plan.submitted}
             if any(plan.no_show_seconds is None or not self._gives_way(match) for match in in_the_way):
                 continue
-            if opened == OPENED_AT_ONCE:
+            if opened >= OPENED_AT_ONCE:
                 self._look_again(0)
                 return
             for match in in_the_way:
@@ -229,7 +231,7 @@ class Scheduler:
                 due_in = {team: other for team, other in due_in.items() if other is not match}
             match = registry.open(plan.mode, "official", 2, id=game_id, label=name, reserved=list(game.teams))
             due_in |= dict.fromkeys(self._teams_bound_by(match), match)
-            opened += 1
+            opened += 1 + sum(plan.mode.rules.scenery(plan.mode.size)) // SCENERY_PER_GAME
 
     def _teams_bound_by(self, match: Match) -> list[str]:
         """A match that was reserved by hand binds nobody until it starts: its teams' games come first."""
