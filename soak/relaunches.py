@@ -5,7 +5,8 @@ import asyncio
 import sys
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
@@ -16,6 +17,8 @@ BOT = Path(__file__).parents[1] / "examples" / "plain_bot.py"
 TEAMS = [f"team{number}" for number in range(8)]
 SETTINGS = "[rules]\nmax_asteroids = 0\n[modes.arena]\nsize = [16, 16]\n"
 PATIENCE = 900
+LAGS = {team: 0.15 * place for place, team in enumerate(reversed(TEAMS))}
+"""Or the copies would destroy each other on the same tick. The last seed has the best connection, and so should win."""
 
 
 class Network:
@@ -24,14 +27,14 @@ class Network:
     def __init__(self, daemon):
         self._daemon, self._open, self._up = daemon, set(), True
 
-    async def relay(self, from_bot, to_bot):
+    async def relay(self, lag, from_bot, to_bot):
         ends = {to_bot}
         with suppress(OSError):
             if self._up:
                 from_daemon, to_daemon = await asyncio.open_connection("127.0.0.1", self._daemon.port)
                 ends.add(to_daemon)
                 self._open |= ends
-                await asyncio.gather(_copy(from_bot, to_daemon), _copy(from_daemon, to_bot))
+                await asyncio.gather(_copy(from_bot, to_daemon, lag), _copy(from_daemon, to_bot, lag))
         for end in ends:
             end.close()
         self._open -= ends
@@ -57,7 +60,7 @@ def run(short: bool) -> str:
         assert {pairing["decidedBy"] for pairing in pairings} == {"games"}, pairings
         dropped = [game["ending"] for game in games if not game["counts"]]
         assert set(dropped) == {"abandoned"}, games
-        assert view["champion"]
+        assert view["champion"] == TEAMS[-1]
         assert daemon.api("GET", "/api/admin/overview")["alerts"] == []
         assert "Traceback" not in daemon.log, daemon.log
     return (
@@ -83,9 +86,13 @@ async def _contest(daemon, outage):
 
         return condition
 
-    async with await asyncio.start_server(network.relay, "127.0.0.1", 0) as server:
-        url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}/ws"
-        bots = [asyncio.create_task(_keep_running(team, url, keys[team], launches)) for team in TEAMS]
+    async with AsyncExitStack() as relays:
+        bots = []
+        for team, lag in LAGS.items():
+            relay = await asyncio.start_server(partial(network.relay, lag), "127.0.0.1", 0)
+            await relays.enter_async_context(relay)
+            url = f"ws://127.0.0.1:{relay.sockets[0].getsockname()[1]}/ws"
+            bots.append(asyncio.create_task(_keep_running(team, url, keys[team], launches)))
         try:
             await until(lambda view: any(game["state"] == "running" for game in view["rounds"][0][0]["games"]))
             await asyncio.to_thread(daemon.stop)
@@ -115,7 +122,8 @@ async def _keep_running(team, url, key, launches):
         await asyncio.sleep(3)
 
 
-async def _copy(reader, writer):
+async def _copy(reader, writer, lag):
     while data := await reader.read(65536):
+        await asyncio.sleep(lag)
         writer.write(data)
     writer.close()

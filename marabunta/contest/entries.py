@@ -93,7 +93,9 @@ class Entries:
                 raise Refusal("wrong_state", f"{order.after} {state_now}; its table gives seeds once it has finished")
             return [row.team for row in earlier.table.standings() if row.status == "present"][: order.top]
         if order.from_ladder or (order.submitted and not order.teams):
-            return (await self.the_ladder().seeding())[: order.top]
+            if not (seeds := await self.the_ladder().seeding()):
+                raise Refusal("wrong_state", "no team has an active version on the ladder")
+            return seeds[: order.top]
         if order.top:
             raise Refusal("invalid_request", "`top` needs a tournament or the ladder to take the teams from")
         return []

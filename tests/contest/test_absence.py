@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -170,6 +171,15 @@ def test_a_mistaken_entry_is_named_and_changes_nothing(hall, order, team, cause)
     with pytest.raises(Refusal, match=cause):
         hall.order(order, team)
     assert hall.view == before
+
+
+def test_the_ladder_gives_the_first_seeds_and_its_mode(hall):
+    async def seeding():
+        return list("cab")
+
+    hall.tournaments.entries.ladder = SimpleNamespace(mode=hall.lobby.modes["league"], seeding=seeding)
+    hall.begin("knockout", ["house:ace"], from_ladder=True, top=2)
+    assert (hall.view.teams, hall.view.mode) == (["c", "a", "house:ace"], "league")
 
 
 def test_only_a_finished_tournament_gives_seeds(hall):
