@@ -131,7 +131,7 @@ class Tournaments:
             raise Refusal("wrong_state", f"{name} is running; pause it first")
         discard = state == "finished" if keep_results is None else not keep_results
         counted = sum(not exclusion(progress, game) for game in progress.games)
-        deleted = Deleted(counted * discard, len(running.running_games()))
+        deleted = Deleted(counted * discard, len(running.running_games()), preview)
         if preview:
             return deleted
         if discard:

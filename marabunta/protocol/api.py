@@ -242,6 +242,7 @@ class Deleted(Data):
     """How many results stop counting."""
     stopped: int
     """How many running games are aborted."""
+    preview: bool = False
 
 
 class Pin(Body):
