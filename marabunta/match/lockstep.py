@@ -71,7 +71,7 @@ class Lockstep:
         if self._waited_until is not None:
             for seat in late:
                 waited = now - max(self._waited_until, self._free_until.get(seat, 0))
-                seat.bank_ms = max(seat.bank_ms - max(waited, 0) * 1000, 0)
+                seat.bank_ms = max(round(seat.bank_ms - max(waited, 0) * 1000, 3), 0)
         self._waited_until = now
         return not any(seat.bank_ms for seat in late)
 

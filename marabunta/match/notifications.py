@@ -129,7 +129,10 @@ class Notifications:
             if (seat.name, WHOLE_FLEET) in self.links:
                 self.to_player(seat, notices.StateChanged(view, views.own_view(record, seat)))
         self.to_spectators(notices.SpectateStateChanged(view))
-        self.deliver(self._list_as, views.room_view(record, self.timers()))
+        self.relist()
+
+    def relist(self) -> None:
+        self.deliver(self._list_as, views.room_view(self._record, self.timers()))
         self.changed = True
 
     def world(self) -> None:

@@ -1,6 +1,7 @@
 """Play in real time: the world ticks, and commands take effect on arrival or at the next tick."""
 
 from collections.abc import Callable
+from itertools import chain
 
 from marabunta.match.lockstep import Lockstep
 from marabunta.match.play import Parts, Play
@@ -39,6 +40,8 @@ class RealTime(Play):
         )
         if self.record.state is MatchState.ROUND_ONGOING:  # It comes from a checkpoint.
             self.timeline.start_ticks(self.mode.rules.tick_ms, self._tick)
+            for order in chain(*self.record.orders.values()):  # A move is read back as floats.
+                prepare(order.command, len(self.mode.size), self.mode.rules)
 
     def begin(self) -> None:
         self._lockstep.begin()

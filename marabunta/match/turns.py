@@ -149,6 +149,7 @@ class TurnTaking(Play):
             self.pass_turn("clock_spent")
         else:
             self.watch_presence()
+            self.notifications.relist()
             self.tell("clock_spent")
 
     def _can_play(self, seat: Seat) -> bool:

@@ -20,13 +20,16 @@ AS_IN_THE_ARENA = {"timing": "arrival", "start_energy": 100, "freeze_seconds": 5
 class Playfield:
     """Space is empty, and the first round has just begun. A player whose name starts with "house" is a house bot."""
 
-    def __init__(self, mode, players=("ada", "bob"), fleet=(STURDY,) * 2, seed=1, begun=True, **settings):
+    def __init__(
+        self, mode, players=("ada", "bob"), fleet=(STURDY,) * 2, drawn_seed=1, begun=True, lockstep=(), **settings
+    ):
         mode = build_modes(tables={mode: {"max_asteroids": 0, "max_resources": 0, **settings}})[mode]
         self.clock, self.ears, self.spectator = VirtualClock(), {name: Ear() for name in players}, Ear()
-        self.record = MatchRecord("test", mode, "room", seed, len(players), opened_at=0)
+        self.record = MatchRecord("test", mode, "room", drawn_seed, len(players), opened_at=0)
         self.match = match = Match(self.record, self.clock, Unsaved())
         for name, ear in self.ears.items():
             seat = Seat(name, list(fleet), house="drifter" if name.startswith("house") else None)
+            seat.lockstep = name in lockstep
             match.join(seat, {WHOLE_FLEET: ear})
         match.spectate(self.spectator)
         match.start()

@@ -68,3 +68,13 @@ def test_a_wrong_table_is_refused_by_its_key(tables, fault):
 def test_an_unknown_mode_lists_the_known():
     with pytest.raises(Refusal, match="arena, league, duel, duo, blitz, tactics"):
         mode_named(build_modes(), "Duel")
+
+
+def test_a_classic_arena_has_one_round():
+    with pytest.raises(InvalidMessage, match=r"modes\.arena\.max_rounds"):
+        build_modes(tables={"arena": {"max_rounds": 3}})
+
+
+def test_settings_that_suited_the_first_modes_suit_the_later_rules():
+    modes = build_modes(Rules(max_energy=25, start_energy=25), {"slow": {"like": "duel", "turn_based": True}})
+    assert (modes["league"].rules.start_energy, modes["slow"].rules.iem_cooldown_seconds) == (25, 0)

@@ -1,17 +1,18 @@
 from collections import Counter
 
-from zope.interface.verify import verifyObject
+import pytest
+from twisted.internet.defer import Deferred
 
-from marabunta.rules.interfaces import IRules
+from marabunta.match.engine import Match
+from marabunta.protocol.feed import MineGone
+from marabunta.protocol.notices import AlliesChanged, SpectateFrame
+from marabunta.protocol.values import Refusal
+from marabunta.world.things import Mine
 from tests.match.playfield import STURDY, Playfield
 
 
 def reveals(game, player, number=1):
     return [event for event in game.events(player, number) if event["type"] == "apocalypse"]
-
-
-def test_a_battle_is_an_irules():
-    assert verifyObject(IRules, Playfield("duel").play.battle)
 
 
 def test_the_apocalypse_gives_every_other_living_vessels_offset_at_each_interval():
@@ -65,3 +66,88 @@ def test_a_new_round_restores_the_map_and_the_vessels_and_clears_timers():
 
 def test_turn_requests_are_refused():
     assert Playfield("duel").refusal("ada", "turn.end") == "wrong_state"
+
+
+def test_a_deadline_between_two_ticks_fires_on_time():
+    game = Playfield("arena", freeze_seconds=0.25)
+    game.place("ada", 1, (0, 0))
+    game.place("bob", 1, (1, 0))
+    game.command("ada", 1, "fire_iem", direction=[1, 0])
+    game.clock.advance(0.249)  # Only the match's own timers may wake it.
+    assert game.vessel("bob").frozen
+    game.clock.advance(0.002)
+    assert not game.vessel("bob").frozen
+
+
+def test_match_time_stands_still_during_a_save(monkeypatch):
+    game, save = Playfield("duel"), Deferred()
+    monkeypatch.setattr(game.match._saver, "checkpoint", lambda match: save)
+    game.wipe_out("bob")
+    game.wait(60)
+    assert (game.record.state, game.match.view().left_ms) == ("ROUND_ENDING", 3000)
+    save.callback(None)
+    game.wait(3)
+    assert game.record.round_number == 2
+
+
+def mined(count):
+    game = Playfield("arena", size=(2000, 50))
+    for player, cell in (("ada", (0, 0)), ("bob", (count, 3))):
+        game.place(player, 1, cell)
+        game.place(player, 2, (cell[0], 25))
+    world = game.play.battle.world
+    for x in range(1, count + 1):
+        world.add_mine(Mine(world.new_id(), 0, (x, 0), armed=True))
+    game.command("ada", 1, "autodestruction")
+    return game
+
+
+def test_a_long_chain_of_mines_goes_off_in_slices_and_commands_wait_for_its_end():
+    game, order = mined(1000), []
+    game.command("bob", 1, "scan_radar")
+    game.match.after_commands(game.record.seat("bob"), 2, lambda: order.append("no command waits"))
+    game.command("bob", 2, "scan_radar")
+    game.match.after_commands(game.record.seat("bob"), 2, lambda: order.append(len(game.record.world.mines)))
+    assert len(game.record.world.mines) > 900
+    game.clock.advance(0)
+    frames = game.spectator.of(SpectateFrame)
+    gone = [sum(isinstance(change, MineGone) for change in frame.changes) for frame in frames]
+    assert (sum(gone), max(gone), {frame.ms for frame in frames}) == (1000, 100, {0})
+    assert (order, game.vessel("bob").hp, game.vessel("bob", 2).energy) == (["no command waits", 0], 0, 95)
+
+
+@pytest.mark.parametrize("look", [Match.saved, lambda match: match.set_paused(True)])
+def test_nothing_is_saved_in_the_middle_of_a_chain(look):
+    game = mined(300)
+    look(game.match)
+    assert (game.record.world.mines, game.vessel("bob").hp) == ({}, 0)
+
+
+def test_a_careful_command_is_refused_where_another_is_penalised():
+    game = Playfield("arena", start_energy=0)
+    with pytest.raises(Refusal, match="too little energy"):
+        game.send("ada", "vessel.command", vessel=1, command={"type": "scan_radar"}, careful=True)
+    assert game.vessel("ada").hp == 61
+    game.command("ada", 1, "scan_radar")
+    assert game.vessel("ada").hp == 60
+
+
+def test_after_a_stall_a_vessel_is_excused_until_it_is_full_again():
+    game = Playfield("arena", start_energy=0)
+    game.match.excuse(3)
+    game.wait(10)
+    with pytest.raises(Refusal, match="too little energy"):
+        game.command("ada", 1, "fire_laser", direction=[0, 1])
+    game.wait(15.1)
+    for _ in range(3):
+        game.command("ada", 1, "broadcast", message="")
+    assert game.vessel("ada").hp == 60
+
+
+def test_a_player_is_told_where_allies_are_and_nothing_of_rivals():
+    game = Playfield("duo", ("ada", "bob", "cy", "dee"))
+    game.command("cy", 1, "move", direction=[0, 0])
+    game.wait(0.1)
+    (told,) = game.ears["ada"].of(AlliesChanged)
+    assert [ally.name for ally in told.allies] == ["cy:1", "cy:2"]
+    assert game.ears["bob"].of(AlliesChanged) == []

@@ -107,3 +107,43 @@ def test_who_won_on_time_may_leave_before_the_result(settings):
     game.leave("ada")
     game.wait(2)
     assert game.record.result.winner == "ada"
+
+
+@pytest.mark.parametrize("go", [Playfield.surrender, Playfield.leave, Playfield.drop])
+def test_a_decided_match_stays_decided(go):
+    game = Playfield("duel", intermission_seconds=100, countdown_seconds=0)
+    game.wipe_out("bob")
+    game.wait(100.1)
+    game.wipe_out("bob")
+    game.wait(1)
+    go(game, "ada")
+    game.drop("bob")
+    game.wait(100)
+    assert (game.record.result.ending, game.record.result.winner) == ("elimination", "ada")
+
+
+def test_so_does_one_whose_last_shot_has_landed():
+    game = Playfield("arena")
+    game.wipe_out("bob")
+    game.surrender("ada")
+    game.wait(1)
+    assert game.record.result.winner == "ada"
+
+
+def test_a_beaten_player_who_goes_keeps_their_place():
+    game = Playfield("blitz", FOUR)
+    for loser in ("dee", "cy"):
+        game.wipe_out(loser)
+        game.wait(1)
+    game.surrender("cy")
+    win_round(game, "bob")
+    assert game.ranks == {"ada": 1, "bob": 2, "cy": 3, "dee": 4}
+
+
+def test_time_that_runs_out_with_nobody_there_decides_nothing():
+    game = Playfield("blitz", round_seconds=10)
+    game.hit("ada", "bob", 5)
+    game.drop("ada")
+    game.drop("bob")
+    game.wait(11)
+    assert (game.record.result.ending, game.record.result.winner) == ("abandoned", None)

@@ -253,7 +253,7 @@ def test_an_action_that_comes_with_its_timeout_is_too_late_and_the_supplies_coun
 
 
 def test_the_first_player_is_drawn_by_lot():
-    assert {TurnField(THREE, seed=seed).first for seed in range(20)} == set(THREE)
+    assert {TurnField(THREE, drawn_seed=seed).first for seed in range(20)} == set(THREE)
 
 
 def test_a_player_who_surrenders_passes_the_turn_and_gets_no_other():

@@ -25,7 +25,7 @@ class Turns(RuleBasedStateMachine):
 
     @initialize(seats=st.integers(2, 4), seed=st.integers(0, 99), seconds=st.sampled_from([70, 200, 1800]))
     def start(self, seats, seed, seconds):
-        self.game = TurnField(NAMES[:seats], seed=seed, personal_seconds=seconds, size=(12, 12), max_turns=12)
+        self.game = TurnField(NAMES[:seats], drawn_seed=seed, personal_seconds=seconds, size=(12, 12), max_turns=12)
         self.names = NAMES[:seats]
         self.clocks = self.read_clocks()
 
