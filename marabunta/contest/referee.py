@@ -22,7 +22,7 @@ class Override(Struct):
 
 
 class Referee:
-    def __init__(self, lobby: Lobby, documents: Documents, scheduler: Scheduler | None = None) -> None:
+    def __init__(self, lobby: Lobby, documents: Documents, scheduler: Scheduler) -> None:
         self._lobby, self._documents, self._scheduler = lobby, documents, scheduler
         self._configured = lobby.arena.universe
 
@@ -53,7 +53,7 @@ class Referee:
         outcome, present = host.if_started_now(match), [seat.name for seat in host.present(record)]
         absent = [team for team in record.reserved if team and team not in present]
         winner = present[0] if present and outcome == "forfeit" else None
-        last = bool(self._scheduler and self._scheduler.is_last(match.id))
+        last = self._scheduler.is_last(match.id)
         sentences = {
             "play": f"The match starts{' without ' * bool(absent)}{', '.join(absent)}.",
             "bots": "House bots take the free seats, and the match starts.",

@@ -18,7 +18,7 @@ from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.store.alerts import Alerts
 
-OPENED_AT_ONCE = 8
+OPENED_AT_ONCE = 4
 """The rest of a large round waits for the reactor's next turn, so that no battle is held up."""
 SCENERY_PER_GAME = 500
 """A map with this many more things to place counts as one more game."""

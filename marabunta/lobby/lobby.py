@@ -45,6 +45,7 @@ class Lobby:
         self.modes, self._saver, self._keys, self._house_rooms = modes, saver, keys, house_rooms
         self.names = Spellings()
         """Of the teams that have a result, or that a tournament or a reserved match names."""
+        keys.played_as = self.names.find
         self.on_official_change: Callable[[Place], None] = lambda place: None
         """For the scheduler. It must not touch the lobby before it returns."""
         self._closed = False

@@ -32,7 +32,7 @@ class SocketFactory(WebSocketServerFactory):
         auth: Auth,
         limits: Limits,
         assists: bool,
-        allowed_origins: Collection[str] = (),
+        allowed_origins: Collection[str],
     ) -> None:
         super().__init__(reactor=reactor, server="Marabunta")
         self.setProtocolOptions(

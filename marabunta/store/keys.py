@@ -30,6 +30,8 @@ class KeyRing:
         self._folder, self._disk, self._setting = folder, disk, need_keys
         self.keys: Keys = {}
         self.on_change: Callable[[], None] = lambda: None
+        self.played_as: Callable[[str], str | None] = lambda name: None
+        """The spelling under which a team is known from before it had a key, and which its key then takes."""
         self.keys, self.needed, self._spellings = self._rewrite(lambda keys: None)
 
     @property
@@ -94,7 +96,7 @@ class KeyRing:
                 return ImportPreview(columns=unclear.columns)
             except StoreError as fault:
                 raise Refusal("invalid_file", str(fault)) from None
-            for name, key in _merged(offered, keys).items():
+            for name, key in _merged(offered, keys, self.played_as).items():
                 fate = (
                     preview.added if name not in keys else preview.changed if key != keys[name] else preview.unchanged
                 )
@@ -115,7 +117,7 @@ class KeyRing:
         merged: Keys = {}
 
         def merge(keys: Keys) -> None:
-            merged.update(_merged(offered, keys))
+            merged.update(_merged(offered, keys, self.played_as))
             changed = [name for name, key in merged.items() if keys.get(name, key) != key]
             if changed and not replace:
                 whose = ", ".join(changed[:10]) + f" and {len(changed) - 10} more" * (len(changed) > 10)
@@ -170,18 +172,18 @@ def _offered(text: str, column: str | None) -> Offer:
     return offered
 
 
-def _merged(offered: Offer, keys: Keys) -> Keys:
+def _merged(offered: Offer, keys: Keys, played_as: Callable[[str], str | None]) -> Keys:
     """The key that each team would have, under the spelling that it would be stored in."""
     _check_count(offered)
     spellings, merged = Spellings(name for name in keys if name not in ROLES), Keys()
     for typed, key in offered.items():
-        name = spellings.find(typed)
-        if not name:
-            if fault := new_name_fault(name := tidy_name(typed)):
+        if not (name := spellings.find(typed)):
+            if fault := new_name_fault(tidy_name(typed)):
                 raise Refusal("invalid_name", f"{typed[:50]!r}: {fault}")
-            spellings.add([name])
+            spellings.add([name := played_as(typed) or tidy_name(typed)])
         # `ada` may be another team than `Ada`, and must not be handed its key.
-        if tidy_name(name) != tidy_name(typed) or (key and merged.get(name, key) != key):
+        is_same = tidy_name(name) == tidy_name(typed) or not (name in keys or name in merged)
+        if not is_same or (key and merged.get(name, key) != key):
             raise Refusal("invalid_name", f"{typed[:50]!r} looks like {name!r}; spell it the same, or rename one team")
         merged[name] = key or merged.get(name) or keys.get(name) or new_key()
     return merged

@@ -129,12 +129,11 @@ def test_a_fleet_whose_pilot_is_still_dialling_does_not_forfeit(hall):
 
 def test_the_tournament_chooses_who_moves_first(hall):
     hall.begin("knockout", ["a", "b"], mode="tactics", best_of=4)
-    firsts = []
     for loser in "abab":
-        hall.come("b", "a")
-        firsts.append(hall.match_of("a").view().turn.player)
+        (order,) = hall.games
+        hall.come(*reversed(order))
+        assert hall.match_of("a").view().turn.player == order[0]
         hall.lose(loser)
-    assert firsts == list("abab")
 
 
 def test_a_large_round_opens_over_several_turns(hall):
@@ -209,3 +208,8 @@ def test_a_bench_that_the_first_release_saved_keeps_its_seats(hall, tmp_path):
     hall.board(hall.seat_of("Bees"))
     now(hall.tournaments.start("cup"))
     assert state_of(hall, "Ants", "Bees") == "running"
+
+
+def test_a_key_takes_the_spelling_under_which_its_team_was_entered(hall):
+    hall.begin("swiss", ["ada", "bob"])
+    assert list(now(hall.keys.add(["Ada", "Cy"]))) == ["ada", "Cy"]

@@ -56,6 +56,8 @@ async def test_every_route_that_changes_or_reveals_anything_needs_the_admin_key(
             shown = str((await server.http(method, path))[1])
             assert not any(key in shown for key in keys.values()), path
             continue
+        if path.startswith("/api/ladder/"):  # A team's own, which the ladder's tests cover.
+            continue
         for key in (None, "wrong", keys["ada"], keys["spectator"]):
             status, problem, _ = await server.http(method, path, {"names": ["ada"]}, key)
             assert (status, problem["code"]) == (401, "invalid_key"), path
