@@ -21,6 +21,7 @@ def machine(monkeypatch):
     def work(seconds):
         for _ in range(round(seconds * 10)):
             machine.uptime += machine.reactor.timeout()
+            machine.reactor.seconds()
             machine.reactor.advance(0)
             machine.clock.report_steps()
 
