@@ -17,6 +17,7 @@ from benchmarks.swarm import HARMLESS, official_battle
 from marabunta.store.folder import StateFolder
 from tests.support.daemon import Daemon
 
+SPAWN = multiprocessing.get_context("spawn")
 CONNECTIONS, TEAMS = 100, 256
 MOVE_P99_MS, BYSTANDER_MS, MEMORY_MB = 130, 500, 250
 ROUTES = [
@@ -25,8 +26,8 @@ ROUTES = [
     *("/api/matches?limit=1000", "/api/matches/{match}", "/api/matches/{match}/replay", "/api/team?name=team0"),
     *("/api/standings", "/api/standings.csv", "/api/ladder", "/api/admin/overview", "/nothing", "/ws"),
 ]
-UPGRADE = (
-    "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: " + "A" * 22 + "=="
+UPGRADE = "\r\n".join(
+    ["Upgrade: websocket", "Connection: Upgrade", "Sec-WebSocket-Version: 13", f"Sec-WebSocket-Key: {'A' * 22}=="]
 )
 
 
@@ -68,9 +69,7 @@ async def _beside_a_duel(daemon, routes, seconds):
     figures, process = {}, psutil.Process(daemon.pid)
     for route in routes:
         duel, pilots = await official_battle(daemon)
-        others = multiprocessing.get_context("spawn").Process(
-            target=flood, args=(daemon.port, route.format(match=match))
-        )
+        others = SPAWN.Process(target=flood, args=(daemon.port, route.format(match=match)))
         others.start()
         try:
             async with flying(pilots):

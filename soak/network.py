@@ -1,5 +1,6 @@
-"""Waits of over a minute: behind nginx, at a breakpoint, and for a peer whose cable is out."""
+"""Waits of over a minute: behind nginx, at a breakpoint, and for a peer whose cable is out. Then a download."""
 
+import asyncio
 import json
 import socket
 import subprocess
@@ -7,15 +8,20 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.request import urlopen
 
 from websockets.client import ClientProtocol
 from websockets.sync.client import connect
 from websockets.uri import parse_uri
 
+from benchmarks.swarm import official_battle
+from marabunta.sockets.tuning import CROWD
+from marabunta.store.folder import StateFolder
 from soak.install import free_port, hear, listens
 from tests.support.daemon import Daemon, until
 from tests.support.network import unplug
 
+DOWNLOAD_BYTES = 60 * 10**6
 NGINX = """
 daemon off; master_process off; pid nginx.pid; events {{}}
 http {{
@@ -102,4 +108,30 @@ def run(short):
         hear(waiting, "pong")
         stopped.send("ping", n="back")
         stopped.read_up_to(b'"back"')
-    return f"a silent peer found in {found_after:.0f} s; bots behind nginx and at a breakpoint stayed {seconds} s"
+        delay = _crowds_delay(daemon)
+        assert delay < 2, delay
+    return (
+        f"a silent peer found in {found_after:.0f} s; bots behind nginx and at a breakpoint stayed {seconds} s; "
+        f"a download takes {delay:.1f} times as long beside {CROWD} sockets"
+    )
+
+
+def _download_seconds(url):
+    began = time.monotonic()
+    with urlopen(url) as response:
+        assert len(response.read()) == DOWNLOAD_BYTES
+    return time.monotonic() - began
+
+
+def _crowds_delay(daemon):
+    """How many times longer a download takes once there are enough sockets for polls to be paced."""
+    match, _ = asyncio.run(official_battle(daemon))
+    daemon.api("POST", f"/api/admin/matches/{match}/abort")
+    until(lambda: not StateFolder(daemon.state_dir).checkpoint(match).exists())
+    StateFolder(daemon.state_dir).replay(match, "official").write_bytes(bytes(DOWNLOAD_BYTES))
+    url = f"{daemon.url}/api/matches/{match}/replay"
+    alone = min(_download_seconds(url) for _ in range(3))
+    with ExitStack() as crowd:
+        for _ in range(CROWD):
+            crowd.enter_context(connect(daemon.ws_url, proxy=None))
+        return min(_download_seconds(url) for _ in range(3)) / alone

@@ -8,6 +8,7 @@ from klein import Klein
 from twisted.logger import Logger
 
 from marabunta.http.routes import answer, to_the_end
+from marabunta.protocol.api import Effects
 from marabunta.protocol.values import ADMIN, Refusal
 from marabunta.sockets.factory import SocketFactory, address_of
 from marabunta.store.documents import Documents
@@ -23,7 +24,8 @@ def admin_route(app: Klein, sockets: SocketFactory, documents: Documents) -> Rou
         """It is not reported as done until it is stored."""
         before = documents.changes
         value = await work
-        log.info("The organiser did {path}", path=path.decode(errors="replace"))
+        if not _is_preview(path, value):
+            log.info("The organiser did {path}", path=path.decode(errors="replace"))
         if documents.changes != before:
             await documents.stored()
         return value
@@ -42,6 +44,10 @@ def admin_route(app: Klein, sockets: SocketFactory, documents: Documents) -> Rou
         return add
 
     return route
+
+
+def _is_preview(path: bytes, value: object) -> bool:
+    return path.endswith((b"/preview", b"/sheet")) or isinstance(value, Effects) or getattr(value, "preview", False)
 
 
 async def _check_key(request: Any, sockets: SocketFactory) -> None:

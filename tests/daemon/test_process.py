@@ -19,7 +19,8 @@ from websockets.sync.client import connect
 
 from tests.support.daemon import Daemon, until
 
-UNITS = sorted(Path(__file__).parents[2].glob("systemd/*"))
+DAEMONS_UNIT = Path(__file__).parents[2] / "systemd" / "marabunta.service"
+UNITS = sorted(DAEMONS_UNIT.parent.iterdir())
 
 
 def refusal_to_start(daemon):
@@ -93,7 +94,7 @@ def test_running_out_of_descriptors_turns_clients_away_and_spares_the_store(tmp_
 def test_the_units_are_valid_and_confined():
     verified = subprocess.run(["systemd-analyze", "verify", *UNITS], capture_output=True, text=True)
     assert (verified.returncode, verified.stdout + verified.stderr) == (0, "")
-    exposure = ["systemd-analyze", "security", "--offline=true", "--threshold=20", UNITS[0]]
+    exposure = ["systemd-analyze", "security", "--offline=true", "--threshold=20", DAEMONS_UNIT]
     assert subprocess.run(exposure, capture_output=True).returncode == 0
 
 
