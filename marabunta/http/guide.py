@@ -15,7 +15,15 @@ from marabunta.match.modes import Mode
 
 LANGUAGES = tuple(WORDS)
 ORIGINAL = "en"
-CHAPTERS = {"guide": "/guide", **{name: f"/guide/{name}" for name in ("bots", "protocol", "tactics")}}
+CHAPTERS = {
+    "league": "/guide",
+    "workbench": "/guide/workbench",
+    "bots": "/guide/bots",
+    "ladder": "/guide/ladder",
+    "guide": "/guide/arena",
+    "protocol": "/guide/protocol",
+    "tactics": "/guide/tactics",
+}
 """The pages of the docs that the server has, in reading order, and where."""
 STARTER = "/guide/starters/{}.zip"
 
@@ -49,7 +57,7 @@ class Guide:
         made = self._made.get((chapter, language))
         if not made or made[0] != modes:
             written, text = self._text(chapter, language)
-            article = _as_html(with_numbers(text, written, self._modes, self._settings))
+            article = _as_html(_with_starters(with_numbers(text, written, self._modes, self._settings), written))
             if written != ORIGINAL:
                 article = _with_anchors_of(_as_html(self._texts[chapter, ORIGINAL]), article)
             html = f'{self._contents(chapter, language)}<article class="panel" lang="{written}">{article}</article>'
@@ -70,11 +78,16 @@ class Guide:
         return f'<nav class="contents">{"".join(links)}</nav>'
 
 
+def _with_starters(source: str, language: str) -> str:
+    """The first example of `marabunta new` is followed by what it writes, for a reader who has not installed it."""
+    links = ", ".join(f"[{name}-bot.zip]({STARTER.format(name)})" for name in starters.LANGUAGES)
+    offer = WORDS[language]["starters"].format(links)
+    return re.sub(r"(?ms)^marabunta new .*?^```\n", lambda block: f"{block[0]}\n{offer}\n", source, count=1)
+
+
 def _as_html(source: str) -> str:
     from markdown_it import MarkdownIt  # Loaded by the first reader, and not by every start.
 
-    downloads = " · ".join(f"[{language}-bot.zip]({STARTER.format(language)})" for language in starters.LANGUAGES)
-    source = re.sub(r"<!--table starters-->\n\n((?:\|.*\n)+)", rf"\1\n{downloads}\n", source)
     source = re.sub("<!--.*?-->", "", source)
     source = re.sub(r"\[(?P<text>[^]]+)\]\((?:\.\./|fr/)?(?P<page>[\w./]+)\.md(?P<section>#[\w-]+|)\)", _link, source)
     html = str(MarkdownIt("js-default").render(source))

@@ -5,7 +5,6 @@
 | `<!--mode NAME-->` | The mode that the text after it speaks of. At first it is the arena |
 | `<!--KEY-->value<!---->` | A setting of that mode, of its rules or of the server. `MODE.KEY` names another mode |
 | `<!--table KIND-->`, then a table | A table that is made here: `stats`, `commands` or `modes` |
-| `<!--table starters-->`, then a table | That table, which the server follows with the starters' downloads |
 | `<!--block settings-->`, then TOML | The value of each of its keys |
 
 An example's fleet needs no mark: it is cut down until the mode accepts it.
@@ -38,6 +37,7 @@ WORDS = {
         "True": "on",
         "False": "off",
         "point": ".",
+        "starters": "Or download a starter: {}.",
     },
     "fr": {
         "stats": "Stat",
@@ -57,6 +57,7 @@ WORDS = {
         "True": "activées",
         "False": "désactivées",
         "point": ",",
+        "starters": "Ou téléchargez un bot de départ : {}.",
     },
 }
 _FLEET = r'(?:"vessels": ?|"fleet": ?|fleet = )(?P<fleet>\[(?:\[\d(?:, ?\d){3}\](?:, ?)?)+\])'

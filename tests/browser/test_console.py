@@ -52,7 +52,7 @@ def test_keys_are_made_printed_and_revoked(visit, own_daemon):
         boss.field("A sign-up sheet, a list of names or a keys.json").set_input_files(listed)
         boss.sees(shown)
     keys = own_daemon.keys
-    assert set(keys) == {"admin", "spectator", "runner", ODD_NAME, "Bees", "Guêpes"}
+    assert set(keys) == {"admin", "spectator", ODD_NAME, "Bees", "Guêpes"}
 
     boss.page.goto(f"/admin#cards&key={keys['admin']}")
     boss.sees("This address works only on this machine")
@@ -174,6 +174,7 @@ def test_a_person_is_called_out_of_practice_to_an_official_game(visit, own_daemo
     team.until(lambda: (team.match["label"], team.match["state"]) == ("cup", "ROUND_ONGOING"))
     team.page.goto("/standings")
     team.page.goto("/")
+    team.button("Rejoin").click()
     team.wait_for_battle()
     team.surrender()
     team.sees("house:drifter wins")

@@ -123,7 +123,6 @@ def test_a_sheet_gives_keys_and_entries_in_its_own_order(console, day):  # noqa:
 
 def test_a_day_is_run_from_the_heats_to_the_deleted_rehearsal(console, day):  # noqa: F811
     day.order("tournaments/create", name="Heats", format="swiss", mode="long", teams=["Ash", "Bay", "Gone"])
-    day.arrive("Ash", "Bay", "Late")
     boss = console("manage=Heats")
     boss.field("Team").fill("Late")
     boss.button("Enter").click()
@@ -141,6 +140,7 @@ def test_a_day_is_run_from_the_heats_to_the_deleted_rehearsal(console, day):  # 
         day.lose(teams[1], *teams)
 
     boss.sees("Round 1 of 2")
+    day.arrive("Ash", "Bay", "Late")
     play_round()
     boss.sees("held by the organiser")
     boss.button("Start the round: Heats").click()

@@ -1,15 +1,18 @@
 import json
 import re
 from html import unescape
+from io import BytesIO
 from pathlib import Path
 from typing import get_args
 from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import msgspec
 import pytest
 from pytest_twisted import ensureDeferred
 
-from marabunta.http.guide import CHAPTERS, sources
+from marabunta.bots.starters import LANGUAGES
+from marabunta.http.guide import CHAPTERS, STARTER, sources
 from marabunta.http.guide_numbers import STATS
 from marabunta.match.states import TABLE
 from marabunta.protocol.classic import ClassicReply, ClassicRequest
@@ -76,7 +79,38 @@ async def test_every_chapter_is_served_and_links_only_to_the_others(server):
         status, page, _ = await server.http("GET", address)
         assert (status, page.count(b"<h1>")) == (200, 1)
         linked.update(re.findall(r'<a href="(?!https://|#)([^"#]*)', page.decode()))
-    assert linked == set(CHAPTERS.values())
+    assert linked == {*CHAPTERS.values(), *map(STARTER.format, LANGUAGES)}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@ensureDeferred
+async def test_a_starter_is_downloaded_as_the_command_writes_it(server, marabunta, tmp_path, language):  # noqa: F811
+    _, content, _ = await server.http("GET", STARTER.format(language))
+    ZipFile(BytesIO(content)).extractall(tmp_path)
+    marabunta("new", tmp_path / "written", "--language", language)
+    downloaded, written = (
+        {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
+        for name in (f"{language}-bot", "written")
+    )
+    assert downloaded == written != {}
+
+
+@ensureDeferred
+async def test_each_chapter_has_the_numbers_of_its_own_mode(serve):
+    server = await serve(
+        "[modes.league]\ntarget_points = 777\nfleet_points = 5\n"
+        "[modes.duel]\nstart_energy = 13\ncountdown_seconds = 8.5\n"
+        "[modes.tactics]\nidle_seconds = 47\nsupply_energy = 17"
+    )
+    phrases = {
+        "league": ["reaching 777 points", '"fleet": [[0, 0, 0, 1], [1, 1, 1, 1]]'],
+        "guide": ["starts with 13 energy", "starts with 100 energy"],
+        "protocol": ["8.5 s"],
+        "tactics": ["gives you 47 s", "A supply is 17", "idle_seconds = 47"],
+    }
+    for chapter, wanted in phrases.items():
+        text = await text_at(server, CHAPTERS[chapter])
+        assert [phrase for phrase in wanted if phrase not in text] == [], chapter
 
 
 @ensureDeferred

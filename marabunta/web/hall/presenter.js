@@ -1,5 +1,5 @@
 /** Puts the programme on the screen, one item after another, with nobody at the controls. */
-import { refusedAs } from "../lib/http.js";
+import { Refusal, refusedAs } from "../lib/http.js";
 import { openMatch } from "../replay/open.js";
 import { Playback } from "../replay/playback.js";
 import { standing } from "../scene/standing.js";
@@ -60,6 +60,7 @@ export class Presenter {
       const item = this.#programme.next();
       /** @type {Awaited<Showing>} */
       const how = await this.#present(item).catch((error) => {
+        if (!(error instanceof Refusal)) reportError(error);
         if (refusedAs(error, "invalid_key")) this.#programme.blind = true;
         return refusedAs(error, "offline") ? "cut" : "shelved";
       });

@@ -59,15 +59,15 @@ export class Programme {
    */
   review(item, ms, dull = false) {
     const candidates = this.#candidates();
-    const [best] = candidates.filter(({ key }) => key !== item.key);
+    const rival = candidates.find(({ key }) => key !== item.key)?.rank ?? RANK.filler;
     const fresh = candidates.find(({ key }) => key === item.key);
     if (item.rank === RANK.pinned) return fresh;
     const long = ms > LONGEST_TURN * pageMs();
     if (item.watch && item.rank >= RANK.official) {
-      if (best.rank === RANK.pinned || best.rank > Math.max(item.rank, RANK.news)) return undefined;
-      return item.rank < RANK.final && best.rank >= RANK.official && (dull || long) ? undefined : item;
+      if (rival === RANK.pinned || rival > Math.max(item.rank, RANK.news)) return undefined;
+      return item.rank < RANK.final && rival >= RANK.official && (dull || long) ? undefined : item;
     }
-    if (best.rank > item.rank || (item.watch && (dull || long))) return undefined;
+    if (rival > item.rank || (item.watch && (dull || long))) return undefined;
     // News is told to its end, though the tournament has moved on.
     return item.boards && item.rank !== RANK.news ? fresh && { ...fresh, rank: item.rank } : item;
   }
@@ -114,7 +114,7 @@ export class Programme {
       ...this.#inTurn(at(RANK.practice, practice.map(watching))),
       ...this.#inTurn(at(RANK.filler, this.#fillers(playing))),
     ];
-    return items.filter(({ key }) => (this.#shelvedUntil.get(key) ?? 0) < performance.now());
+    return items.filter(({ key }) => key === "welcome" || (this.#shelvedUntil.get(key) ?? 0) < performance.now());
   }
 
   /** @param {Wire.Room[]} running @returns {Content[]} */

@@ -253,6 +253,7 @@ declare namespace Api {
   interface Deleted {
     discarded: number;
     stopped: number;
+    preview: boolean;
   }
   interface Pin {
     match: string | null;
