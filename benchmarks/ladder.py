@@ -1,13 +1,14 @@
 """40 submitted bots, ranked by a real daemon and runner, against an all-play-all of the same bots.
 
-It takes about half an hour. `python -m benchmarks.ladder 12` is a smaller trial, with 12 bots.
+It takes about 20 minutes. `python -m benchmarks.ladder 12` is a smaller trial, with 12 bots.
 """
 
 import os
+import re
 import sys
 import time
 from concurrent.futures import as_completed
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import combinations
 from tempfile import TemporaryDirectory
 
@@ -84,14 +85,11 @@ def rank_correlation(first, second):
     return np.corrcoef(ranks([first[team] for team in first]), ranks([second[team] for team in first]))[0, 1]
 
 
-def busy_seconds(*processes):
-    """Their CPU time, with that of every descendant, running or ended."""
-    total = 0
-    for root in (psutil.Process(one.process.pid) for one in processes):
-        for process in [root, *root.children(recursive=True)]:
-            with suppress(psutil.Error):
-                total += sum(process.cpu_times()[:4])
-    return total
+def busy_seconds(daemon, runner):
+    """The CPU time of the daemon, the runner, its workers, and the sandboxes of the games that it has reported."""
+    processes = [psutil.Process(one.process.pid) for one in (daemon, runner)]
+    own = sum(sum(process.cpu_times()[:4]) for process in [*processes, *processes[1].children()])
+    return own + sum(map(float, re.findall(r"([\d.]+) s of CPU in sandboxes", runner.log)))
 
 
 def watch(daemon, runner, finished):
@@ -113,10 +111,17 @@ def run(count=40):
         teams = open_ladder(daemon, *bots)
         for team in teams:
             team.submit(bots[team.name], "bot.zip")
-        looks = list(watch(daemon, runner, lambda _, view: view["status"]["settled"]))
-        yield "The ladder settled after", _progress(*looks[-1])
+        looks = list(watch(daemon, runner, lambda seconds, view: view["status"]["settled"] or seconds > 60 * MINUTES))
+        yield (
+            f"The ladder had {'' if looks[-1][2]['status']['settled'] else 'not '}settled after",
+            _progress(*looks[-1]),
+        )
+        daemon.stop()
+        daemon.config.write_text("[ladder]\nmost_games = 20")  # So that it is settled now, in any case.
+        daemon.start()
 
         for team, number in ((teams[-1], 0), (teams[-2], 1)):
+            list(watch(daemon, runner, lambda _, view: view["status"]["settled"]))
             team.submit(bot(number, count), "bot.zip")
 
             def rated(_, view, team=team):
@@ -129,8 +134,8 @@ def run(count=40):
                 f"A new {['Python', 'JavaScript'][number]} version has 20 games",
                 f"{seconds:.0f} s, {cpu:.0f} s of CPU",
             )
-            list(watch(daemon, runner, lambda _, view: view["status"]["settled"]))
 
+        runner.stop()
         scores = all_play_all(bots)
     for minutes in (2, 5, 10, MINUTES):
         look = [look for look in looks if look[0] <= 60 * minutes][-1]

@@ -4,9 +4,11 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from marabunta.contest.ladder.jobs import LARGEST_REPORT
+from marabunta.http.notes import _admitted as admitted_team
 from marabunta.protocol.values import ADMIN, ROLES, RUNNER, Refusal
-from marabunta.sockets.auth import Auth
+from marabunta.sockets.auth import UNGUESSABLE_LENGTH, Auth
 from marabunta.sockets.factory import address_of
+from marabunta.store.keys import same_secret
 
 UPLOAD_PATH, RUNNER_PATH = b"/api/ladder/versions", b"/api/runner/"
 
@@ -17,15 +19,10 @@ class LadderKeys:
 
     async def team(self, request: Any) -> str:
         """The team that `?team=` names, if the request has its key or the organiser's."""
-        name, key = _team_in(request.uri), _bearer(request.getHeader(b"authorization"))
-        address = address_of(request.getClientAddress())
-        self._check_team(name)
-        # The organiser's key is tried in the team's turn, so that this is no quicker way to guess it.
-        if opened := await self._auth.admit(address, name, key):
-            return opened
-        if self._keys.opened(ADMIN, key) and (opened := self._keys.spelling(name)):
-            return opened
-        raise _wrong_key(request, "that team's")
+        self._check_team(name := _team_in(request.uri))
+        if (team := await admitted_team(request, self._auth, name)) not in self._keys.teams:
+            raise Refusal("unknown_team", f"{name[:50]!r} has no key")
+        return team
 
     async def runner(self, request: Any) -> None:
         key = _bearer(request.getHeader(b"authorization"))
@@ -37,14 +34,19 @@ class LadderKeys:
         path, key = uri.partition(b"?")[0], _bearer(authorization)
         if path == UPLOAD_PATH:
             self._check_team(name := _team_in(uri))
-            if not (self._keys.opened(name, key) or self._keys.opened(ADMIN, key)):
+            if not (self._may_open(self._keys.spelling(name), key) or self._may_open(ADMIN, key)):
                 raise _wrong_key(None, "that team's")
             return self._upload_bytes
         if path.startswith(RUNNER_PATH):
-            if not self._keys.opened(RUNNER, key):
+            if not self._may_open(RUNNER, key):
                 raise _wrong_key(None, "the runners'")
             return LARGEST_REPORT
         return None
+
+    def _may_open(self, name: str | None, key: str | None) -> bool:
+        """A key that could be guessed is left to the route, which slows guesses down."""
+        right = self._keys.keys.get(name or "")
+        return bool(right and (len(right) < UNGUESSABLE_LENGTH or same_secret(key, right)))
 
     def _check_team(self, name: str) -> None:
         if not self._keys.needed:

@@ -9,7 +9,7 @@ from marabunta.bots.loading import entrant
 from marabunta.bots.programs.process import BotFailed
 from marabunta.bots.simulator.game import Player, Side, play
 from marabunta.contest.ladder.jobs import LONGEST_FAULT, LONGEST_LOG, Job, Report, SideReport
-from marabunta.contest.ladder.settings import LadderSettings
+from marabunta.contest.ladder.settings import MEGABYTE, LadderSettings
 from marabunta.runner.errors import RunnerError
 from marabunta.runner.packages import Package, prepare, source_tar
 from marabunta.runner.sandbox import MissingProgram, Sandbox
@@ -37,7 +37,7 @@ def play_job(job: Job, code: Code, view: SystemView) -> Report:
         if not job.trial:
             raise
         cause, log = (fault.cause, fault.log) if isinstance(fault, BotFailed) else (str(fault), "")
-        return Report((_side_report(cause, log), SideReport()), None)
+        return Report((_side_report(cause, [log]), SideReport()), None)
 
 
 def built(job: Job, code: Code, view: SystemView) -> dict[str, Package]:
@@ -64,7 +64,7 @@ def _play(job: Job, packages: dict[str, Package], view: SystemView) -> Report:
             else Player(team, entrant(team))
             for team in teams
         ]
-        game = play(job.mode, job.seed, players, job.id)
+        game = play(job.mode, job.seed, players, job.id, think_seconds=job.limits.cpu_seconds)
         first, second = (
             _judged(job, side, boxes[team], packages[team]) if team in packages else _house(team, side)
             for team, side in zip(teams, game.sides, strict=True)
@@ -77,7 +77,9 @@ def _judged(job: Job, side: Side, sandbox: Sandbox, package: Package) -> SideRep
     """The simulator sees only that a stopped sandbox exited. The sandbox knows why."""
     breach = sandbox.breach()
     cause = breach if breach and (side.failure or job.trial) else side.failure
-    return _side_report(cause, package.build_log + side.log, side.notes)
+    seconds, memory = sandbox.usage()
+    usage = f"It used {seconds:.1f} s of CPU time, and {memory / MEGABYTE:.0f} MB of memory."
+    return _side_report(cause, [package.build_log, side.log, usage], side.notes, seconds)
 
 
 def _house(team: str, side: Side) -> SideReport:
@@ -86,8 +88,7 @@ def _house(team: str, side: Side) -> SideReport:
     return SideReport()
 
 
-def _side_report(cause: str | None, log: str, notes: bytes = b"") -> SideReport:
-    if cause:
-        cause = cause[:LONGEST_FAULT]
-        log = f"{log.rstrip()}\nThe bot failed: {cause}\n".lstrip("\n")
-    return SideReport(cause, log[-LONGEST_LOG:], notes)
+def _side_report(cause: str | None, logs: list[str], notes: bytes = b"", cpu_seconds: float = 0) -> SideReport:
+    cause = cause and cause[:LONGEST_FAULT]
+    log = "".join(f"{part.rstrip()}\n" for part in [*logs, cause and f"The bot failed: {cause}"] if part)
+    return SideReport(cause, log[-LONGEST_LOG:], notes, cpu_seconds)

@@ -1,6 +1,7 @@
 """A tournament's game between submitted bots: each is seated on the server, as `marabunta bot` would seat it."""
 
 import re
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -11,12 +12,38 @@ from twisted.python.failure import Failure
 
 from marabunta.bots.client import RemoteBot
 from marabunta.bots.programs.live import ProgramBot
+from marabunta.bots.programs.process import BotFailed
 from marabunta.contest.ladder.jobs import Job
 from marabunta.protocol.values import Refusal, printable
 from marabunta.runner.errors import RunnerError
 from marabunta.runner.games import Code, built
+from marabunta.runner.packages import Package
 from marabunta.runner.sandbox import Sandbox
 from marabunta.runner.system_view import SystemView
+
+
+class _Seat:
+    def __init__(self, package: Package, view: SystemView, job: Job, cleanup: ExitStack) -> None:
+        self._package, self._view, self._job, self._cleanup = package, view, job, cleanup
+
+    def pilot(self, reactor: Any, team: str, key: str) -> RemoteBot:
+        program = ProgramBot(self._package.entrant, self._launch)
+        pilot = RemoteBot(reactor, program, team, key, self._job.mode.name, match=self._job.id, say=_say)
+        program.on_failure = partial(self._explain, program.on_failure)
+        return pilot
+
+    def _launch(self, command: list[str], folder: Path, variables: dict[str, str], /, **options: Any) -> Any:
+        self._sandbox = self._cleanup.enter_context(Sandbox(self._view, self._package.tar, self._job.limits))
+        return self._sandbox.launch(command, folder, variables, **options)
+
+    def _explain(self, fail: Callable[[BaseException], None], fault: BaseException) -> None:
+        """The bot surrenders only if the sandbox agrees that the fault was its own."""
+        try:
+            if isinstance(fault, BotFailed) and (breach := self._sandbox.breach()):
+                fault = BotFailed(breach, fault.log)
+        except RunnerError as error:
+            fault = error
+        fail(fault)
 
 
 def seat_job(job: Job, code: Code, view: SystemView, url: str, key: str) -> None:
@@ -26,13 +53,9 @@ def seat_job(job: Job, code: Code, view: SystemView, url: str, key: str) -> None
     loop: Any = reactor
     faults: list[Failure] = []
     with ExitStack() as stack:
-
-        def launch(tar: Path, command: list[str], folder: Path, variables: dict[str, str], /, **options: Any) -> Any:
-            return stack.enter_context(Sandbox(view, tar, job.limits)).launch(command, folder, variables, **options)
-
-        packages = built(job, code, view)
-        programs = {team: ProgramBot(one.entrant, partial(launch, one.tar)) for team, one in packages.items()}
-        bots = [RemoteBot(loop, programs[team], team, key, job.mode.name, match=job.id, say=_say) for team in programs]
+        bots = [
+            _Seat(package, view, job, stack).pilot(loop, team, key) for team, package in built(job, code, view).items()
+        ]
         playing = set(bots)
 
         def ended(outcome: object, bot: RemoteBot) -> None:

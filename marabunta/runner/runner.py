@@ -115,7 +115,8 @@ class Runner:
             f"{entry.team}: {side.fault}" for entry, side in zip(job.entries, report.sides, strict=True) if side.fault
         ]
         outcome = "nobody wins" if report.winner is None else f"{job.entries[report.winner].team} wins"
-        self._say("; ".join([f"{_title(job)}: {outcome}", *faults]))
+        seconds = sum(side.cpu_seconds for side in report.sides)
+        self._say("; ".join([f"{_title(job)}: {outcome} ({seconds:.2f} s of CPU in sandboxes)", *faults]))
 
     def _post_failure(self, job: Job, cause: str) -> None:
         self._post("failure", job, RunnerFailure(cause[:LONGEST_FAULT]))

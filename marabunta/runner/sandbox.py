@@ -63,6 +63,10 @@ class Sandbox:
         """The seconds that count against the bot. Making its sandbox takes none."""
         return self._watchdog.clock() - self._began if self._watchdog else 0
 
+    def usage(self) -> tuple[float, int]:
+        """Its CPU seconds, and the most bytes of memory that it held."""
+        return (self._watchdog.cpu_seconds, self._watchdog.most_memory) if self._watchdog else (0, 0)
+
     def launch(
         self, command: list[str], folder: Path, variables: dict[str, str], /, **options: Any
     ) -> "subprocess.Popen[bytes]":

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from marabunta.contest.ladder.settings import MEGABYTE, SandboxLimits
 
@@ -28,6 +29,7 @@ class Watchdog:
         self._processes, self._scratch, self._limits, self._end = processes, scratch, limits, end
         self.breach: str | None = None
         """The limit that was passed."""
+        self.cpu_seconds, self.most_memory = 0.0, 0
         self._waited: dict[str, int] = {}
         """By thread: nanoseconds for which it was ready to run and had no core."""
         self._excused = 0.0, time.monotonic()
@@ -47,10 +49,20 @@ class Watchdog:
         self.breach = self.breach or self._scratch_breach()
 
     def _watch(self) -> None:
+        niced = False
         while not self.breach and not self._stopping.wait(LOOK_SECONDS):
+            niced = niced or self._pass_on_priority()
             self.breach = self._look() or self._scratch_breach()
         if self.breach:
             self._end()
+
+    def _pass_on_priority(self) -> bool:
+        """Linux may share the cores out by session, and a sandbox is a new one. It allows few such changes a second."""
+        try:
+            Path(f"/proc/self/fd/{self._processes}/2/autogroup").write_text(str(os.nice(0)))
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+        return True
 
     def _look(self) -> str | None:
         limits, threads = self._limits, self._threads()
@@ -63,9 +75,10 @@ class Watchdog:
             memory += 1024 * sum(map(int, _MEMORY.findall(self._read(f"{pid}/task/{ids[-1]}/status"))))
             ticks += sum(map(int, self._read(f"{pid}/stat").rpartition(b")")[2].split()[11:15]))
         memory += SOCKET_BYTES * sum(map(int, self._read("1/net/sockstat").split()[2:3]))
+        self.cpu_seconds, self.most_memory = max(self.cpu_seconds, ticks / _TICKS), max(self.most_memory, memory)
         if memory > limits.memory_megabytes * MEGABYTE:
             return f"it used more than {limits.memory_megabytes:g} MB of memory"
-        if ticks > limits.cpu_seconds * _TICKS:
+        if self.cpu_seconds > limits.cpu_seconds:
             return f"it used more than {limits.cpu_seconds:g} s of CPU time"
         return None
 

@@ -74,9 +74,11 @@ class DaskWorkers:
 
     @property
     def jobs(self) -> int:
-        if self._client.status == "closed":
-            raise RunnerError("the Dask scheduler is gone")
-        return self._jobs or sum(self._client.nthreads().values())
+        try:
+            threads: int = sum(self._client.nthreads().values())
+        except Exception as error:  # Dask has many ways to say it.
+            raise RunnerError(f"the Dask scheduler is gone: {error}") from None
+        return min(self._jobs or threads, threads)
 
     def submit(self, work: Callable[..., Any], *args: object) -> "Future[Any]":
         future: Future[Any] = self._executor.submit(work, *args)

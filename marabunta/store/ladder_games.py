@@ -98,15 +98,18 @@ def views(db: Connection, seqs: list[int]) -> list[LadderGame]:
 
 
 def history(db: Connection, mode: str, team: str) -> list[RatingPoint]:
-    """At most `HISTORY_POINTS`, evenly spread, and the latest among them."""
+    """About `HISTORY_POINTS` at most: an even sample, and the latest games."""
+    own = "FROM ladder_sides WHERE team = :team"
+    (count,) = db.execute(f"SELECT count(*) {own}", {"team": team}).fetchone()
+    sample = f"SELECT game {own} AND game % :step = 0 UNION SELECT * FROM (SELECT game {own} ORDER BY 1 DESC LIMIT 50)"
     rows = db.execute(
-        "SELECT ended_at, CASE WHEN digest IS NULL THEN NULL ELSE number END, rating FROM ladder_sides s"
-        " JOIN ladder_games g ON g.seq = s.game JOIN ladder_versions v ON v.id = s.version"
-        " WHERE s.team = ? AND rating IS NOT NULL AND mode = ? ORDER BY ended_at DESC, seq DESC",
-        (team, mode),
-    ).fetchall()
-    step = -(-len(rows) // HISTORY_POINTS) or 1
-    return [RatingPoint(at, number, round(rating)) for at, number, rating in reversed(rows[::step])]
+        f"SELECT ended_at, CASE WHEN digest IS NULL THEN NULL ELSE number END, rating FROM ({sample}) chosen"
+        " CROSS JOIN ladder_games g ON g.seq = chosen.game CROSS JOIN ladder_sides s ON s.game = g.seq"
+        " JOIN ladder_versions v ON v.id = s.version"
+        " WHERE +s.team = :team AND rating IS NOT NULL AND mode = :mode ORDER BY ended_at, seq",
+        {"team": team, "mode": mode, "step": count // HISTORY_POINTS + 1},
+    )
+    return [RatingPoint(at, number, round(rating)) for at, number, rating in rows]
 
 
 def kept_bytes(db: Connection) -> int:

@@ -73,6 +73,16 @@ def test_a_team_that_submits_without_end_starves_nobody():
     assert served == {"pest": 30, "team 2": 30, "team 3": 20}
 
 
+def test_a_slow_bot_gets_its_share_of_the_time_and_not_of_the_games():
+    table, turns, now = [contender(1, played=0, team="slow"), contender(2, team="quick")], Turns(LadderSettings()), 0
+    spent = Counter()
+    while now < 1200:
+        team = turns.next([], table, Counter(), now).team
+        turns.charge(team, now, now := now + (seconds := 30 if team == "slow" else 1))
+        spent[team] += seconds
+    assert spent == {"slow": 300, "quick": 900}
+
+
 @pytest.mark.parametrize(
     ("calendar", "later"),
     [

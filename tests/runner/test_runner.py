@@ -69,7 +69,7 @@ def test_a_bot_finds_no_file_of_its_rivals_and_each_has_its_own_log_and_notes(da
     victim.tried(victim.submit(idler(look), "prize.py"))
     game = thief.call("challenge", b'{"opponent": "victim"}')["id"]
     until(lambda: any(one["id"] == game and one["state"] == "finished" for one in thief.call("games")))
-    assert set(thief.call(f"games/{game}/log")["log"].splitlines()) == {"found []"}
+    assert set(thief.call(f"games/{game}/log")["log"].splitlines()[:-1]) == {"found []"}
     assert "/tmp/bot/prize.py" in victim.call(f"games/{game}/log")["log"]
     assert json.loads(thief.fetch(f"matches/{game}/notes").splitlines()[0])["log"] == "found []"
 

@@ -23,7 +23,8 @@ log = Logger()
 class _Runner:
     view: RunnerView
     lapses_at: float = 0
-    games: set[str] = field(default_factory=set)
+    games: dict[str, float] = field(default_factory=dict)
+    """Each with the time at which it was given out."""
 
 
 class Claims:
@@ -34,6 +35,10 @@ class Claims:
         self._retries: dict[str, tuple[float, str]] = {}
         """By game: when it may be tried again, and which runner failed at it."""
 
+    @property
+    def now(self) -> float:
+        return self._clock.seconds()
+
     def renew(self, claim: Claim, address: str) -> None:
         """What the runner does not name, it has never received or has finished with."""
         self._forget_silent()
@@ -41,12 +46,13 @@ class Claims:
             log.info("Runner {name} is here, from {address}", name=printable(claim.name), address=address)
             self._runners[claim.runner] = _Runner(RunnerView(claim.name, address, 0, 0, 0, 0, 0, None, 0))
         runner = self._runners[claim.runner]
-        runner.games, runner.lapses_at = set(claim.holding), self._clock.seconds() + self._seconds
+        runner.games = {game: runner.games.get(game, self.now) for game in claim.holding}
+        runner.lapses_at = self.now + self._seconds
         runner.view.jobs, runner.view.seen_at = claim.jobs, wall_time(self._clock)
 
     def grant(self, runner: str, game: str) -> None:
         if runner in self._runners:
-            self._runners[runner].games.add(game)
+            self._runners[runner].games[game] = self.now
 
     def held(self) -> set[str]:
         self._forget_silent()
@@ -54,22 +60,25 @@ class Claims:
 
     def barred(self, runner: str) -> set[str]:
         """The games that are held, or that wait after a failure. Other runners get to try those first."""
-        now = self._clock.seconds()
+        now = self.now
         resting = {game for game, (at, who) in self._retries.items() if now < at + RETRY_SECONDS * (who == runner)}
         return self.held() | resting
 
-    def finished(self, runner: str, game: str) -> None:
+    def finished(self, runner: str, game: str) -> float:
+        """When it began, if that is known, or else now."""
         self.forget(game)
-        if runner in self._runners:
-            self._runners[runner].view.finished += 1
+        if not (known := self._runners.get(runner)):
+            return self.now
+        known.view.finished += 1
+        return known.games.pop(game, self.now)
 
     def failed(self, runner: str, game: str, cause: str) -> int:
         """How many times runners have now failed at the game."""
         self._failures[game] += 1
         wait = min(RETRY_SECONDS * 2 ** min(self._failures[game] - 1, 10), LONGEST_RETRY_SECONDS)
-        self._retries[game] = self._clock.seconds() + wait, runner
+        self._retries[game] = self.now + wait, runner
         if known := self._runners.get(runner):
-            known.games.discard(game)
+            known.games.pop(game, None)
             known.view.failures, known.view.last_failure = known.view.failures + 1, cause
         return self._failures[game]
 
@@ -85,5 +94,5 @@ class Claims:
         return [runner.view for runner in self._runners.values()]
 
     def _forget_silent(self) -> None:
-        for key in [key for key, runner in self._runners.items() if runner.lapses_at <= self._clock.seconds()]:
+        for key in [key for key, runner in self._runners.items() if runner.lapses_at <= self.now]:
             log.warn("Runner {name} is gone; its claims lapse", name=printable(self._runners.pop(key).view.name))

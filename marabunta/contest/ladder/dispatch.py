@@ -56,7 +56,7 @@ class Dispatch:
                 raise Refusal("invalid_request", "a game that was played has a result")
             size = await ladder.files.save_game(game.id, _members(report))
             await ladder.change(results.record, game, report, size, ladder.now)
-            self._claims.finished(runner, game.id)
+            self._turns.charge(game.team, self._claims.finished(runner, game.id), self._claims.now)
             self._alerts.clear(ALERT)
             await self._prune(None)
 
@@ -105,7 +105,7 @@ class Dispatch:
             free = [game for game in queue if game.id not in barred]
             pending = Counter(seat for game in queue if game.kind == "rated" for seat in (game.first, game.second))
             chosen = next((game for game in free if game.kind == "rated"), None) or self._turns.next(
-                free, contenders, pending
+                free, contenders, pending, self._claims.now
             )
             if chosen is None:
                 break

@@ -52,6 +52,7 @@ class SideReport(Struct):
     fault: Fault | None = None
     log: Annotated[str, Meta(max_length=LONGEST_LOG)] = ""
     notes: bytes = b""
+    cpu_seconds: float = 0
 
 
 class Report(Struct):

@@ -9,6 +9,8 @@ from marabunta.store.ladder_rows import Contender, Game
 
 FAIR_TURN = 4
 """One turn in so many goes to the version that has waited longest, however much else is urgent."""
+SLOW_SECONDS, REST = 5, 3
+"""After a longer game, the team for which it was played lets all others go first, for so many times as long."""
 
 
 def is_settled(contender: Contender, settings: LadderSettings, pending: int = 0) -> bool:
@@ -30,13 +32,22 @@ class Turns:
         self._turn = 0
         self._served: dict[str, int] = {}
         """Each team's last turn."""
+        self._rests_until: dict[str, float] = {}
+
+    def charge(self, team: str, began: float, ended: float) -> None:
+        if ended - began > SLOW_SECONDS:
+            self._rests_until[team] = max(self._rests_until.get(team, 0), ended) + REST * (ended - began)
 
     def next(
-        self, requests: Sequence[Game], contenders: Sequence[Contender], pending: Counter[int]
+        self, requests: Sequence[Game], contenders: Sequence[Contender], pending: Counter[int], now: float = 0
     ) -> Game | Contender | None:
         """A trial or a challenge to play, or a version to pair. `pending` counts unfinished games by version."""
         settings = self._settings
         unsettled = [one for one in contenders if not is_settled(one, settings, pending[one.version])]
+        resting = {team for team, until in self._rests_until.items() if until > now}
+        if {want.team for want in requests}.union(one.team for one in unsettled) - resting:
+            requests = [game for game in requests if game.team not in resting]
+            unsettled = [one for one in unsettled if one.team not in resting]
         new = [one for one in unsettled if not one.house and is_new(one, settings, pending[one.version])]
         others = [one for one in unsettled if one.house or not is_new(one, settings, pending[one.version])]
         urgent: list[Game | Contender] = [*requests, *new]
