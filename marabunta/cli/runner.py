@@ -21,6 +21,7 @@ def runner(
     ] = None,
     dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
     live: Annotated[int, typer.Option(min=1, max=1000, help="Games of a --submitted tournament at once.")] = 16,
+    nice: Annotated[int, typer.Option(min=0, max=19, help="How far games give way to other programs.")] = 10,
     share: Annotated[
         list[Path] | None,
         typer.Option(exists=True, file_okay=False, help="A folder of tools outside /usr that bots may read and run."),
@@ -51,7 +52,7 @@ def runner(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt), ExitStack() as stack:
-            workers = DaskWorkers(dask, jobs) if dask else LocalWorkers(jobs or usual_jobs())
+            workers = DaskWorkers(dask, jobs) if dask else LocalWorkers(jobs or usual_jobs(), nice)
             stack.callback(workers.close)
             seats = stack.enter_context(closing(LocalWorkers(live, live=True)))
             Runner(server, key, workers, seats, view, lambda line: print(printable(line), flush=True)).run()

@@ -1,12 +1,11 @@
 """The ladder's routes for the public and for the teams."""
 
-import gzip
 from io import BytesIO
+from types import SimpleNamespace
 from typing import Any
 
 from klein import Klein
 from msgspec import Struct
-from twisted.internet.defer import DeferredLock
 from twisted.internet.threads import deferToThread
 
 from marabunta.contest.ladder import intake
@@ -15,10 +14,11 @@ from marabunta.contest.ladder.views import Views
 from marabunta.http.ladder_keys import LadderKeys
 from marabunta.http.public_api import Turnstile
 from marabunta.http.revalidation import KeptAnswers, unless_known
-from marabunta.http.routes import answer, body, download, query, set_type, to_the_end
+from marabunta.http.routes import answer, body, download, query, set_download, set_type, stream, to_the_end
 from marabunta.protocol import ladder as api
 from marabunta.protocol.values import Refusal, Word
 from marabunta.store.ladder_files import REPLAY, RESULT
+from marabunta.store.notes import note_lines
 from marabunta.store.submissions import megabytes
 
 MATCH = f"/api/matches/{api.GAME_PREFIX}<game>"
@@ -33,7 +33,7 @@ class Asked(Struct):
 
 
 def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: Views) -> None:
-    read, unpacking = Turnstile().read, DeferredLock()
+    read, unpacking = Turnstile().read, Turnstile()
 
     @app.route("/api/ladder", methods=["GET"])
     async def ladder_table(request: Any) -> bytes:
@@ -58,11 +58,9 @@ def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: Views
 
     @app.route(f"{MATCH}/notes", methods=["GET"])
     async def ladder_notes(request: Any, game: str) -> None:
-        async def unpacked(team: str) -> bytes:
-            return await deferToThread(gzip.decompress, await views.notes(team, api.GAME_PREFIX + game))
-
-        notes = await read(unpacked, await keys.team(request))
-        await download(request, BytesIO(notes), f"{api.GAME_PREFIX}{game}.notes.jsonl", "application/x-ndjson")
+        pieces = note_lines(BytesIO(await read(views.notes, await keys.team(request), api.GAME_PREFIX + game)))
+        set_download(request, f"{api.GAME_PREFIX}{game}.notes.jsonl", "application/x-ndjson")
+        await stream(request, SimpleNamespace(read=lambda size: next(pieces, b"")))
 
     @app.route("/api/ladder/team", methods=["GET"])
     async def ladder_team(request: Any) -> bytes:
@@ -100,7 +98,7 @@ def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: Views
         def pack() -> bytes:
             return intake.from_upload(name, content, limits) if files is None else intake.from_files(files, limits)
 
-        code = await unpacking.run(deferToThread, pack)
+        code = await unpacking.read(deferToThread, pack)
         number = await to_the_end(ladder.submit(team, code))
         return answer(request, await read(views.version, team, number))
 

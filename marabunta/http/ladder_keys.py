@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from marabunta.contest.ladder.jobs import LARGEST_REPORT
-from marabunta.http.notes import _admitted as admitted_team
+from marabunta.http.notes import admitted_team
 from marabunta.protocol.values import ADMIN, ROLES, RUNNER, Refusal
 from marabunta.sockets.auth import UNGUESSABLE_LENGTH, Auth
 from marabunta.sockets.factory import address_of

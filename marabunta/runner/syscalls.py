@@ -28,6 +28,7 @@ REFUSED = {
     "mq_open": (240, 180),
     "sched_setaffinity": (203, 122),  # One core is left to the daemon.
     "sched_setscheduler": (144, 119),  # Time spent waiting for a core is not charged, so none may ask to wait.
+    "setpriority": (141, 140),
     "sched_setattr": (314, 274),
     "io_uring_setup": (425, 425),
     "bpf": (321, 280),

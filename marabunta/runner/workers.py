@@ -13,8 +13,6 @@ from marabunta.runner.errors import RunnerError
 from marabunta.runner.games import check_sandbox
 from marabunta.runner.system_view import SystemView
 
-LOWEST_PRIORITY = 19
-
 
 class Workers(Protocol):
     @property
@@ -35,9 +33,9 @@ def usual_jobs() -> int:
 
 
 class LocalWorkers:
-    def __init__(self, jobs: int, live: bool = False) -> None:
-        """A `live` worker keeps its priority, and plays one game only, since a reactor runs only once."""
-        self.jobs, self._live = jobs, live
+    def __init__(self, jobs: int, nice: int = 0, live: bool = False) -> None:
+        """A `live` worker plays one game only, since a reactor runs only once."""
+        self.jobs, self._nice, self._live = jobs, nice, live
         self._pool = self._new_pool()
 
     def submit(self, work: Callable[..., Any], *args: object) -> "Future[Any]":
@@ -57,7 +55,7 @@ class LocalWorkers:
 
     def _new_pool(self) -> Executor:
         context, games_each = multiprocessing.get_context("spawn"), 1 if self._live else None
-        return ProcessPoolExecutor(self.jobs, context, _settle, (self.jobs, self._live), max_tasks_per_child=games_each)
+        return ProcessPoolExecutor(self.jobs, context, _settle, (self.jobs, self._nice), max_tasks_per_child=games_each)
 
 
 class DaskWorkers:
@@ -93,12 +91,12 @@ class DaskWorkers:
         self._client.close()
 
 
-def _settle(jobs: int, live: bool) -> None:
+def _settle(jobs: int, nice: int) -> None:
     """Give way to the daemon, and end with the runner, however that ends. Sandboxes inherit all three."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     cores = sorted(os.sched_getaffinity(0))
-    if not live:
-        os.nice(LOWEST_PRIORITY)
+    if nice:
+        os.nice(nice)
         os.sched_setaffinity(0, cores[1:] if jobs < len(cores) else cores)
 
     def end_with_runner() -> None:

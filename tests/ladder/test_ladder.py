@@ -188,8 +188,9 @@ async def test_a_challenge_is_unrated_and_each_team_reads_only_its_own(league_wi
         f"/api/matches/{game}/notes",
     ):
         for key in (keys["Ben"], keys["spectator"], league.runner_key):
-            league.server.clock.advance(61)  # So that wrong keys are not slowed down.
             assert await league.refusal("Ann", path, key=key) == "invalid_key"
+            await league.do("Ann", path)  # This and the next also end the slowing down of wrong keys.
+            await league.server.api("GET", "/api/admin/ladder")
         assert (await league.ask("Ann", path, key=keys["admin"]))[0] == 200
     solo = (await league.do("Ann", "challenge", {"opponent": "ace"}))["id"]
     await league.settle({})

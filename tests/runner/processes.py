@@ -26,7 +26,7 @@ def idler(each_tick="pass"):
 
 class RunnerProcess:
     def __init__(self, daemon, *args):
-        self._command = [BIN / "marabunta", "runner", "--state-dir", daemon.state_dir, *args]
+        self._command = [BIN / "marabunta", "runner", "--state-dir", daemon.state_dir, "--nice", "0", *args]
         self.cache, self._log = daemon.folder / "cache", daemon.folder / "runner.log"
 
     def __enter__(self):

@@ -82,7 +82,8 @@ class Dispatch:
                 for match, mode, teams in wanted
             ]
 
-        return await self._ladder.read(read) if wanted else []
+        # Even for no game: claims that never waited would pass the lock on by recursion, and overflow the stack.
+        return await self._ladder.read(read)
 
     async def _ladder_jobs(self, claim: Claim) -> list[Job]:
         ladder, stamp = self._ladder, self._ladder.stamp
