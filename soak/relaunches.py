@@ -105,7 +105,7 @@ async def _contest(daemon, outage):
             for bot in bots:
                 bot.cancel()
             await asyncio.gather(*bots, return_exceptions=True)
-            await network.fail_for(0.1)
+            await network.fail_for(3)  # So that the relays end, slow ones included.
     return launches.total()
 
 
