@@ -14,7 +14,7 @@ from twisted.internet.task import LoopingCall
 
 ROUND_SECONDS = 17
 """Each connection is visited this often. Two rounds are within a proxy's usual 60 s."""
-SILENT_SECONDS = 40
+SILENT_SECONDS = 35
 """With one round, within the minute."""
 KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
 _TCP_INFO = struct.Struct("2xBB52xI")

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from marabunta.store.database import connect
 from marabunta.store.files import StoreError, sync_folder
 from marabunta.store.folder import DATABASE, StateFolder
 
@@ -99,10 +100,7 @@ def _scratch(folder: StateFolder) -> Path:
 
 
 def _checked_copy(database: Path, copy: Path) -> None:
-    with (
-        closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=rw", uri=True)) as source,
-        closing(sqlite3.connect(copy)) as target,
-    ):
+    with closing(connect(database)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)
         (verdict,) = target.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":

@@ -40,6 +40,12 @@ def migrate(path: Path, migrations: list[Path] = MIGRATIONS) -> None:
         raise explain(path, error) from None
 
 
+def connect(path: Path, **options: Any) -> sqlite3.Connection:
+    """To a database that exists. SQLite would make an empty one."""
+    connection: sqlite3.Connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, **options)
+    return connection
+
+
 def copy(connection: sqlite3.Connection, path: Path) -> None:
     """A copy that fails leaves nothing behind."""
     path.unlink(missing_ok=True)
@@ -68,10 +74,8 @@ class Database:
         self._folder, self.path = folder, folder.database
         self._journal = self.path.with_name(f"{self.path.name}-wal")
         migrate(self.path)
-        try:
-            self._open()
-        except sqlite3.Error as error:
-            raise explain(self.path, error) from None
+        self._connection: sqlite3.Connection | None = None
+        """Opened at its first use, since twistd may fork before then, and a child has none of SQLite's locks."""
         self._thread = Disk(reactor, "database")
 
     def run(self, transaction: Callable[..., Answer], *args: object) -> Deferred[Answer]:
@@ -80,22 +84,26 @@ class Database:
 
     def close(self) -> None:
         self._thread.close()
-        self._connection.close()
+        if self._connection:
+            self._connection.close()
 
-    def _open(self) -> None:
-        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False)
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA user_version")  # The first read opens the journal.
+    def _open(self) -> sqlite3.Connection:
+        try:
+            connection = connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False)
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA user_version")  # The first read opens the journal.
+        except sqlite3.Error as error:
+            raise explain(self.path, error) from None
         self._connection, self._files = connection, (identity(self.path), identity(self._journal))
+        return connection
 
     def _run(self, transaction: Callable[..., Answer], *args: object) -> Answer:
-        self._keep_in_place()
-        with self._connection as connection:
+        with self._in_place() as connection:
             changes = connection.total_changes
             answer = self._guarded(connection, transaction, *args)
         if connection.total_changes != changes:
-            self._keep_in_place()
+            self._in_place()
         return answer
 
     def _guarded(self, connection: sqlite3.Connection, transaction: Callable[..., Answer], *args: object) -> Answer:
@@ -106,24 +114,26 @@ class Database:
             raise explain(self.path, error) from None
         return answer
 
-    def _keep_in_place(self) -> None:
+    def _in_place(self) -> sqlite3.Connection:
         """SQLite goes on writing to a file that was deleted. All of it is still there to be written out again."""
         found = identity(self.path), identity(self._journal)
+        if not self._connection:
+            return self._open()
         if found == self._files:
-            return
+            return self._connection
         self._folder.repair()
         # An empty file is what the sqlite3 shell leaves where it finds none.
         if found[0] not in (None, self._files[0]) and self.path.stat().st_size:
             raise StoreError(f"{self.path}: another file has taken its place; remove that, or restart to use it")
-        draft = draft_of(self.path)
         try:
-            copy(self._connection, draft)
-            self._connection.close()
-            for suffix in ("-wal", "-shm"):
-                self.path.with_name(self.path.name + suffix).unlink(missing_ok=True)
-            draft.replace(self.path)
-            sync_folder(self.path.parent)
-            self._open()
+            copy(self._connection, draft := draft_of(self.path))
         except sqlite3.Error as error:
             raise StoreError(f"{explain(self.path, error)}; it was deleted, and can't be written again") from None
+        self._connection.close()
+        self._connection = None
+        for suffix in ("-wal", "-shm"):
+            self.path.with_name(self.path.name + suffix).unlink(missing_ok=True)
+        draft.replace(self.path)
+        sync_folder(self.path.parent)
         log.error("{path} was deleted or moved. It has been written again, whole", path=self.path)
+        return self._open()

@@ -16,7 +16,7 @@ for name in ("O_DIRECTORY", "fdatasync", "fchmod", "getuid", "pread", "pwrite"):
     delattr(os, name)
 
 def refuse_folders(event, args):
-    if event == "open" and isinstance(args[0], (str, os.PathLike)) and os.path.isdir(args[0]):
+    if event == "open" and args[2] & os.O_ACCMODE == os.O_RDONLY and os.path.isdir(args[0]):
         raise PermissionError(13, "Permission denied", args[0])
 
 sys.addaudithook(refuse_folders)
