@@ -24,22 +24,21 @@ class Marks:
         self._unsaved[game] = Mark(exclusion(progress, game), progress.stage_of(game))
 
     def save_soon(self) -> None:
-        if self._unsaved:
+        if self._unsaved and not self._one_at_a_time.locked:
             Deferred.fromCoroutine(self.save()).addErrback(lambda failure: failure.trap(StoreError))
 
     async def save(self) -> None:
         """A `StoreError` means that the organiser is alerted, and the tries go on."""
         async with self._one_at_a_time:
-            batch = dict(self._unsaved)
             try:
-                if batch:
+                while batch := dict(self._unsaved):
                     await self._results.mark(batch)
+                    self._unsaved = {game: mark for game, mark in self._unsaved.items() if batch.get(game) is not mark}
             except StoreError as fault:
                 self._alerts.sound(ALERT, fault)
                 self.stop()
                 self._retry = self._clock.callLater(RETRY_SECONDS, self.save_soon)
                 raise
-            self._unsaved = {game: mark for game, mark in self._unsaved.items() if batch.get(game) is not mark}
             self._alerts.clear(ALERT)
         await self._results.catch_up()
 

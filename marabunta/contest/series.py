@@ -110,7 +110,8 @@ def series_of(
 def seat_order(series: Series, by_lot: bool) -> Pairing:
     """For the next game: sides alternate. Where the first seat is worth having, a lot gives it to begin with."""
     firsts = [game.first for game in series.counted]
-    teams = series.teams[::-1] if by_lot and int(series.next_game or "0", 16) % 2 else series.teams
+    lot = int(series.games[0].id if series.games else series.next_game or "0", 16) % 2
+    teams = series.teams[::-1] if by_lot and lot else series.teams
     return tuple(sorted(teams, key=firsts.count))
 
 

@@ -8,6 +8,7 @@ from klein import Klein
 from msgspec import Meta, Raw, Struct
 from prometheus_client import CONTENT_TYPE_LATEST
 from twisted.internet.defer import DeferredLock
+from twisted.internet.interfaces import IReactorTime
 
 from marabunta import __version__
 from marabunta.bots.house import HOUSE_BOTS
@@ -73,14 +74,17 @@ class Turnstile:
     """
 
     def __init__(self) -> None:
-        self._lock = DeferredLock()
+        from twisted.internet import reactor  # Not before twistd has chosen one.
+
+        self._lock, self._reactor = DeferredLock(), IReactorTime(reactor)
 
     async def read(self, ask: Callable[..., Awaitable[Answer]], *args: object) -> Answer:
         async def take_turn() -> Answer:
             try:
                 return await ask(*args)
             finally:
-                self._lock.release()
+                # Released in line, a queue of answers that need no wait would run on one stack, and overflow it.
+                self._reactor.callLater(0, self._lock.release)
 
         await self._lock.acquire()
         return await to_the_end(take_turn())

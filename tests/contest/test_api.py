@@ -7,8 +7,10 @@ from urllib.request import Request, urlopen
 
 import pytest
 from pytest_twisted import async_yield_fixture, ensureDeferred
+from twisted.internet.defer import Deferred, gatherResults, succeed
 from twisted.internet.threads import deferToThread
 
+from marabunta.http.public_api import Turnstile
 from tests.support.server import EMPTY_SPACE, Server
 
 
@@ -142,3 +144,12 @@ async def test_an_order_that_cannot_be_stored_is_never_reported_as_done(server):
         )
         assert (status, problem["code"]) == (503, "storage")
     await server.store.database.run(lambda connection: connection.execute("PRAGMA query_only = OFF"))
+
+
+@ensureDeferred
+async def test_a_long_queue_of_answers_that_need_no_wait_is_served():
+    turnstile, slow = Turnstile(), Deferred()
+    asks = [lambda: slow, *[lambda: succeed("kept")] * 1000]
+    answers = gatherResults([Deferred.fromCoroutine(turnstile.read(ask)) for ask in asks])
+    slow.callback("read")
+    assert await answers == ["read", *["kept"] * 1000]

@@ -2,6 +2,9 @@
 
 import pytest
 
+from marabunta.contest.progress import Progress
+from marabunta.contest.series import Game, seat_order
+from marabunta.contest.tournament import Tournament
 from marabunta.protocol.values import Refusal
 from tests.contest.hall import NO_SHOW, Hall
 from tests.contest.test_progress import played
@@ -68,6 +71,19 @@ def test_sides_alternate_in_a_series(hall):
         firsts.append(hall.match_of("a").record.turns.order[0])
         hall.lose(loser)
     assert "".join(firsts) in ("abab", "baba")
+
+
+def test_the_lot_gives_either_team_the_first_move_and_is_drawn_once_a_series():
+    orders = set()
+    for salt in range(20):
+        progress, firsts = Progress(Tournament("cup", "swiss", "tactics", 4, 120, ["a", "b"], str(salt))), ""
+        progress.advance()
+        for _ in range(4):
+            ((_, series),) = progress.unplayed()
+            firsts += seat_order(series, by_lot=True)[0]
+            progress.record(Game(series.next_game, "time", None, series.teams, first=firsts[-1]))
+        orders.add(firsts)
+    assert orders == {"abab", "baba"}
 
 
 def test_a_pin_on_a_live_game_lapses_with_it_and_one_on_a_replay_stays(hall, tmp_path):
