@@ -78,7 +78,12 @@ class Peer:
     def after_news_of(self, place: Place | None, action: Callable[..., None], *args: object) -> None:
         """Act once all that the match is holding back for a save has been told."""
         if isinstance(place, Match) and place.saving:
-            self.after(place.news_told(), lambda _: self.within_budget(0, self.after_news_of, place, action, *args))
+
+            def try_again(_: None) -> None:
+                with self.charged():
+                    self.after_news_of(place, action, *args)
+
+            self.after(place.news_told(), try_again)
         else:
             action(*args)
 

@@ -67,9 +67,13 @@ def read_teams(text: str, source: Path | str, column: str | None = None, house_b
 
 def _rows(text: str, source: Path | str) -> list[SheetRow]:
     """By the separator that gives a heading, else by the one that divides most rows, else one name a line."""
-    tables = [table for separator in SEPARATORS if (table := _table(text, separator, source))]
-    if tables:
-        return max(tables, key=lambda rows: (bool(_heading(rows, None)), sum(len(row.cells) > 1 for row in rows)))
+    tables = {separator: table for separator in SEPARATORS if (table := _table(text, separator, source))}
+
+    def merit(separator: str) -> tuple[bool, int]:
+        return bool(_heading(tables[separator], None)), sum(len(row.cells) > 1 for row in tables[separator])
+
+    if tables:  # Strictly, or a stray quote would swallow the rows after it.
+        return _table(text, max(tables, key=merit), source, strict=True)
     rows = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if line.startswith('"') and line.count('"') % 2:
@@ -79,15 +83,16 @@ def _rows(text: str, source: Path | str) -> list[SheetRow]:
     return [row for row in rows if row.filled]
 
 
-def _table(text: str, separator: str, source: Path | str) -> list[SheetRow]:
+def _table(text: str, separator: str, source: Path | str, strict: bool = False) -> list[SheetRow]:
     """Empty unless the separator divides cells."""
-    reader, rows, line = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), [], 1
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    rows, line = [], 1
     try:
         for cells in reader:
             rows.append(SheetRow(line, [cell.strip() for cell in cells]))
             line = reader.line_num + 1
     except csv.Error as error:
-        raise StoreError(f"{source}, line {line}: {error}") from None
+        raise StoreError(f"{source}, line {line}: a quote is not closed, or has text after it ({error})") from None
     divided = sum(len(row.cells) > 1 for row in rows)
     rows = [row for row in rows if row.filled]
     heading = _heading(rows, None)

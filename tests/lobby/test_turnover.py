@@ -10,6 +10,7 @@ import pytest
 
 from marabunta.match import engine
 from marabunta.protocol import requests
+from marabunta.protocol.api import NewTournament
 from marabunta.protocol.commands import Autodestruction
 from marabunta.protocol.values import Refusal
 from tests.support.rig import Rig, now
@@ -85,7 +86,7 @@ class Crowd:
 
     def __init__(self, folder, seed):
         self.random, self.rig = Random(seed), Rig(folder, QUICK)
-        self._folder, self.players, self._tokens = folder, {}, {}
+        self._folder, self.players, self._tokens, self._started = folder, {}, {}, [""]
 
     def step(self):
         random, lobby = self.random, self.rig.lobby
@@ -99,9 +100,11 @@ class Crowd:
         ] * 3
         if player:
             asked = [requests.Leave(), requests.Surrender(), requests.StartMatch(), requests.AddBot("drifter"), BOOM]
+            asked += [requests.FillRoom("drifter"), requests.RemovePlayer(random.choice("abcde"))]
             actions += [
                 lambda: lobby.roster.logout(self.players.pop(name)),
-                lambda: lobby.joining.serve(player, requests.CreateMatch(mode)),
+                lambda: lobby.joining.serve(player, requests.CreateMatch(mode, private=random.random() < 0.3)),
+                lambda: lobby.joining.serve(player, requests.Rematch(random.choice(self._started[-3:]))),
                 lambda: lobby.joining.serve(player, requests.QuickMatch(mode)),
                 lambda: lobby.joining.serve(player, requests.JoinMatch(match.id)),
                 *[lambda: lobby.seat_requests.serve(player, random.choice(asked))] * 2,
@@ -110,9 +113,33 @@ class Crowd:
             lambda: match.together(random.choice([self.rig.referee.abort, self.rig.referee.force_start]), match),
             lambda: [match.set_paused(paused) for paused in (True, False)],
             lambda: random.random() < 0.3 and self.crash(),
+            lambda: lobby.reserved.reserve([name, None]),
+            self._change_a_tournament,
         ]
         with suppress(Refusal):
             random.choice(actions)()
+        if not match.record.waiting:
+            self._started.append(match.id)
+
+    def _change_a_tournament(self):
+        random, tournaments = self.random, self.rig.tournaments
+        name, order = random.choice(["cup", "plate"]), random.choice(["start", "pause", "delete"])
+        if name not in tournaments.names():
+            mode, teams = random.choice(["arena", "duel", "tactics"]), random.sample("abcde", 3)
+            now(tournaments.create(NewTournament(name, "swiss", teams, mode, no_show_seconds=3)))
+            order = "start"
+        now(getattr(tournaments, order)(name))
+
+    def go_home(self):
+        self.crash()
+        for name in self.rig.tournaments.names():
+            with suppress(Refusal):
+                now(self.rig.tournaments.pause(name))
+            now(self.rig.tournaments.delete(name))
+        for match in list(self.rig.lobby.registry.waiting.values()):
+            if match.record.reserved:
+                match.close()
+        self.rig.clock.advance(30)
 
     def crash(self):
         self.rig, self.players = Rig(self._folder, QUICK, self.rig.clock.seconds() + 1), {}
@@ -135,13 +162,13 @@ def test_a_name_never_plays_in_two_seats_whatever_happens(tmp_path, no_fsync, se
     for _ in range(500):
         crowd.step()
         lobby = crowd.rig.lobby
-        seats = [seat for match in crowd.rig.matches.values() for seat in match.record.seats if not seat.house]
+        places = [*crowd.rig.matches.values(), *lobby.registry.benches.values()]
+        seats = [seat for place in places for seat in place.record.seats if not seat.house]
         assert set(seats) == set(lobby.registry.place_of)
         for seat in seats:
             if seat.status == "playing" and not lobby.registry.place_of[seat].is_spent(seat):
                 assert lobby.registry.seat_of[seat.name] is seat
-    crowd.crash()
-    crowd.rig.clock.advance(30)
+    crowd.go_home()
     assert "failed" not in {result.ending for result in now(crowd.rig.results.recent(1000, None, None, None))}
     assert crowd.rig.alerts.standing == {}
     assert_nothing_is_left(crowd.rig)

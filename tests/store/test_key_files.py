@@ -95,6 +95,7 @@ def test_a_list_reads_the_same_however_it_was_saved(text, tmp_path):
         ("ada\nb<b>", "line 2"),
         ("ada\nadmin", "line 2: 'admin': the name 'admin' is reserved"),
         ("ada\nAdmin", "'admin' is reserved"),
+        ('Team,Members\nada,"Al\nbob,Bo', "line 2: a quote is not closed"),
         ("ada\nADA", "'ADA' looks like 'ada'"),
         ("ada\nhouse/hunter", "house bots"),
         ("ada\n\u200b", "can't be blank"),
