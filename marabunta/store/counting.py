@@ -18,14 +18,14 @@ NEWCOMER_GAMES = 3
 def excluded(result: Result, *, old: bool = False, submitted: bool = False) -> Excluded | None:
     """Why a result counts for nothing, wherever it stands. Its tournament may also set it aside.
 
-    A team that walks out on a house bot loses, unless it was `submitted` and so a runner's to connect. A result is
-    `old` if version 1.0.0 stored it, and then stands as it was published.
+    A team that walks out on a house bot, or on a rival whose clock is spent, loses, unless it was `submitted` and so
+    a runner's to connect. A result is `old` if version 1.0.0 stored it, and then stands as it was published.
     """
     if result.ending in UNCOUNTED:
         return "ending"
     if result.ending == "abandoned" and not old:
-        against_house = any(player.name.startswith(HOUSE_PREFIX) for player in result.players)
-        return "deserted" if submitted or not against_house else None
+        someone_stayed = any(team.rank > 1 for team in result.teams)
+        return "deserted" if submitted or not someone_stayed else None
     return None
 
 

@@ -44,6 +44,17 @@ def test_walking_out_on_a_house_bot_loses(hall):
     assert hall.view.champion == "house:drifter"
 
 
+def test_walking_out_on_a_rival_whose_clock_is_spent_earns_no_second_try(tmp_path, no_fsync):
+    hall = Hall(tmp_path, "[modes.tactics]\npersonal_seconds = 100\nidle_seconds = 1000\nabandon_seconds = 1\n")
+    hall.begin("knockout", ["a", "b"], mode="tactics")
+    hall.come("a", "b", mode="tactics")
+    spent, leaver = hall.match_of("a").record.turns.order
+    hall.clock.advance(101)
+    hall.drop(leaver)
+    hall.clock.advance(2)
+    assert (hall.stored()[0].ending, hall.view.champion) == ("abandoned", spent)
+
+
 def test_nobody_goes_through_for_being_absent(hall):
     hall.begin("knockout", ["Ash", "Bay", "Cob", "Dew"])
     view = hall.play_out(absent=["Ash", "Dew"])
