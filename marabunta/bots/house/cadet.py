@@ -11,6 +11,7 @@ TRUCE_SECONDS = 20
 class Cadet(Hunter):
     pace = 4.5
     beacon_pace = 2.5
+    hesitation = None
     reload_seconds = 3
     stride = 4
     """The longest move of the vessels that keep out of the fight."""

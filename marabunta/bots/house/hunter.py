@@ -1,14 +1,15 @@
 """`hunter` scans, closes in on the nearest enemy and fires torpedoes at where it saw it.
 
-Where there are beacons, each vessel keeps to its own, and fires at whatever comes in range.
+Where there are beacons it flies as a slow `Squadron`. By turns, each vessel keeps to a beacon of its own.
 
 It fights at a pace that a spectator can follow, and that a first bot can beat.
 """
 
 import math
 
-from marabunta.bots.chart import Beacon, Contact
+from marabunta.bots.chart import Contact
 from marabunta.bots.house.drifter import Drifter
+from marabunta.bots.house.squadron import Squadron
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Fleet
 from marabunta.rules.fleet import default_fleet
@@ -18,7 +19,9 @@ from marabunta.rules.numbers import Rules
 class Hunter(Drifter):
     fleet = [(2, 1, 0, 2)] * 5
     pace = 2.0
-    beacon_pace = 1.2
+    weapons: tuple[str, ...] = ("torpedo",)
+    hesitation: float | None = 4.0
+    """As a `Squadron`. None if it never flies as one."""
     reload_seconds = 1.5
     """Between two attacks of the whole fleet."""
     firing_distance = 9
@@ -30,10 +33,16 @@ class Hunter(Drifter):
     def on_start(self) -> None:
         super().on_start()
         self._loaded_at = 0.0
+        self._squadron = None
+        if self.beacons and self.hesitation and not self.by_turns:
+            self._squadron = Squadron(self, self.weapons, self.hesitation)
         for vessel in self.vessels:
             self.rest(vessel, self.pace)
 
     def on_tick(self, vessel: Vessel) -> None:
+        if self._squadron:
+            self._squadron.command(vessel)
+            return
         if self.now < self.ready_at[vessel] or not (self.by_turns or vessel.can_afford(20)):
             return
         if self.beacons:
@@ -59,18 +68,13 @@ class Hunter(Drifter):
         post, target = beacons[(vessel.number - 1) % len(beacons)], vessel.nearest_enemy()
         if target and vessel.in_range(target) and self.now - target.seen_at <= self.pace:
             self.attack(vessel, target)
-        if vessel.is_in(post):
-            self.hold(vessel, post)
-        elif not vessel.move_toward(post):
+        if not (vessel.is_in(post) or vessel.move_toward(post)):
             self.wander(vessel)
         self.rest(vessel, self.pace)
 
     def attack(self, vessel: Vessel, target: Contact) -> None:
         if vessel.shot_is_clear(target):
             vessel.fire_torpedo(vessel.aim(target))
-
-    def hold(self, vessel: Vessel, beacon: Beacon) -> None:
-        """It sits still."""
 
     @property
     def loaded(self) -> bool:

@@ -1,9 +1,9 @@
 """`sapper` freezes an enemy with an IEM, lays mines beside it, and sets them off from a safe distance.
 
-Where there are beacons, it freezes what comes in range, and mines the beacon that it holds.
+Where there are beacons, it flies as a `Squadron` with those weapons.
 """
 
-from marabunta.bots.chart import Beacon, Contact
+from marabunta.bots.chart import Contact
 from marabunta.bots.house.hunter import Hunter
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
@@ -13,29 +13,14 @@ MINES_A_TRAP = 3
 
 class Sapper(Hunter):
     pace = 1.5
-    beacon_pace = 0.9
+    weapons = ("torpedo", "iem", "mine")
+    hesitation = 2.0
     reload_seconds = 4
 
     def on_start(self) -> None:
         super().on_start()
         self._traps: dict[Vessel, Cell] = {}
         self._frozen_until: dict[Contact, float] = {}
-
-    def attack(self, vessel: Vessel, target: Contact) -> None:
-        if self.by_turns or not self._freeze(vessel, target):
-            super().attack(vessel, target)
-
-    def hold(self, vessel: Vessel, beacon: Beacon) -> None:
-        rules, mines = self.rules, self.chart.mines
-        if not rules.mine_trigger_radius:
-            return
-        if any(vessel.distance(mine) <= rules.blast_radius for mine in mines):
-            vessel.move_toward(beacon)
-        elif vessel.can_afford(0.9 * rules.max_energy) and sum(vessel.distance(mine) < 12 for mine in mines) < 2:
-            if vessel.distance(beacon) > rules.blast_radius and vessel.drop_mine():
-                vessel.move_toward(beacon)
-            else:
-                self.wander(vessel)
 
     def engage(self, vessel: Vessel, target: Contact) -> None:
         if vessel in self._traps:
@@ -49,7 +34,7 @@ class Sapper(Hunter):
     def _freeze(self, vessel: Vessel, target: Contact) -> bool:
         thawed = self.now >= self._frozen_until.get(target, 0)
         enough = vessel.can_afford(
-            self.rules.iem_cost + (1 if self.beacons else MINES_A_TRAP + 2) * self.rules.mine_cost
+            self.rules.iem_cost + (MINES_A_TRAP + 2) * self.rules.mine_cost
         )
         if thawed and enough and vessel.shot_is_clear(target, "iem") and vessel.fire_iem(vessel.aim(target)):
             self._frozen_until[target] = self.now + self.rules.freeze_seconds

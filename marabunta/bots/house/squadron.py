@@ -1,6 +1,7 @@
 """A fleet that fights as one: it shares its scans, spreads over the beacons, and backs off from a losing fight.
 
-`queen` is all of it. `ace` plays for beacons in the same way, with fewer weapons and slower reactions.
+`queen` is all of it. `ace`, `sapper` and `hunter` play for beacons in the same way, with fewer weapons and slower
+reactions.
 """
 
 import math
@@ -26,7 +27,7 @@ Near = list[tuple[float, Contact]]
 
 class Squadron:
     def __init__(self, bot: Bot, weapons: Collection[str], hesitation: float = 0) -> None:
-        """`hesitation` is how many seconds a vessel may dawdle after each move."""
+        """`hesitation` is how many seconds a vessel may do nothing after each move."""
         self.bot, self.chart, self._rules, self._torus = bot, bot.chart, bot.rules, bot.chart.torus
         self._posts, self._gunnery = Posts(bot), Gunnery(bot, weapons)
         self._lays_mines = "mine" in weapons and bool(bot.rules.mine_trigger_radius)
@@ -36,6 +37,7 @@ class Squadron:
         self._enemies: list[Contact] = []
         self._near: dict[Vessel, Near] = {}
         self._moves_at = dict.fromkeys(bot.vessels, 0.0)
+        self._wakes_at = dict.fromkeys(bot.vessels, 0.0)
         self._hp = {vessel: vessel.hp for vessel in bot.vessels}
         self._mines: dict[Vessel, list[Cell]] = {vessel: [] for vessel in bot.vessels}
         self._rally: Cell | None = None
@@ -45,6 +47,8 @@ class Squadron:
         now = self.chart.now
         if now != self._now:
             self._survey(now)
+        if now < self._wakes_at[vessel]:
+            return
         if near := self._near.get(vessel):
             self._fight(vessel, near)
         elif now >= self._moves_at[vessel]:
@@ -189,9 +193,10 @@ class Squadron:
         return any(way) and not vessel.cooldown("move") and vessel.path_is_clear(way) and vessel.move(way)
 
     def rest(self, vessel: Vessel, seconds: float = 0) -> None:
-        dawdle = self._hesitation * self.bot.random.random() if self._hesitation else 0
+        if self._hesitation:
+            self._wakes_at[vessel] = self._now + self._hesitation * self.bot.random.random()
         pause = self._rules.move_cooldown_seconds or (0 if seconds else 1)
-        self._moves_at[vessel] = self._now + pause + seconds + dawdle - 0.01
+        self._moves_at[vessel] = self._now + pause + seconds - 0.01
 
 
 def _scaled(direction: Collection[float], length: float, stretch: float = 1) -> Cell:
