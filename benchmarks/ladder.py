@@ -1,6 +1,6 @@
 """40 submitted bots, ranked by a real daemon and runner, against an all-play-all of the same bots.
 
-It takes about 20 minutes. `python -m benchmarks.ladder 12` is a smaller trial, with 12 bots.
+It takes about 20 minutes. `python -m benchmarks.ladder 12 3` is a smaller trial: 12 bots, for 3 minutes.
 """
 
 import os
@@ -26,7 +26,7 @@ from marabunta.store.submissions import digest_of, zipped
 from tests.runner.processes import RunnerProcess, open_ladder
 from tests.support.daemon import Daemon
 
-JOBS, MINUTES = 2, 15
+JOBS = 2
 RUNNER = "--jobs", str(JOBS), "--nice", "10"
 LATEST_START = 600
 """In ticks. A bot is the weaker for sitting out the start of each game."""
@@ -105,14 +105,14 @@ def watch(daemon, runner, finished):
         time.sleep(1)
 
 
-def run(count=40):
+def run(count=40, minutes=15):
     bots = {f"team {number}": bot(number, count) for number in range(count)}
     with TemporaryDirectory() as folder, Daemon(folder) as daemon, RunnerProcess(daemon, *RUNNER) as runner:
         os.environ["CACHE_DIRECTORY"] = str(runner.cache)
         teams = open_ladder(daemon, *bots)
         for team in teams:
             team.submit(bots[team.name], "bot.zip")
-        looks = list(watch(daemon, runner, lambda seconds, view: view["status"]["settled"] or seconds > 60 * MINUTES))
+        looks = list(watch(daemon, runner, lambda seconds, view: view["status"]["settled"] or seconds > 60 * minutes))
         yield (
             f"The ladder had {'' if looks[-1][2]['status']['settled'] else 'not '}settled after",
             _progress(*looks[-1]),
@@ -138,11 +138,11 @@ def run(count=40):
 
         runner.stop()
         scores = all_play_all(bots)
-    for minutes in (2, 5, 10, MINUTES):
-        look = [look for look in looks if look[0] <= 60 * minutes][-1]
+    for share in (0.2, 0.4, 0.6, 1):
+        look = [look for look in looks if look[0] <= 60 * minutes * share][-1]
         ratings = dict.fromkeys(bots, 0) | {row["team"]: row["rating"] for row in look[2]["rows"]}
         yield (
-            f"Rank correlation after {minutes} minutes",
+            f"Rank correlation after {minutes * share:g} minutes",
             f"{rank_correlation(scores, ratings):.3f} ({_progress(*look)})",
         )
 

@@ -14,6 +14,8 @@ SETTINGS = ["alternatives", "ld.so.cache", "localtime", "ssl/openssl.cnf", "java
 """What interpreters need of /etc."""
 PYTHON_PARTS = ["bin", "lib", "lib64", "pyvenv.cfg"]
 """Not the whole of a prefix: an organiser may keep anything else there."""
+LIBRARY_FOLDERS = ["site-packages", "dist-packages"]
+KIT = Path(marabunta.__file__).parent
 DEVICES = ["/dev/null", "/dev/random", "/dev/urandom"]
 """Not /dev/zero, which would give shared memory that can't be counted."""
 SYSTEM_PATH = ["/usr/local/go/bin", "/usr/local/bin", "/usr/bin", "/bin"]
@@ -61,6 +63,7 @@ class SystemView(NamedTuple):
             "PATH": self.path,
             "HOME": SCRATCH,
             "LANG": "C.UTF-8",
+            "PYTHONPATH": "" if KIT.parent.name in LIBRARY_FOLDERS else str(KIT.parent),  # For a clone.
             "PYTHONUSERBASE": site.getuserbase(),
             # Left alone, each of these starts a thread for each of the machine's cores.
             "GOMAXPROCS": "2",
@@ -72,8 +75,8 @@ class SystemView(NamedTuple):
         paths = [Path(name) for name in (*SYSTEM, *self.shared)]
         paths += [found for pattern in SETTINGS for found in Path("/etc").glob(pattern)]
         paths += [Path(prefix, part) for prefix in (sys.prefix, sys.base_prefix) for part in PYTHON_PARTS]
-        paths += [Path(marabunta.__file__).parent]
-        paths += [Path(folder) for folder in sys.path if folder.endswith(("/site-packages", "/dist-packages"))]
+        paths += [KIT]
+        paths += [Path(folder) for folder in sys.path if Path(folder).name in LIBRARY_FOLDERS]
         found = set(filter(os.path.exists, paths))
         return sorted(path for path in found if found.isdisjoint(path.parents))
 
