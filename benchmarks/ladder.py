@@ -27,7 +27,6 @@ from tests.runner.processes import RunnerProcess, open_ladder
 from tests.support.daemon import Daemon
 
 JOBS = 2
-RUNNER = "--jobs", str(JOBS), "--nice", "10"
 LATEST_START = 600
 """In ticks. A bot is the weaker for sitting out the start of each game."""
 PYTHON = """
@@ -107,7 +106,7 @@ def watch(daemon, runner, finished):
 
 def run(count=40, minutes=15):
     bots = {f"team {number}": bot(number, count) for number in range(count)}
-    with TemporaryDirectory() as folder, Daemon(folder) as daemon, RunnerProcess(daemon, *RUNNER) as runner:
+    with TemporaryDirectory() as folder, Daemon(folder) as daemon, RunnerProcess(daemon, "--jobs", str(JOBS)) as runner:
         os.environ["CACHE_DIRECTORY"] = str(runner.cache)
         teams = open_ladder(daemon, *bots)
         for team in teams:

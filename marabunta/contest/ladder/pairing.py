@@ -44,12 +44,14 @@ class Turns:
         """A trial or a challenge to play, or a version to pair. `pending` counts unfinished games by version."""
         settings = self._settings
         unsettled = [one for one in contenders if not is_settled(one, settings, pending[one.version])]
+        if requests or not all(one.house for one in unsettled):  # House bots have games enough as opponents.
+            unsettled = [one for one in unsettled if not one.house]
         resting = {team for team, until in self._rests_until.items() if until > now}
         if {want.team for want in requests}.union(one.team for one in unsettled) - resting:
             requests = [game for game in requests if game.team not in resting]
             unsettled = [one for one in unsettled if one.team not in resting]
-        new = [one for one in unsettled if not one.house and is_new(one, settings, pending[one.version])]
-        others = [one for one in unsettled if one.house or not is_new(one, settings, pending[one.version])]
+        new = [one for one in unsettled if is_new(one, settings, pending[one.version])]
+        others = [one for one in unsettled if not is_new(one, settings, pending[one.version])]
         urgent: list[Game | Contender] = [*requests, *new]
         chosen: Game | Contender
         if others and (self._turn + 1) % FAIR_TURN == 0:
