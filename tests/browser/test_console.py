@@ -68,7 +68,7 @@ def test_keys_are_made_printed_and_revoked(visit, own_daemon):
 
     team = visit()
     log_in(team, "wrong", "patient")
-    team.sees("That needs the key of")
+    team.sees("That key is not the right one")
     boss.link("Live").click()
     expect(row(boss, "Invalid key")).to_contain_text(ODD_NAME)
     log_in(team, keys[ODD_NAME], "patient", ODD_NAME.upper())

@@ -45,7 +45,7 @@ export function scoreLine({ teams, winner }) {
 }
 
 /** What a score and an ending leave unsaid. @param {Api.MatchSummary} match */
-function remarks({ teams, winner, ending, excluded, ruling }) {
+export function remarks({ teams, winner, ending, excluded, ruling }) {
   const level = winner !== null && teams.every(({ score }) => score === teams[0].score);
   const before = ruling && verdict({ winner: ruling.winnerBefore, ending: ruling.endingBefore });
   return [
