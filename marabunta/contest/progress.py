@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from itertools import count, takewhile
 
 from msgspec.structs import replace
 
@@ -23,6 +24,7 @@ class Progress:
         self.tournament, self.table = tournament, Table(tournament, kind.bye_points, kind.counts_opponents)
         self.format = kind(tournament, self.table)
         self.games = {game.id: game for game in games}
+        self._strike(tournament.struck)
         self.rounds: list[Round] = []
         """A round is replaced when it changes, and never edited."""
         self.displaced = set(self.games)
@@ -117,6 +119,10 @@ class Progress:
         tournament, index, before = self.tournament, self._places[game.id][0], self.series_with(game.id)
         paused_by_hand = tournament.state == "paused" and not tournament.ruled
         self._undraw()
+        if rematch:
+            later = (tournament.game_id(index, before.teams, number) for number in count(len(before.games)))
+            tournament.struck += takewhile(self.games.__contains__, later)
+            self._strike(tournament.struck)
         self.record(game)
         if not rematch and before.decided and not self.series_with(game.id).decided:
             self._pause_for_a_ruling()
@@ -167,6 +173,9 @@ class Progress:
             tournament.late += 1
         tournament.teams.append(team)
         self._follow_winners()
+
+    def _strike(self, games: list[str]) -> None:
+        self.games |= {game: replace(self.games[game], excluded="displaced") for game in games if game in self.games}
 
     def _pause_for_a_ruling(self) -> None:
         tournament = self.tournament

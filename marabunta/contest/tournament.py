@@ -42,6 +42,8 @@ class Tournament(Struct):
     """It was a ruling that paused it."""
     rematches: list[tuple[int, Pairing]] = []
     """The round and the teams of each series that is played during that pause."""
+    struck: list[str] = []
+    """Displaced games that never count again, since a rematch was ordered in their series and must be played."""
 
     late: int = 0
     """How many of the last teams entered after the start."""

@@ -80,6 +80,19 @@ def test_a_correction_that_ends_a_series_sooner_displaces_its_last_game(hall):
     assert (hall.records()["a"], hall.summary(game(view, 0, number=2)).excluded) == ((2, 0, 0), "displaced")
 
 
+def test_a_displaced_game_does_not_stand_in_for_a_rematch(hall, tmp_path):
+    hall.begin("swiss", ["a", "b"], best_of=3)
+    losers = iter("bab")
+    view = hall.play_out(lambda teams: next(losers))
+    now(hall.rulings.correct(game(view, 0, number=1), "a", "why", confirm=True))
+    effects = now(hall.rulings.preview(game(view, 0), voided))
+    assert (len(effects.new_games), effects.restored) == (1, [])
+    now(hall.rulings.rematch(game(view, 0), "why"))
+    hall = Hall(tmp_path, start_time=100)
+    assert [one.counts for one in hall.play_out().rounds[0][0].games] == [False, True, False, True]
+    assert hall.records()["a"] == (2, 0, 0)
+
+
 @pytest.mark.parametrize("best_of", [1, 3])
 @pytest.mark.parametrize("how", ["aborted", "void"])
 def test_a_game_that_was_played_again_cannot_be_corrected(hall, how, best_of):
