@@ -26,6 +26,7 @@ SETTINGS = HARMLESS + (
     "max_asteroids = 0\n[modes.arena]\nwait_seconds = 1e6\nofficial_round_seconds = 1e6\n"
     "[modes.tactics]\ncountdown_seconds = 0\n[modes.league]\ncountdown_seconds = 0\n"
 )
+CROWDED = "start, on 300 connections"
 ORGANISERS = {"config_universe", "tournament"}
 
 
@@ -45,6 +46,7 @@ def habits(name, queue, duel):
     stay = {"vessel": 1, "command": message("move", direction=[0, 0])}
     return {
         "start": ([], [start]),
+        CROWDED: ([], [start]),
         "connect": ([start], [message("connect", id="$vessel")]),
         "status": ([start, message("connect", id="$vessel")], [message("status")]),
         "ping": ([], [message("ping", n="x" * 16_000)]),
@@ -77,8 +79,9 @@ def habits(name, queue, duel):
     }
 
 
-async def _repeat(url, first, again, sent):
-    socket, known, names = await Socket.open(url), {}, count()
+async def _repeat(url, first, again, connections, sent):
+    sockets, known, names = [await Socket.open(url) for _ in range(connections)], {}, count()
+    socket = sockets[0]
 
     def filled(message):
         known["$new"] = f"{os.getpid()}-{next(names)}"
@@ -94,6 +97,7 @@ async def _repeat(url, first, again, sent):
             known["$match"] = match
     began = perf_counter()
     for number, message in enumerate(map(filled, cycle(again))):
+        socket = sockets[number % connections]
         assert not socket.closed.is_set(), "the team that repeats was itself closed"
         socket.send(message.pop("type"), **message)
         sent.value += 1
@@ -120,7 +124,8 @@ async def _trial(daemon, seconds):
     async with flying(pilots):
         for number, kind in enumerate(kinds):
             sent = spawn.Value("i", 0)
-            looper = spawn.Process(target=pest, args=(url, *habits(f"pest{number}", arena, duel)[kind], sent))
+            habit, connections = habits(f"pest{number}", arena, duel)[kind], 300 if kind == CROWDED else 1
+            looper = spawn.Process(target=pest, args=(url, *habit, connections, sent))
             looper.start()
             try:
                 while looper.is_alive() and not sent.value:

@@ -71,7 +71,7 @@ class Observer:
             self._reports.stop()
 
     def _report(self) -> None:
-        if self._peer.debt_seconds:  # A report is the whole world, so one that is left out loses nothing.
+        if self._peer.is_over_budget:  # A report is the whole world, so one that is left out loses nothing.
             return
         with self._peer.charged():
             record = self._place.record

@@ -58,8 +58,8 @@ class Peer:
         return Caller(self.outbox, self.address, self.shared.auth.keys.needed)
 
     @property
-    def debt_seconds(self) -> float:
-        return self.shared.budget.wait(self._accounts)
+    def is_over_budget(self) -> bool:
+        return self.shared.budget.must_wait(self._accounts)
 
     def charged(self, more_seconds: float = 0) -> AbstractContextManager[None]:
         return self.shared.budget.charged_to(self._accounts, more_seconds)
@@ -69,9 +69,9 @@ class Peer:
             with self.charged(more_seconds):
                 action(*args)
 
-        if debt := self.debt_seconds:
+        if self.is_over_budget:
             self._connection.hold()
-            self._later(debt, act)
+            self.shared.budget.when_paid(self._accounts, lambda: self._go_on(act))
         else:
             act()
 
@@ -92,7 +92,7 @@ class Peer:
             outcome.addCallback(lambda value: self.guarded(action, value))
         else:
             self._connection.hold()
-            outcome.addCallback(lambda value: self._later(0, action, value))
+            outcome.addCallback(lambda value: self.shared.reactor.callLater(0, self._go_on, action, value))
 
     def guarded(self, action: Callable[..., None], *args: object) -> None:
         try:
@@ -116,9 +116,6 @@ class Peer:
     def _accounts(self) -> list[Account]:
         return self.shared.budget.accounts(self._number, self.address, self.team, self.shared.auth.keys.needed)
 
-    def _later(self, delay: float, action: Callable[..., None], *args: object) -> None:
-        def go_on() -> None:
-            stale = self.outbox.goodbye or self.shared.frozen
-            self._connection.release(None if stale else lambda: self.guarded(action, *args))
-
-        self.shared.reactor.callLater(delay, go_on)
+    def _go_on(self, action: Callable[..., None], *args: object) -> None:
+        stale = self.outbox.goodbye or self.shared.frozen
+        self._connection.release(None if stale else lambda: self.guarded(action, *args))

@@ -22,7 +22,7 @@ async def test_a_team_that_loops_waits_and_the_queue_is_not_flooded(server):
     for _ in range(400):
         looper.send("start", team="looper", vessels=FLEET)
     await looper.expect("new_vessels")
-    await server.until(lambda: any(one.peer.debt_seconds for one in server.service.sockets.connections.values()))
+    await server.until(lambda: any(one.peer.is_over_budget for one in server.service.sockets.connections.values()))
     for player in queue:
         await player.do("match.setFleet", fleet=FLEET)
     assert len([one for one in looper.heard if one["type"] == "new_vessels"]) < 100
@@ -49,10 +49,25 @@ def test_who_waits_for_whose_work(spender, other, shared):
     for _ in range(30):
         with books.charged_to(books.accounts(*spender), 1):
             pass
-    assert bool(books.wait(books.accounts(*other))) == shared
-    assert books.wait(books.accounts(*spender)) == pytest.approx(30 * 0.1 / 0.02 - 10)
-    clock.advance(140)
-    assert books.wait(books.accounts(*spender)) == pytest.approx(0)
+    assert books.must_wait(books.accounts(*other)) == shared
+    clock.advance(30 * 0.1 / 0.02 - 10 - 1)
+    assert books.must_wait(books.accounts(*spender))
+    clock.advance(1)
+    assert not books.must_wait(books.accounts(*spender))
+
+
+def test_the_connections_of_one_team_go_one_at_a_time():
+    clock, served = VirtualClock(), []
+    books = budget.Budget(clock, Post(clock), Limits())
+
+    def spend(connection):
+        with books.charged_to(books.accounts(connection, "", "ada", True), 1):
+            served.append((connection, round(clock.seconds())))
+
+    for connection in range(6):
+        books.when_paid(books.accounts(connection, "", "ada", True), lambda connection=connection: spend(connection))
+    clock.advance(60)
+    assert served == list(enumerate([0, 0, 0, 5, 10, 15]))
 
 
 @pytest.mark.parametrize("way_out", [["match.leave"], ["match.surrender"], ["match.surrender", "match.leave"]])
