@@ -33,58 +33,58 @@ class Asked(Struct):
 
 
 def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: Views) -> None:
-    read, unpacking = Turnstile().read, Turnstile()
+    in_turn, unpacking = Turnstile().read, Turnstile()
 
     @app.route("/api/ladder", methods=["GET"])
     async def ladder_table(request: Any) -> bytes:
-        stamp, view = ladder.stamp, await read(views.public)
+        stamp, view = ladder.stamp, await in_turn(views.public)
         return unless_known(request, repr((stamp, view.status)), lambda: view)
 
     @app.route("/api/ladder/history", methods=["GET"])
     @KeptAnswers(lambda: ladder.stamp).answer
     async def ladder_history(request: Any) -> object:
-        return await read(views.history, query(request, Asked).team)
+        return await in_turn(views.history, query(request, Asked).team)
 
     @app.route(MATCH, methods=["GET"])
     async def ladder_result(request: Any, game: str) -> bytes:
-        result = await read(views.part, api.GAME_PREFIX + game, RESULT)
+        result = await in_turn(views.part, api.GAME_PREFIX + game, RESULT)
         set_type(request, "application/json")
         return result
 
     @app.route(f"{MATCH}/replay", methods=["GET"])
     async def ladder_replay(request: Any, game: str) -> None:
-        replay = await read(views.part, api.GAME_PREFIX + game, REPLAY)
+        replay = await in_turn(views.part, api.GAME_PREFIX + game, REPLAY)
         await download(request, BytesIO(replay), f"{api.GAME_PREFIX}{game}.jsonl.gz", "application/gzip")
 
     @app.route(f"{MATCH}/notes", methods=["GET"])
     async def ladder_notes(request: Any, game: str) -> None:
-        pieces = note_lines(BytesIO(await read(views.notes, await keys.team(request), api.GAME_PREFIX + game)))
+        pieces = note_lines(BytesIO(await in_turn(views.notes, await keys.team(request), api.GAME_PREFIX + game)))
         set_download(request, f"{api.GAME_PREFIX}{game}.notes.jsonl", "application/x-ndjson")
         await stream(request, SimpleNamespace(read=lambda size: next(pieces, b"")))
 
     @app.route("/api/ladder/team", methods=["GET"])
     async def ladder_team(request: Any) -> bytes:
-        return answer(request, await read(views.team, await keys.team(request)))
+        return answer(request, await in_turn(views.team, await keys.team(request)))
 
     @app.route("/api/ladder/games", methods=["GET"])
     async def ladder_games(request: Any) -> bytes:
-        return answer(request, await read(views.games, await keys.team(request), query(request, Asked).before))
+        return answer(request, await in_turn(views.games, await keys.team(request), query(request, Asked).before))
 
     @app.route("/api/ladder/games/<game>/log", methods=["GET"])
     async def ladder_game_log(request: Any, game: str) -> bytes:
-        return answer(request, api.LadderLog(await read(views.log, await keys.team(request), game)))
+        return answer(request, api.LadderLog(await in_turn(views.log, await keys.team(request), game)))
 
     @app.route(VERSION, methods=["GET"])
     async def ladder_version(request: Any, number: int) -> bytes:
-        return answer(request, await read(views.version, await keys.team(request), number))
+        return answer(request, await in_turn(views.version, await keys.team(request), number))
 
     @app.route(f"{VERSION}/log", methods=["GET"])
     async def ladder_trial_log(request: Any, number: int) -> bytes:
-        return answer(request, api.LadderLog(await read(views.trial_log, await keys.team(request), number)))
+        return answer(request, api.LadderLog(await in_turn(views.trial_log, await keys.team(request), number)))
 
     @app.route(f"{VERSION}/code", methods=["GET"])
     async def ladder_code(request: Any, number: int) -> None:
-        code = await read(views.code, await keys.team(request), number)
+        code = await in_turn(views.code, await keys.team(request), number)
         await download(request, BytesIO(code), f"version-{number}.zip", "application/zip")
 
     @app.route("/api/ladder/versions", methods=["POST"])
@@ -100,16 +100,16 @@ def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: Views
 
         code = await unpacking.read(deferToThread, pack)
         number = await to_the_end(ladder.submit(team, code))
-        return answer(request, await read(views.version, team, number))
+        return answer(request, await in_turn(views.version, team, number))
 
     @app.route("/api/ladder/activate", methods=["POST"])
     async def ladder_activate(request: Any) -> bytes:
         team, number = await keys.team(request), body(request, api.VersionChoice).version
-        await to_the_end(ladder.go_back(team, number))
-        return answer(request, await read(views.version, team, number))
+        await in_turn(ladder.go_back, team, number)
+        return answer(request, await in_turn(views.version, team, number))
 
     @app.route("/api/ladder/challenge", methods=["POST"])
     async def ladder_challenge(request: Any) -> bytes:
         team = await keys.team(request)
-        game = await to_the_end(ladder.challenge(team, body(request, api.Challenge).opponent))
-        return answer(request, await read(views.game, team, game.id))
+        game = await in_turn(ladder.challenge, team, body(request, api.Challenge).opponent)
+        return answer(request, await in_turn(views.game, team, game.id))

@@ -85,6 +85,8 @@ class Sandbox:
             self._stop()
         if self._watchdog and self._watchdog.breach:
             return self._watchdog.breach
+        if self._watchdog and self._watchdog.failure:
+            raise RunnerError(f"the sandbox could not be watched: {self._watchdog.failure}")
         status = self._process.own_status if self._process else None
         if status and status < 0:  # A signal inside would have become an exit status.
             raise RunnerError(f"the sandbox was ended from outside, by signal {-status}")

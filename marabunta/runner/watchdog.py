@@ -29,6 +29,7 @@ class Watchdog:
         self._processes, self._scratch, self._limits, self._end = processes, scratch, limits, end
         self.breach: str | None = None
         """The limit that was passed."""
+        self.failure: OSError | None = None
         self.cpu_seconds, self.most_memory = 0.0, 0
         self._waited: dict[str, int] = {}
         """By thread: nanoseconds for which it was ready to run and had no core."""
@@ -50,11 +51,14 @@ class Watchdog:
 
     def _watch(self) -> None:
         niced = False
-        while not self.breach and not self._stopping.wait(LOOK_SECONDS):
-            niced = niced or self._pass_on_priority()
-            self.breach = self._look() or self._scratch_breach()
-        if self.breach:
-            self._end()
+        try:
+            while not self.breach and not self._stopping.wait(LOOK_SECONDS):
+                niced = niced or self._pass_on_priority()
+                self.breach = self._look() or self._scratch_breach()
+        except OSError as error:
+            self.failure = error
+        finally:
+            self._end()  # No sandbox runs unwatched.
 
     def _pass_on_priority(self) -> bool:
         """Linux may share the cores out by session, and a sandbox is a new one. It allows few such changes a second."""

@@ -115,6 +115,16 @@ async def test_games_come_in_pairs_and_the_ladder_settles_prunes_and_wakes(leagu
 
 
 @ensureDeferred
+async def test_going_back_to_a_version_that_hardly_played_sheds_no_rating(league_with):
+    league = await league_with()
+    await league.enter("Ann", "// 1")
+    await league.enter("Ann", "// 2")
+    await league.settle({"Ann": -1})
+    earned = (await league.rows())["Ann"]["rating"]
+    assert (await league.do("Ann", "activate", {"version": 1}))["rating"] == earned < 1300
+
+
+@ensureDeferred
 async def test_replays_stay_under_their_size(league_with):
     league = await league_with("replay_megabytes = 0.005")
     await league.enter("Ann")

@@ -1,4 +1,4 @@
-"""Runs one command in a sandbox. As a program, it tries the limit on processes, for a test that changes user."""
+"""Runs one command in a sandbox. As a program, it tries what depends on the user, for a test that changes user."""
 
 import json
 import subprocess
@@ -35,10 +35,11 @@ def empty_package(folder):
 def run(folder, command, limits=LIMITS, view=None):
     """What it printed, and the limit that it passed."""
     with Sandbox(view or SystemView(), empty_package(folder), limits) as sandbox:
-        process = sandbox.launch(command, folder, {}, stderr=subprocess.STDOUT)
+        process = sandbox.launch(command, folder, {}, stderr=subprocess.STDOUT, start_new_session=True)
         return process.communicate(timeout=20)[0].decode(), sandbox.breach()
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        print(json.dumps(run(Path(temporary), [sys.executable, "-S", "-c", FORKS])))
+        commands = [sys.executable, "-S", "-c", FORKS], ["sh", "-c", "kill -9 0"]
+        print(json.dumps([run(Path(temporary), command) for command in commands]))

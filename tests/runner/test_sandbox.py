@@ -124,5 +124,6 @@ def test_the_limit_on_processes_binds_root_and_other_users(user):
         command = [*become, python or sys.executable, *command[1:]]
         if subprocess.run([*command[:-2], "-c", "import tests.runner.confined"], env=environment).returncode:
             pytest.skip("no other user can run this Python and read this project")
-    said, breach = json.loads(subprocess.check_output(command, env=environment, cwd="/", timeout=30))
-    assert (said, breach) == ("", "it started more than 16 processes and threads")
+    forks, kills_its_group = json.loads(subprocess.check_output(command, env=environment, cwd="/", timeout=30))
+    assert forks == ["", "it started more than 16 processes and threads"]
+    assert kills_its_group == ["", None]  # It can't make its end look like the runner's failure.

@@ -3,7 +3,7 @@
 import math
 from sqlite3 import Connection
 
-from marabunta.contest.ladder.ratings import inherited
+from marabunta.contest.ladder.ratings import fitted, inherited
 from marabunta.protocol.ladder import SubmissionLimits
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.store import ladder_games as games
@@ -14,6 +14,8 @@ from marabunta.store.submissions import megabytes
 TRIAL_OPPONENT = HOUSE_PREFIX + "drifter"
 MOST_WAITING = 3
 """A team's trials that have not been played yet, and likewise its challenges."""
+OWN_RATING_GAMES = 20
+"""With fewer, a version that comes back starts from where its team now stands, and not from where it stood then."""
 HOUR = 3600
 
 
@@ -101,16 +103,17 @@ def _activate(db: Connection, mode: str, version: Version, after: int) -> None:
     versions.choose(db, version.team, version.id, after)
     if chosen and chosen[0] == version.id:
         return
-    if known := versions.contender(db, mode, version.id):
-        # It plays as many games as a new one, or a team could pick out whichever of its versions was luckiest.
-        versions.put_contender(db, mode, known._replace(played_before=known.played))
-    else:
-        _enter(db, mode, version, versions.contender(db, mode, chosen[0]) if chosen else None)
+    _enter(db, mode, version, versions.contender(db, mode, chosen[0]) if chosen else None)
 
 
 def _enter(db: Connection, mode: str, version: Version, previous: Contender | None) -> None:
+    """A version that comes back plays as many games as a new one, or a team could pick out its luckiest."""
     prior = inherited(previous.estimate if previous else None)
-    versions.put_contender(db, mode, Contender(version.id, version.team, version.number, prior, prior))
+    one = versions.contender(db, mode, version.id) or Contender(version.id, version.team, version.number, prior, prior)
+    if one.played < OWN_RATING_GAMES:
+        estimate = fitted(prior, versions.records(db, mode, version.id)) if one.played else prior
+        one = one._replace(prior=prior, estimate=estimate)
+    versions.put_contender(db, mode, one._replace(played_before=one.played))
 
 
 def _check_rate(times: list[float], most: int, what: str, now: float) -> None:
