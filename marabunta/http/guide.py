@@ -91,6 +91,8 @@ def _as_html(source: str) -> str:
     source = re.sub("<!--.*?-->", "", source)
     source = re.sub(r"\[(?P<text>[^]]+)\]\((?:\.\./|fr/)?(?P<page>[\w./]+)\.md(?P<section>#[\w-]+|)\)", _link, source)
     html = str(MarkdownIt("js-default").render(source))
+    # French puts a space before these marks, and no line may begin with one.
+    html = re.sub(r"(?s)<code.*?</code>| (?=[:;?!]\s)", lambda found: found[0].strip() or "&nbsp;", html)
     html = re.sub(r"<(h[23])>(.*?)</\1>", lambda found: f'<{found[1]} id="{_slug(found[2])}">{found[0][4:]}', html)
     drawn = r'(?s)<pre><code class="language-mermaid">(.*?)</code></pre>'
     return re.sub(drawn, lambda found: state_diagram(unescape(found[1])), html)
@@ -111,4 +113,4 @@ def _link(link: re.Match[str]) -> str:
 
 def _slug(heading: str) -> str:
     """As a forge makes it, so that the same links work in both places."""
-    return re.sub(r"<.*?>|&\w+;|[^\w -]", "", heading).lower().replace(" ", "-")
+    return re.sub(r"<.*?>|&\w+;|[^\w -]", "", heading.replace("&nbsp;", " ")).lower().replace(" ", "-")

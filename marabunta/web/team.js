@@ -65,7 +65,7 @@ async function teamPage(_, signal) {
     await games.show(mine);
     return mine;
   }
-  const { limits } = await load();
+  const { team: name, limits } = await load();
   await poll(REFRESH_MS, signal, load);
   return h(
     "div.page",
@@ -73,7 +73,7 @@ async function teamPage(_, signal) {
     h(
       "div.tiles.wide",
       panel(t("submit.title"), submitForm(limits, load, signal)),
-      panel(t("challenge.title"), await challengeForm(load)),
+      panel(t("challenge.title"), await challengeForm(name, load)),
     ),
     panel(t("version.title"), versions),
     ratings,

@@ -63,6 +63,11 @@ function runnerTable(runners) {
     : h("p.note", phrase("runner.none", { command: h("code", "marabunta runner") }));
 }
 
+async function showRunnerKey() {
+  const { runner } = await admin.post("keys/runner");
+  await ask(t("runner.key"), [note(t("runner.keyUse")), h("pre", runner)]);
+}
+
 /** @param {Api.LadderGame[]} queue */
 function queueTable(queue) {
   const rows = queue.map(({ kind, sides, state, at }) => [
@@ -88,5 +93,10 @@ export async function ladderView(_, signal) {
     refresh(queue, ladder.queue, () => queueTable(ladder.queue));
   }
   await poll(REFRESH_MS, signal, load);
-  return [alert, panel(t("ladder.title"), state), panel(t("runner.title"), runners), panel(t("ladder.queue"), queue)];
+  return [
+    alert,
+    panel(t("ladder.title"), state),
+    panel(t("runner.title"), runners, h("div", button(t("runner.key"), showRunnerKey))),
+    panel(t("ladder.queue"), queue),
+  ];
 }

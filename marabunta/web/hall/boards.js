@@ -6,7 +6,7 @@ import { hasEarned, rankBadge } from "../lib/listings.js";
 import { matchTitle } from "../lib/words.js";
 import { swarm } from "../lobby/swarm.js";
 import { ladderStatus, ranked } from "../standings/ladder.js";
-import { bracket, bracketRounds, roundName } from "../standings/pairings.js";
+import { bracket, bracketRounds, decision, roundName } from "../standings/pairings.js";
 import { roundOf } from "../standings/tournament.js";
 import { drawCard, pairingCard } from "./cards.js";
 
@@ -81,7 +81,7 @@ export function bracketBoards(tournament, facts) {
   const parts = Math.ceil(rounds[0].pairings.length / BRACKET_ROWS);
   const card = (/** @type {Api.Pairing} */ pairing) => ({
     ...pairingCard(pairing, tournament.bestOf, facts),
-    remark: "",
+    remark: decision(pairing),
   });
   return Array.from({ length: parts > 2 ? 0 : parts }, (_, part) => {
     const share = rounds.map(({ stage, pairings }) => {

@@ -15,6 +15,7 @@ import { turnTo } from "./pages.js";
 /** @typedef {import("./facts.js").Facts} Facts */
 /** @typedef {{feed: import("../scene/feed.js").Feed, now: () => number}} Source */
 
+/** Of the names on the map, unless the screen is a phone's. */
 const TEXT_SCALE = 1.35;
 
 /** @param {Wire.Match} match @param {Facts} facts @param {boolean} live */
@@ -63,12 +64,15 @@ export class GameScreen {
   /** @param {AbortSignal} signal */
   constructor(signal) {
     this.#stage = new Stage(signal, false);
-    this.#stage.textScale = TEXT_SCALE;
     this.#stage.animate((_, elapsed) => this.#paint(elapsed));
     const { board, banner, news } = this.#hud;
+    // Under the map, where a long name has room.
+    const race = board.find((part) => part.matches(".race"));
+    const left = [this.#heading, board.filter((part) => part !== race)];
     this.element = this.#stage.layout({
-      left: [this.#heading, board],
+      left,
       over: banner,
+      below: race,
       right: [this.#othersTitle, this.#others, news],
     });
   }
@@ -105,6 +109,7 @@ export class GameScreen {
     const camera = this.#stage.fit(scene.size);
     direct(camera, scene, this.#framed === source ? elapsed : Infinity);
     if (camera.frame.height) this.#framed = source;
+    this.#stage.textScale = innerWidth > innerHeight ? TEXT_SCALE : 1;
     this.#stage.draw(scene, source.now());
   }
 }

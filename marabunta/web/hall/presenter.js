@@ -121,6 +121,8 @@ export class Presenter {
       if (now !== tally) [tally, quiet] = [now, stopwatch()];
       const dull = quiet() > PATIENCE * pageMs();
       if (this.#lost === id) return "shelved";
+      // Its result is being stored, and comes next.
+      if (progress.match.state === "MATCH_ENDED") continue;
       if (!this.#programme.review(item, elapsed(), dull)) return dull && item.rank < RANK.official ? "shelved" : "cut";
     }
     return "cut";

@@ -14,8 +14,8 @@ import { fillsGaps, pageMs } from "./tools.js";
 
 /** What matters more comes first. Among equals, what has waited longest does. */
 export const RANK = { pinned: 6, final: 5, news: 4, official: 3, standby: 2, practice: 1, filler: 0 };
-/** How long the screen belongs to a tournament that has finished. */
-const CEREMONY_SECONDS = 300;
+/** How long the screen belongs to a tournament that has finished, and how long its end is news to a hall that missed it. */
+const [CEREMONY_SECONDS, NEWS_SECONDS] = [300, 1800];
 /** In pages' time: how long a game may keep others waiting, and how long one in which nothing happens is left alone. */
 const [LONGEST_TURN, SHELVED] = [12, 8];
 const REMEMBERED = 200;
@@ -100,11 +100,12 @@ export class Programme {
     );
 
     const underWay = facts.tournaments.filter(({ state }) => state === "running");
-    const honoured = facts.tournaments.filter(
-      ({ state, changedAt }) => state === "finished" && facts.now - changedAt < CEREMONY_SECONDS,
+    const endedWithin = (/** @type {number} */ seconds) =>
+      facts.tournaments.filter(({ state, changedAt }) => state === "finished" && facts.now - changedAt < seconds);
+    const told = [...endedWithin(NEWS_SECONDS).reverse(), ...underWay].flatMap((each) => news(each, facts, this.#seen));
+    const waiting = (underWay.length ? underWay : endedWithin(CEREMONY_SECONDS)).flatMap((each) =>
+      standby(each, facts),
     );
-    const told = [...honoured.toReversed(), ...underWay].flatMap((each) => news(each, facts, this.#seen));
-    const waiting = (underWay.length ? underWay : honoured).flatMap((each) => standby(each, facts));
     const items = [
       ...at(RANK.pinned, this.#pinned(running)),
       ...at(RANK.final, finals.map(watching)),

@@ -45,12 +45,13 @@ export function scoreLine({ teams, winner }) {
 }
 
 /** What a score and an ending leave unsaid. @param {Api.MatchSummary} match */
-export function remarks({ teams, winner, ending, excluded, ruling }) {
+export function remarks({ teams, winner, ending, excluded, ruling, round }) {
   const level = winner !== null && teams.every(({ score }) => score === teams[0].score);
   const before = ruling && verdict({ winner: ruling.winnerBefore, ending: ruling.endingBefore });
   return [
     ending === "forfeit" && t(winner ? "remark.walkover" : "remark.nobodyCame", { team: winner ?? "" }),
     level && ending !== "forfeit" && t("remark.level", { team: winner }),
+    !winner && !excluded && ending !== "forfeit" && t(round && round.name !== "round" ? "remark.tie" : "remark.draw"),
     excluded && t(`remark.excluded.${excluded}`),
     before && t("remark.ruling", { date: date(ruling.at), before, reason: ruling.reason ?? "" }),
   ];

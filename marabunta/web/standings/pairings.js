@@ -20,8 +20,9 @@ export const fateOf = ({ decided, winner }, team) => decided && winner !== null 
 
 /** Why a pairing ended as it did, where the games won don't tell. @param {Api.Pairing} pairing */
 export function decision({ decided, decidedBy, winner, teams }) {
-  if (!decided || decidedBy === "games" || !teams.length) return "";
-  return decidedBy ? t(`decided.${decidedBy}`) : winner ? "" : t("outcome.draw");
+  if (!decided || !teams.length) return "";
+  if (decidedBy && decidedBy !== "games") return t(`decided.${decidedBy}`);
+  return winner ? "" : t("outcome.draw");
 }
 
 /**

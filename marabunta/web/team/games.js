@@ -46,13 +46,13 @@ export function gameList(reload) {
   return { element, show };
 }
 
-/** @param {() => Promise<unknown>} reload */
-export async function challengeForm(reload) {
+/** @param {string} name @param {() => Promise<unknown>} reload */
+export async function challengeForm(name, reload) {
   const [opponent, outcome] = [select([]), h("p", { role: "status" })];
   async function offer() {
     /** @type {[Api.Ladder, Api.ServerInfo]} */
     const [{ rows }, { bots }] = await Promise.all([get("ladder"), get("server")]);
-    const teams = rows.filter(({ house }) => !house).map((row) => row.team);
+    const teams = rows.filter((row) => !row.house && row.team !== name).map((row) => row.team);
     const names = [...bots.map((bot) => `house:${bot}`), ...teams.sort()];
     const chosen = opponent.value;
     refresh(opponent, names, () => names.map((value) => h("option", { value, selected: value === chosen }, value)));
