@@ -16,19 +16,20 @@ from zope.interface import implementer
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.match_driver import THINK_SECONDS
-from marabunta.bots.session import Playable, driver_for, lockstep_for, to_wire
+from marabunta.bots.session import Playable, driver_for, last_words, lockstep_for, to_wire
 from marabunta.bots.watchdog import quits_debugger
 from marabunta.interfaces import INotificationSink
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat
 from marabunta.protocol.codec import decode
-from marabunta.protocol.lockstep import TickDone
+from marabunta.protocol.lockstep import Tick, TickDone
 from marabunta.protocol.notices import Ok, Refused, StateChanged
 from marabunta.protocol.requests import VesselCommand
 from marabunta.protocol.values import Refusal
 
 LOOPBACK_MS = 1
 """What a round trip takes with no network at all."""
+MOST_REQUESTS = 10_000
 JITTER = 0.25
 """Each round trip is longer or shorter than the link's by up to this share."""
 
@@ -94,9 +95,10 @@ class SeatedBot:
 
     def _act(self, now: float, thinks: bool = False) -> None:
         driver, inbox, now = self._driver, self._inbox, now + 1e-6
+        message = None
         try:
             while inbox and inbox[0][0] <= now:
-                driver.hear(inbox.popleft()[1])
+                driver.hear(message := inbox.popleft()[1])
             if thinks:
                 driver.pass_time(THINK_SECONDS)
                 driver.think()
@@ -107,12 +109,17 @@ class SeatedBot:
                 raise
             self.stop()
             self._on_fault(fault)
+            if type(message) is Tick:  # So that the cause is in the bot's notes.
+                with suppress(Refusal):
+                    self._match.request(self._seat, last_words(message, fault))
             if not self._match.record.result:
                 with suppress(Refusal):
                     self._match.surrender(self._seat)
 
     def _send(self, request: Any) -> None:
         """Requests leave once the bot's own code has returned, so nothing that interrupts it can harm the match."""
+        if len(self._outbox) >= MOST_REQUESTS:
+            raise RuntimeError(f"the bot gave {MOST_REQUESTS} commands at once, and a server would drop it")
         self._outbox.append(decode(to_wire(request)))  # What the wire would refuse must not reach the engine.
 
     def _post(self) -> None:

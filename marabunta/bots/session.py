@@ -11,7 +11,7 @@ from marabunta.bots.match_driver import MatchDriver
 from marabunta.match.modes import ARENA
 from marabunta.protocol import notices, requests
 from marabunta.protocol.codec import encode
-from marabunta.protocol.lockstep import TickDone
+from marabunta.protocol.lockstep import LONGEST_LOG, Tick, TickDone
 from marabunta.protocol.snapshots import MatchState, MatchView, Result, RoomView
 from marabunta.protocol.values import Fleet, InvalidMessage, Refusal
 from marabunta.rules.numbers import Rules, from_table
@@ -70,6 +70,12 @@ def to_wire(request: object) -> bytes:
         else:
             raise InvalidMessage(f"$.commands: a tick's commands take {LONGEST_MESSAGE} bytes at most")
     return text
+
+
+def last_words(tick: Tick, fault: BaseException) -> TickDone:
+    """The answer of a bot that failed: no commands, and the cause for its notes."""
+    cause = f"{type(fault).__name__}: {fault}".encode(errors="replace").decode()
+    return TickDone(tick.tick, log=cause if len(cause) <= LONGEST_LOG else f"{cause[:300]}…{cause[301 - LONGEST_LOG :]}")
 
 
 def lockstep_for(bot: Playable) -> Lockstep:

@@ -98,6 +98,7 @@ def test_a_folder_says_which_file_fleet_and_mode(tmp_path):
     [
         ("while True: pass", False),
         ("while True: pass", True),
+        ("while True: vessel.nearest_enemy()", False),
         ("import time; time.sleep(60)", False),
         ("while True:\n        try: sum(range(99999))\n        except: pass", False),
     ],

@@ -63,6 +63,7 @@ def test_a_program_that_misbehaves_loses_with_the_cause_and_leaves_no_process(tm
     assert (game.winner, game.result.ending, side.timed_out) == (1, "surrender", "out of time" in cause)
     assert cause in side.failure
     assert "flooded" in cause or "| last words" in side.details
+    assert cause in notes_of(side)[3]["log"]
     pids, deadline = json.loads((tmp_path / "pids").read_text()), time.monotonic() + 5
     while any(map(alive, pids)):
         assert time.monotonic() < deadline

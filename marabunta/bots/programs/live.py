@@ -9,9 +9,9 @@ from typing import Any
 from marabunta.bots.loading import Entrant
 from marabunta.bots.programs.process import BotFailed, Launcher, launch_here
 from marabunta.bots.programs.program import Debugging, Program, declared_fleet
-from marabunta.bots.session import Driver, Lockstep, Send
+from marabunta.bots.session import Driver, Lockstep, Send, last_words
 from marabunta.protocol import notices
-from marabunta.protocol.lockstep import LONGEST_LOG, Tick, TickDone
+from marabunta.protocol.lockstep import Tick, TickDone
 from marabunta.protocol.snapshots import MatchState
 from marabunta.protocol.values import Fleet
 from marabunta.rules.fleet import default_fleet
@@ -119,7 +119,7 @@ class ProgramBot(Driver):
                     self._programs.discard(program)
         except Exception as fault:
             if type(message) is Tick and isinstance(fault, BotFailed):
-                self.call_soon(self._answer, inbox, TickDone(message.tick, log=str(fault)[:LONGEST_LOG]))
+                self.call_soon(self._answer, inbox, last_words(message, fault))
             self.call_soon(self._fail, inbox, fault)
 
     def _answer(self, inbox: object, done: TickDone) -> None:

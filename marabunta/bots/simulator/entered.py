@@ -1,10 +1,13 @@
 """An entrant in one seat of one game: a kit bot in this process, under watch, or a program in a process of its own."""
 
+import os
 import traceback
 from collections.abc import Callable
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any, TypeVar
 
+import marabunta
 from marabunta.bots.bot import Bot
 from marabunta.bots.loading import Entrant, load
 from marabunta.bots.match_driver import MatchDriver
@@ -18,6 +21,7 @@ from marabunta.protocol.notices import MatchEnded, RoundStarted
 from marabunta.protocol.values import Fleet
 from marabunta.rules.numbers import Rules
 
+PACKAGE = f"{Path(marabunta.__file__).parent}{os.sep}"
 Answer = TypeVar("Answer")
 
 
@@ -71,10 +75,11 @@ class WatchedBot(Driver):
             with self._modules:
                 return self._watchdog.run(self._bank, action, *args)
         except OutOfTime as fault:
-            frames = [frame for frame in traceback.extract_tb(fault.__traceback__) if "watchdog" not in frame.filename]
+            frames = list(traceback.extract_tb(fault.__traceback__))
+            frames = [frame for frame in frames if not frame.filename.startswith(PACKAGE)] or frames[-2:-1]
             place = f"{frames[-1].filename}, line {frames[-1].lineno}"
             cause = f"it ran out of time ({self._bank_seconds:g} s a round) in {place}"
-            raise BotFailed(cause, "".join(traceback.format_list(frames[-8:])), timed_out=True) from None
+            raise BotFailed(cause, timed_out=True) from None
 
 
 class TimedProgram(Driver):

@@ -21,6 +21,7 @@ from marabunta.match.engine import Match, Unsaved
 from marabunta.match.modes import Mode
 from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
 from marabunta.match.virtual_clock import VirtualClock
+from marabunta.protocol.lockstep import Tick, TickDone
 from marabunta.protocol.snapshots import MatchKind, Result
 from marabunta.protocol.values import Fleet, Refusal
 from marabunta.rules.fleet import checked_fleet
@@ -115,11 +116,13 @@ class Sitting(ExitStack):
         )
         self._watchdog: Watchdog | None = None
         self._programs: list[tuple[Side, Program]] = []
+        self._launched_names: set[str] = set()
         self._bots: list[SeatedBot] = []
         self._recorder, self._notes = Recorder(record), NoteTaker(record)
         if terms.keep:
             self.match.record_to(self._recorder)
-            self.match.on_answer = self._notes
+        if terms.keep or terms.on_log:
+            self.match.on_answer = self._note
         random.seed(f"bots/{record.seed}")  # For bots that use the module rather than their own `random`.
 
     def enter(self, player: Player, side: Side, fleet: Fleet | None = None) -> Seat:
@@ -171,6 +174,13 @@ class Sitting(ExitStack):
         first = next(number for number, side in enumerate(sides) if opener in side.seats)
         return Game(result, best[0] if len(best) == 1 else None, first, seconds, sides, self._recorder.take())
 
+    def _note(self, seat: Seat, ms: int, tick: Tick | None, done: TickDone | None) -> None:
+        if self._terms.keep:
+            self._notes(seat, ms, tick, done)
+        if self._terms.on_log and done and seat.name not in self._launched_names:  # A program's log comes as it prints.
+            for line in done.log.splitlines():
+                self._terms.on_log(seat.name, line)
+
     def _loaded(self, entrant: Entrant) -> Playable:
         debugging = self._terms.debugging
         if entrant.is_house and not debugging:
@@ -188,6 +198,7 @@ class Sitting(ExitStack):
         program = Program(player.entrant, player.launch or launch_here, on_log, terms.debugging, player.clock)
         self.callback(program.close)
         self._programs.append((side, program))
+        self._launched_names.add(player.name)
         return TimedProgram(program, mode.rules.tick_ms / 1000, self._bank_seconds, terms.think_seconds or math.inf)
 
     def _failed(self, side: Side, fault: BaseException) -> None:
