@@ -2,6 +2,8 @@
 
 from textwrap import dedent, indent
 
+import psutil
+
 from marabunta.match.modes import build_modes
 
 SHORT = build_modes()["league"].changed(round_seconds=1, countdown_seconds=0)
@@ -15,6 +17,13 @@ for line in sys.stdin:
 {}
         print(json.dumps(answer))
 """
+
+
+def alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def write(folder, **files):

@@ -3,7 +3,6 @@ import json
 import time
 from itertools import count
 
-import psutil
 import pytest
 
 from marabunta.bots.loading import entrant
@@ -15,7 +14,7 @@ from marabunta.bots.simulator.game import Player, play
 from marabunta.match.modes import build_modes
 from marabunta.protocol.values import Refusal
 from marabunta.store import notes
-from tests.bots.programs import SHORT, kit_bot, program, write
+from tests.bots.programs import SHORT, alive, kit_bot, program, write
 
 SLEEPER = "subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(60)'], start_new_session={})"
 
@@ -32,13 +31,6 @@ def against_drifter(folder, launch=None, clock=time.monotonic, mode=SHORT, **ter
 
 def notes_of(side):
     return [json.loads(line) for line in gzip.decompress(side.notes).splitlines()]
-
-
-def alive(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 @pytest.mark.parametrize(

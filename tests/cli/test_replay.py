@@ -1,6 +1,11 @@
+import gzip
+
 import pytest
 
-from marabunta.store.replays import Recorder, ReplayFile
+from marabunta.bots.simulator import simulate
+from marabunta.match.modes import build_modes
+from marabunta.match.narration import chronicle
+from marabunta.store.replays import Recorder, ReplayFile, read_replay
 from tests.cli.game_commands import marabunta  # noqa: F401
 from tests.match.playfield import AS_IN_THE_ARENA, STURDY, Playfield
 
@@ -22,6 +27,10 @@ ACCOUNTS = [
     "ada spent 40 energy: 30 on fire_iem, 10 on fire_torpedo",
     "bob had commands refused: 1 for acting while frozen",
 ]
+
+
+class Feed(list):
+    notify, __hash__ = list.append, object.__hash__
 
 
 @pytest.fixture
@@ -64,6 +73,40 @@ def test_why_did_my_vessel_die(replay):
 def test_a_file_cut_short_is_told_up_to_the_cut(replay):
     replay.path.write_bytes(replay.path.read_bytes()[: replay.halfway + 9])
     assert replay().out.splitlines()[:4] == [*STORY[:3], "The replay ends here, before the end of the match"]
+
+
+def test_an_unzipped_file_tells_the_same_story(replay):
+    replay.path.write_bytes(gzip.decompress(replay.path.read_bytes()))
+    assert replay().out.splitlines() == STORY + ACCOUNTS
+
+
+def test_misses_are_told_with_how_near_they_came_and_refusals_with_the_energy_left():
+    game = Playfield("arena", ("ada", "bob"), fleet=[STURDY], start_energy=65, energy_per_tick=0)
+    game.place("ada", 1, (0, 0))
+    game.place("bob", 1, (4, 2))
+    game.match.spectate(seen := Feed())
+    for weapon in ("fire_torpedo", "fire_laser", "fire_iem"):
+        game.command("ada", 1, weapon, **EAST)
+    game.wait(3)
+    assert [line.rpartition("  ")[2] for line in chronicle(seen, "ada")][1:] == [
+        "ada:1's laser misses bob:1 by 2.0 cells",
+        "ada:1 is refused fire_iem: too little energy (5 left)",
+        "ada:1 takes 1 from a penalty (60 hp left)",
+        "ada:1's torpedo misses bob:1 by 2.0 cells",
+        "The replay ends here, before the end of the match",
+        "ada hit with 0 of 1 laser shots, 0 of 1 torpedo shots",
+        "ada spent 60 energy: 50 on fire_laser, 10 on fire_torpedo",
+        "ada had commands refused: 1 for too little energy",
+    ]
+
+
+def test_a_simulated_game_by_turns_is_told_by_its_turns_and_takes_time(tmp_path):
+    simulate(["ace", "hunter"], 1, mode=build_modes()["tactics"].changed(size=(20, 20)), replays=tmp_path)
+    messages = list(read_replay(tmp_path / "game-0-0.jsonl.gz"))
+    stamps = [line.split()[:2] for line in chronicle(messages) if " takes " in line]
+    assert {word for word, _ in stamps} == {"turn"}
+    assert int(stamps[0][1]) < int(stamps[-1][1])
+    assert messages[-1].result.ended_at > messages[-1].result.started_at
 
 
 def test_mistakes(replay):

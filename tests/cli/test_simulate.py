@@ -1,9 +1,14 @@
 import json
 import os
+import shlex
+import signal
+import subprocess
 
 import pytest
 
+from tests.bots.programs import alive, program
 from tests.cli.game_commands import marabunta  # noqa: F401
+from tests.support.daemon import BIN, PATIENCE, until
 
 FAULTY = """
 from marabunta.bots.house import Ace
@@ -64,6 +69,32 @@ def test_a_dask_cluster_plays_the_same_games(simulate, faulty):
     assert figures(remote) == figures(simulate(*args, "--jobs", 1))
 
 
+def test_each_game_that_was_lost_or_crashed_comes_with_the_command_that_plays_it_again(simulate, faulty):
+    done = simulate(faulty, "hunter", "--games", 6, "--jobs", 1, "--seed", 3, "--size", "30x30", "--latency-ms", "5,0")
+    commands = [shlex.split(line)[2:] for line in done.out.splitlines() if line.startswith("  marabunta simulate")]
+    numbers = [int(command[-1]) for command in commands]
+    assert f"faulty failed in {len(numbers)} games ({str(numbers)[1:-1]}), and lost them" in done.err
+    for number, command in zip(numbers, commands, strict=True):
+        assert figures(simulate(*command, "--json"))["crashed"] == [[number], []]
+
+
+def test_all_against_all_with_a_parameter_for_one(simulate):
+    args = "drifter", "ace", "ace", "--table", "--games", 2, "--jobs", 1, "--param", "3:fleet=[[0,0,0,0]]"
+    table = json.loads(simulate(*args, "--size", "20x20", "--seconds", 30, "--json").out)
+    assert (table["bots"], table["wins"][1], table["scores"][1]) == (["drifter-1", "ace-2", "ace-3"], [2, 0, 2], 1)
+    assert simulate(*args, "--seconds", 30).out.splitlines()[1].split()[:2] == ["ace-2", "100.0%"]
+
+
+def test_one_ctrl_c_stops_a_run_and_its_programs(tmp_path):
+    folder = program(tmp_path, "open(f'{os.getpid()}.pid', 'w'); time.sleep(60)")
+    command = [BIN / "marabunta", "simulate", folder, "ace", "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        until(lambda: len(list(folder.glob("*.pid"))) == 2)
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.communicate(timeout=PATIENCE)[1], process.returncode) == ("marabunta: stopped\n", 130)
+    until(lambda: not any(alive(int(file.stem)) for file in folder.glob("*.pid")))
+
+
 def test_a_mode_from_a_servers_settings(simulate, tmp_path):
     (config := tmp_path / "server.toml").write_text('[modes.nap]\nlike = "duel"\nmax_rounds = 2\nround_seconds = 1')
     done = simulate("drifter", "drifter", "--games", 1, "--mode", "nap", "--config", config, "--json")
@@ -76,6 +107,10 @@ def test_a_mode_from_a_servers_settings(simulate, tmp_path):
         (["hunter"], "arena takes 2 to 128 bots"),
         (["hunter", "huntress"], "huntress is neither a file nor a house bot"),
         (["ace", "ace", "--mode", "chess"], "the modes are arena, league, duel"),
+        (["ace", "ace", "--param", "3:a=1"], "with N up to 2"),
+        (["ace", "ace", "--latency-ms", "slow"], "takes milliseconds"),
+        (["ace", "ace", "--debug"], "add --game N"),
+        (["ace", "ace", "--rerun", "x"], "takes one bot"),
         (["ace", "ace", "--size", "50"], "2 to 4 axes"),
         (["ace", "ace", "--size", "3x3"], "4 to 10000 cells"),
         (["ace", "ace", "--size", "5x5", "--mode", "duel"], "--size 5x5: a fair map"),

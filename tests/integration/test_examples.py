@@ -16,6 +16,7 @@ from pytest_twisted import ensureDeferred
 from marabunta import bots
 from marabunta.bots.house import HOUSE_BOTS
 from marabunta.bots.loading import Entrant, bot_class, entrant
+from marabunta.bots.programs.manifest import parse_manifest
 from marabunta.bots.simulator import simulate
 from marabunta.match.modes import build_modes
 from marabunta.protocol.codec import decode
@@ -25,7 +26,8 @@ from tests.support.daemon import BIN, PATIENCE, Daemon
 
 ROOT = Path(__file__).parents[2]
 FIRST_BOT = ROOT / "examples/first_bot.py"
-BOTS_PAGE, TACTICS_PAGE = ((ROOT / "docs" / name).read_text() for name in ("bots.md", "tactics.md"))
+PAGES = "bots.md", "tactics.md", "workbench.md"
+BOTS_PAGE, TACTICS_PAGE, WORKBENCH_PAGE = ((ROOT / "docs" / name).read_text() for name in PAGES)
 SHORT_BATTLES = """
 [rules]
 torpedo_damage = 200
@@ -126,8 +128,22 @@ def test_the_pages_commands_run(marabunta, tmp_path, monkeypatch):  # noqa: F811
         assert (done.error, done.err, "first_bot" in done.out) == (None, "", True)
 
 
+def test_the_workbenchs_commands_and_messages(marabunta, tmp_path, monkeypatch):  # noqa: F811
+    monkeypatch.chdir(tmp_path)
+    for args in typed(WORKBENCH_PAGE, "new", "simulate", "compare"):
+        done = marabunta(*args, *([] if args[0] == "new" else ["--seconds", 3, "--games", 2, "--jobs", 1]))
+        assert (done.error, done.err, "ants" in done.out) == (None, "", True)
+    assert len(decode(blocks(WORKBENCH_PAGE, "json")[0]).draw) == 3
+    assert parse_manifest(blocks(WORKBENCH_PAGE, "toml")[0].encode()).mode == "league"
+
+
+def test_optuna_tunes_a_class():
+    said = subprocess.run([sys.executable, ROOT / "examples/tune.py", "2", "1"], capture_output=True, text=True).stdout
+    assert re.fullmatch(r"\{'scan_every': [\d.]+, 'fire_within': \d+\} (better|worse|same) [+-]\d+ Elo\n", said)
+
+
 def test_the_pages_code_runs(tmp_path, capsys):
-    first, *others, script = blocks(BOTS_PAGE, "python")
+    (first, *others), (script,) = blocks(BOTS_PAGE, "python"), blocks(WORKBENCH_PAGE, "python")
     assert FIRST_BOT.read_text().endswith(first)
     for number, (source, mode) in enumerate(zip(others, ("arena", "tactics"), strict=True)):
         shown = Entrant(f"shown{number}", str(tmp_path / "shown.py"), source.encode())
@@ -135,12 +151,12 @@ def test_the_pages_code_runs(tmp_path, capsys):
         assert (report.tracebacks, report.timeouts) == ([None, None], 0)
     (tmp_path / "script.py").write_text(script)
     runpy.run_path(str(tmp_path / "script.py"), run_name="__main__")
-    assert capsys.readouterr().out == "[10, 0]\n"
+    assert capsys.readouterr().out == "[4, 0]\n"
 
 
 def test_the_page_names_every_house_bot_and_method():
     methods = [name for kind in (bots.Bot, bots.Vessel, bots.Session) for name in vars(kind) if name[0] != "_"]
-    assert [name for name in [*HOUSE_BOTS, *methods] if f"`{name}" not in BOTS_PAGE] == []
+    assert [name for name in [*HOUSE_BOTS, *methods] if f"`{name}" not in BOTS_PAGE + WORKBENCH_PAGE] == []
 
 
 def test_the_tactics_page_shows_real_messages_and_the_defaults():
