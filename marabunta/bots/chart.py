@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from marabunta.protocol.events import Kind
 from marabunta.protocol.values import Cell
@@ -46,12 +46,6 @@ class Beacon:
     contested: bool = False
 
 
-class Sweep(NamedTuple):
-    centre: Cell
-    radar: int
-    at: float
-
-
 class Chart:
     def __init__(self, torus: Torus, mine_share: float = 1, in_lockstep: bool = False) -> None:
         self.torus = torus
@@ -71,7 +65,8 @@ class Chart:
         self._mine_share, self._in_lockstep = mine_share, in_lockstep
         self._allies: dict[str | None, Contact] = {}
         self._named: dict[str, Contact] = {}
-        self._sweeps: deque[Sweep] = deque(maxlen=SWEEPS_KEPT)
+        self._sweeps: deque[tuple[Cell, int, float]] = deque(maxlen=SWEEPS_KEPT)
+        """The centre, reach and time of each recent scan, newest first."""
         # For each of our vessels: the contacts' cells at its last scan, and how far it has heard each name move since.
         self._last_scan: dict[int, set[Cell]] = {}
         self._drift: dict[int, dict[str, Cell]] = {}
@@ -84,21 +79,21 @@ class Chart:
 
     def age(self, cell: Cell) -> float:
         """Seconds since a scan covered the cell. Infinite if no recent one did."""
-        manhattan = self.torus.manhattan
-        for centre, radar, at in self._sweeps:
-            if manhattan(centre, cell) < radar:
-                return self.now - at
-        return math.inf
+        found = self.torus.first_to_cover(cell, self._sweeps, 1)
+        return self.now - found[1] if found else math.inf
+
+    def comes_near(self, cell: Cell, steps: int) -> bool:
+        """Whether scans have covered any cell within a Manhattan distance of this one."""
+        return self.torus.first_to_cover(cell, self._sweeps, 1 - steps) is not None
 
     def covers(self, cells: list[Cell]) -> bool:
         """Whether scans have covered all the cells of a line."""
-        manhattan, first, last = self.torus.manhattan, cells[0], cells[-1]
-        span = len(cells) * self.torus.axes
-        for centre, radar, _ in self._sweeps:
-            # No cell between the two ends is further away than their mean distance plus half the way.
-            if manhattan(centre, first) + manhattan(centre, last) + span < 2 * radar:
-                return True
-        return all(self.age(cell) < math.inf for cell in reversed(cells))
+        first_to_cover, axes, left = self.torus.first_to_cover, self.torus.axes, len(cells)
+        while left > 0:
+            if not (found := first_to_cover(cells[left - 1], self._sweeps, 1)):
+                return False
+            left -= 1 + (found[0] - 1) // axes  # A step adds one to the distance on each axis, at most.
+        return True
 
     def note_allies(self, allies: dict[str, Cell]) -> None:
         self._allies = {name: Contact(cell, self.now, 0, name, friendly=True) for name, cell in allies.items()}
@@ -118,18 +113,13 @@ class Chart:
             contact.seen_at = contact.moved_at = self.now
 
     def note_scan(self, scanner: int, centre: Cell, radar: int, found: dict[Kind, set[Cell]]) -> None:
-        """`found` holds the cells of all that the scan saw, our own vessels aside."""
-        manhattan = self.torus.manhattan
-
-        def beyond(cells: set[Cell], reach: float) -> set[Cell]:
-            return {cell for cell in cells if manhattan(centre, cell) >= reach} if cells else cells
-
-        self.asteroids |= found["asteroid"]
+        """`found` holds the cells of all that the scan saw, asteroids and our own vessels aside."""
+        manhattan, beyond = self.torus.manhattan, self.torus.beyond
         if self.mines or found["mine"]:
-            rivals = beyond(self.mines - self.own_mines, radar * self._mine_share)
-            self.own_mines = beyond(self.own_mines, radar) | (self.own_mines & found["mine"])
+            rivals = beyond(centre, radar * self._mine_share, self.mines - self.own_mines)
+            self.own_mines = beyond(centre, radar, self.own_mines) | (self.own_mines & found["mine"])
             self.mines = rivals | self.own_mines | found["mine"]
-        self.resources = beyond(self.resources, radar) | found["resource"]
+        self.resources = beyond(centre, radar, self.resources) | found["resource"]
         self.torpedoes = found["torpedo"]
         seen = self._identify(scanner, found["vessel"].difference(ally.position for ally in self._allies.values()))
         names = {contact.name for contact in seen if contact.name}
@@ -139,7 +129,7 @@ class Chart:
             if old.friendly or (manhattan(centre, old.position) >= radar and old.name not in names)
         ]
         self._named = {contact.name: contact for contact in self.contacts if contact.name}
-        self._sweeps.appendleft(Sweep(centre, radar, self.now))
+        self._sweeps.appendleft((centre, radar, self.now))
 
     def _identify(self, scanner: int, cells: set[Cell]) -> list[Contact]:
         before, self._last_scan[scanner] = self._last_scan.get(scanner, set()), cells

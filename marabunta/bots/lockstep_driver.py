@@ -6,7 +6,7 @@ from marabunta.bots.bot import Bot
 from marabunta.bots.round_driver import RoundDriver, Send
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.commands import Command
-from marabunta.protocol.events import PassiveScan
+from marabunta.protocol.events import ActiveScan, PassiveScan
 from marabunta.protocol.lockstep import MOST_ORDERS, Order, Tick, TickDone
 from marabunta.protocol.notices import StateChanged
 
@@ -87,4 +87,4 @@ class LockstepDriver(RoundDriver):
                     chart.note_move(vessel.number, event.vessel, event.movement)
         for report in tick.vessels:  # Scans show the world after all the moves.
             if report.scanned:
-                self.note_scan(fleet[report.vessel], report.events)
+                self.note_scan(fleet[report.vessel], [one for one in report.events if type(one) is ActiveScan])

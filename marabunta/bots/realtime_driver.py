@@ -44,12 +44,12 @@ class RealTimeDriver(RoundDriver):
             vessel.energy = energy if energy < most else most
 
     def think(self) -> None:
-        now = self.chart.now
+        now, busy_until, on_tick = self.chart.now, self._busy_until, self.bot.on_tick
         for vessel in self.living:
-            if not vessel.frozen and now >= self._busy_until[vessel]:
+            if not vessel.frozen and now >= busy_until[vessel]:
                 vessel.destination = None  # A vessel that was frozen meanwhile never heard its own move.
-                self.bot.on_tick(vessel)
-        if self.add_notes(notes := TickDone(0)):
+                on_tick(vessel)
+        if (self._log or self._drawings) and self.add_notes(notes := TickDone(0)):
             self.send(notes)
 
     def order(self, vessel: Vessel, command: Command, cost: float) -> bool:

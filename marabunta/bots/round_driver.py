@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import groupby
+from operator import attrgetter
 from random import Random
 from typing import Any
 
@@ -13,7 +15,7 @@ from marabunta.bots.chart import Beacon, Chart
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol import notices
 from marabunta.protocol.commands import Command
-from marabunta.protocol.events import ActiveScan, Event, Kind
+from marabunta.protocol.events import Event, Kind
 from marabunta.protocol.lockstep import LONGEST_LOG, MOST_DRAWINGS, Drawing, TickDone
 from marabunta.protocol.requests import PlayRequest
 from marabunta.protocol.snapshots import Ally, PlayerView
@@ -22,6 +24,7 @@ from marabunta.rules.numbers import from_table
 from marabunta.world.torus import Torus
 
 Send = Callable[[PlayRequest | TickDone], None]
+_what, _where = attrgetter("what"), attrgetter("position")
 
 
 class RoundDriver(ABC):
@@ -84,14 +87,13 @@ class RoundDriver(ABC):
         if not vessel.hp and vessel in self.living:
             self.living.remove(vessel)
 
-    def note_scan(self, vessel: Vessel, events: Iterable[Event]) -> None:
-        offsets: dict[Kind, list[Any]] = defaultdict(list)
-        for event in events:
-            if type(event) is ActiveScan:
-                offsets[event.what].append(event.position)
+    def note_scan(self, vessel: Vessel, seen: Iterable[Event]) -> None:
+        shift_all, centre = self.chart.torus.shift_all, vessel.position
         found: dict[Kind, set[Cell]] = defaultdict(set)
-        for kind, ways in offsets.items():
-            found[kind] = set(self.chart.torus.shift_all(vessel.position, ways))
+        for kind, sightings in groupby(seen, _what):  # A kind at a time, for a scan may hold thousands.
+            (self.chart.asteroids if kind == "asteroid" else found[kind]).update(
+                shift_all(centre, map(_where, sightings))
+            )
         found["vessel"] -= {other.position for other in self.living}
         self.chart.note_scan(vessel.number, vessel.position, vessel.radar_range, found)
         vessel.scanned_at = self.chart.now

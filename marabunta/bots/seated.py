@@ -120,7 +120,8 @@ class SeatedBot:
         """Requests leave once the bot's own code has returned, so nothing that interrupts it can harm the match."""
         if len(self._outbox) >= MOST_REQUESTS:
             raise RuntimeError(f"the bot gave {MOST_REQUESTS} commands at once, and a server would drop it")
-        self._outbox.append(decode(to_wire(request)))  # What the wire would refuse must not reach the engine.
+        # What the wire would refuse must not reach the engine. A house bot sends no such thing.
+        self._outbox.append(request if self._seat.house else decode(to_wire(request)))
 
     def _post(self) -> None:
         match, requests, self._outbox = self._match, self._outbox, []

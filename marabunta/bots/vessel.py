@@ -4,7 +4,7 @@ A command that would earn a penalty, or come too early, is not sent: it returns 
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
 from marabunta.bots.chart import Beacon, Chart, Contact, Target
@@ -16,6 +16,9 @@ from marabunta.rules.commands import command_table, prepare
 from marabunta.rules.numbers import EPSILON, HULL, RADAR, SPEED, Rules
 from marabunta.world.torus import steps_in, way_after
 
+SIDESTEP = 2
+SHORT_MOVE = 12
+"""From this length on, it pays to look at a move's end before all its cells."""
 MARGIN_TICKS = 3
 """Energy is reckoned between reports, and the server's ticks fall at other moments: this much of it is held back."""
 
@@ -61,7 +64,8 @@ class Vessel:
         return self._torus.offset(self.position, self._chart.cell_of(target))
 
     def distance(self, target: Target) -> float:
-        return self._torus.distance(self.position, self._chart.cell_of(target))
+        # Bots ask this more than anything else. Unlike an offset, a distance needs no wrapping first.
+        return self._torus.distance(self.position, getattr(target, "position", target))  # type: ignore[arg-type]
 
     def in_range(self, target: Target, weapon: str = "torpedo") -> bool:
         return 0 < self.distance(target) <= self.ranges[weapon]
@@ -83,23 +87,27 @@ class Vessel:
             return False
         chart, way = self._chart, self.aim(target)
         if weapon == "iem":  # It passes through everything, the target too.
-            return self._friends().isdisjoint(
-                self._torus.line(self.position, way, 1, steps_in(self.ranges["iem"], way))
-            )
-        between = self._torus.path(self.position, way)[1:-1]
-        blockers = [chart.asteroids, chart.mines, self._friends(), chart.resources if weapon == "laser" else set()]
-        return all(cells.isdisjoint(between) for cells in blockers)
+            return not self._crosses_friend(self._torus.line(self.position, way, 1, steps_in(self.ranges["iem"], way)))
+        if not (between := self._torus.path(self.position, way)[1:-1]):
+            return True
+        clear = chart.asteroids.isdisjoint(between) and chart.mines.isdisjoint(between)
+        return (
+            clear and not self._crosses_friend(between) and (weapon != "laser" or chart.resources.isdisjoint(between))
+        )
 
     def path_is_clear(self, way: Cell) -> bool:
         """Whether a move is within reach, and runs through scanned cells with no asteroid, mine or vessel."""
         chart = self._chart
         if not self._rules.can_reach(way, self.stats):
             return False
-        cells = self._torus.path(self.position, way)[1:]
-        if not (chart.asteroids.isdisjoint(cells) and chart.mines.isdisjoint(cells)) or self._springs_a_mine(cells):
+        line = self._torus.path(self.position, way)[1:]
+        cells = set(line)
+        if not (cells.isdisjoint(chart.asteroids) and cells.isdisjoint(chart.mines)):
             return False
-        vessels = self._friends().union(contact.position for contact in chart.contacts)
-        return not cells or (vessels.isdisjoint(cells) and chart.covers(cells))
+        for contact in chart.contacts:
+            if contact.position in cells:
+                return False
+        return not (self._crosses_fleet(cells) or (chart.mines and self._springs_a_mine(line))) and chart.covers(line)
 
     def move_toward(self, target: Target, stop_at: float = 0) -> bool:
         """Move as far as is safe toward the target, stopping `stop_at` cells short, and round what is in the way."""
@@ -110,8 +118,10 @@ class Vessel:
         length = min(distance - stop_at, self._stride)
         while length >= 1:
             straight = way_after(steps_in(length, direction), direction)
-            for way in (straight, *_beside(straight)):
-                if math.dist(way, direction) < distance and self.path_is_clear(way):
+            charted = self._chart.comes_near(self._torus.shift(self.position, straight), SIDESTEP)
+            for way in _at_and_beside(straight) if charted else ():
+                ends_in_sight = length < SHORT_MOVE or self._chart.comes_near(self._torus.shift(self.position, way), 0)
+                if ends_in_sight and math.dist(way, direction) < distance and self.path_is_clear(way):
                     return self.move(way)
             length /= 2
         return False
@@ -138,7 +148,7 @@ class Vessel:
         return any(direction) and self.order(commands.FireIem(_plain(direction)))
 
     def drop_mine(self, delay: float | None = None) -> bool:
-        if dropped := self.order(commands.DropMine(delay)):
+        if dropped := self.order(commands.DropMine(None if delay is None else float(delay))):
             self._chart.mines.add(self.position)
             self._chart.own_mines.add(self.position)
         return dropped
@@ -183,14 +193,15 @@ class Vessel:
         near = [mine for mine in chart.mines - chart.own_mines if distance(self.position, mine) <= reach]
         return any(distance(cell, mine) <= radius for mine in near for cell in cells)
 
-    def _friends(self) -> set[Cell]:
-        cells = {contact.position for contact in self._chart.contacts if contact.friendly}
-        for other in self._fleet:
-            if other is not self:
-                cells.add(other.position)
-                if other.destination:
-                    cells.add(other.destination)
-        return cells
+    def _crosses_fleet(self, cells: Container[Cell]) -> bool:
+        for other in self._fleet:  # noqa: SIM110 - a generator takes twice as long.
+            if other is not self and (other.position in cells or other.destination in cells):
+                return True
+        return False
+
+    def _crosses_friend(self, line: list[Cell]) -> bool:
+        cells = set(line)
+        return self._crosses_fleet(cells) or any(one.friendly and one.position in cells for one in self._chart.contacts)
 
 
 def _plain(direction: Sequence[float]) -> tuple[float, ...]:
@@ -198,5 +209,8 @@ def _plain(direction: Sequence[float]) -> tuple[float, ...]:
     return tuple(map(float, direction))
 
 
-def _beside(way: Cell) -> list[Cell]:
-    return [(*way[:axis], part + step, *way[axis + 1 :]) for step in (1, -1, 2, -2) for axis, part in enumerate(way)]
+def _at_and_beside(way: Cell) -> Iterator[Cell]:
+    yield way
+    for step in (1, -1, SIDESTEP, -SIDESTEP):
+        for axis, part in enumerate(way):
+            yield (*way[:axis], part + step, *way[axis + 1 :])

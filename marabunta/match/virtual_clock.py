@@ -6,9 +6,36 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from twisted.internet.base import DelayedCall
+from twisted.internet.error import AlreadyCalled
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from zope.interface import implementer
+
+
+@implementer(IDelayedCall)
+class Call:
+    """A cancelled one stays in the heap until its time comes."""
+
+    __slots__ = ("action", "args", "due", "kwargs", "pending")
+
+    def __init__(self, due: float, action: Callable[..., Any], args: Any, kwargs: Any) -> None:
+        self.due, self.action, self.args, self.kwargs, self.pending = due, action, args, kwargs, True
+
+    def getTime(self) -> float:
+        return self.due
+
+    def active(self) -> bool:
+        return self.pending
+
+    def cancel(self) -> None:
+        if not self.pending:
+            raise AlreadyCalled("it was made or cancelled already")
+        self.pending = False
+
+    def reset(self, secondsFromNow: float) -> None:
+        raise NotImplementedError("cancel the call and make another")
+
+    def delay(self, secondsLater: float) -> None:
+        self.reset(secondsLater)
 
 
 @implementer(IReactorTime)
@@ -18,18 +45,18 @@ class VirtualClock:
     def __init__(self) -> None:
         self._now = 0.0
         self._order = count()
-        self._calls: list[tuple[float, int, DelayedCall]] = []
+        self._calls: list[tuple[float, int, Call]] = []
 
     def seconds(self) -> float:
         return self._now
 
     def callLater(self, delay: float, callable: Callable[..., Any], *args: object, **kwargs: object) -> IDelayedCall:
-        call = DelayedCall(self._now + delay, callable, args, kwargs, _ignore, _cannot_reset, self.seconds)
-        heapq.heappush(self._calls, (call.time, next(self._order), call))
+        call = Call(due := self._now + delay, callable, args, kwargs)
+        heapq.heappush(self._calls, (due, next(self._order), call))
         return call
 
     def getDelayedCalls(self) -> list[IDelayedCall]:
-        return [call for _, _, call in self._calls if call.active()]
+        return [call for _, _, call in self._calls if call.pending]
 
     def advance(self, seconds: float) -> None:
         end = self._now + seconds
@@ -43,16 +70,8 @@ class VirtualClock:
         calls = self._calls
         while calls and calls[0][0] <= until:
             at, _, call = heapq.heappop(calls)
-            if not call.cancelled:
-                self._now, call.called = at, 1
-                call.func(*call.args, **call.kw)
+            if call.pending:
+                self._now, call.pending = at, False
+                call.action(*call.args, **call.kwargs)
                 return True
         return False
-
-
-def _ignore(call: DelayedCall) -> None:
-    """A cancelled call stays in the heap until its time comes."""
-
-
-def _cannot_reset(call: DelayedCall) -> None:
-    raise NotImplementedError("cancel the call and make another")

@@ -1,6 +1,7 @@
 """Notifications that never go on the wire as they are: each kind of sink expresses them in its own way."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 from msgspec import Struct
 
@@ -22,7 +23,11 @@ class Scanned(Signal):
     sightings: Sightings
 
     def events(self) -> list[ActiveScan]:
-        return [ActiveScan(what, offset) for what, offsets in self.sightings for offset in offsets]
+        events: list[ActiveScan] = []
+        for what, offsets in self.sightings:
+            if offsets:
+                events += map(ActiveScan, repeat(what), offsets)
+        return events
 
 
 class Refreshed(Signal):

@@ -67,17 +67,17 @@ class FixedCells:
 
     def __init__(self, torus: Torus, cells: Sequence[Cell]) -> None:
         self._torus, self._cells = torus, cells
-        self._rows = np.fromiter(chain.from_iterable(cells), np.intp).reshape(-1, torus.axes)
-        self._columns = list(self._rows.T.copy())
-        self._gaps = [np.array(gaps) for gaps in torus.gaps]
-        self._size = np.array(torus.size)
+        # The smaller the numbers, the more of them each instruction takes. Four half-axes of 10000 still fit.
+        self._columns = np.fromiter(chain.from_iterable(cells), np.int16).reshape(-1, torus.axes).T.copy()
+        self._size = np.array(torus.size, np.int16)[:, None]
         self._half = self._size // 2
 
     def offsets_within(self, centre: Cell, radar: int) -> Sequence[Sequence[int]]:
         """The offsets of those whose Manhattan distance from `centre` is less than `radar`."""
         if len(self._cells) <= FEW_FOR_NUMPY:
             return self._torus.offsets_within(centre, radar, self._cells)
-        distances = sum(gaps[column - at] for gaps, column, at in zip(self._gaps, self._columns, centre, strict=True))
-        seen = self._rows[distances < radar]
-        offsets: list[list[int]] = ((seen + (self._half - centre)) % self._size - self._half).tolist()
-        return offsets
+        ways = self._columns - np.array(centre, np.int16)[:, None]
+        gaps = np.abs(ways)
+        np.minimum(gaps, self._size - gaps, out=gaps)
+        seen = ways.take(np.flatnonzero(gaps.sum(0, np.int16) < radar), 1)
+        return list(zip(*((seen + self._half) % self._size - self._half).tolist(), strict=True))

@@ -1,74 +1,100 @@
 """Geometry on a grid whose edges meet. The server and the bots' kit share it."""
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from operator import add, getitem, mod, sub
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any, TypeVar
 
 from marabunta.protocol.values import Cell
 
 TOLERANCE = 1e-9
 # Adding this, then truncating, rounds to the nearest cell and sends a half toward the start.
 _ALMOST_HALF = 0.5 - TOLERANCE
-_NO_GAPS = [0] * 10_000
+_LONGEST_KEPT_LINE, _LONGEST_KEPT_COLUMN = 16, 100
+Thing = TypeVar("Thing")
 
+# Most of a game's time goes here, and a loop over the axes would triple it. So each formula is given for axis `#`, and
+# is written out for the number of axes, as `dataclasses` does for fields: {x#,} becomes `x0, x1` and {x#+} `x0 + x1`.
+_FORMULAS = """
+def bind(size, offsets, gaps):
+    {length#,} = size
+    {offsets#,} = offsets
+    {gaps#,} = gaps
 
-@lru_cache(maxsize=64)
-def _axis_tables(length: int) -> tuple[list[int], list[int]]:
-    """The shortest offset for each difference of coordinates, and its size. Negative indexes wrap by themselves."""
-    half = length // 2
-    offsets = [(difference + half) % length - half for difference in range(length)]
-    return offsets, [abs(offset) for offset in offsets]
+    def wrap(position):
+        return {position[#] % length#,}
+
+    def shift(cell, way):
+        return {(cell[#] + way[#]) % length#,}
+
+    def shift_all(cell, ways):
+        {at#,} = cell
+        return [({(at# + part#) % length#,}) for {part#,} in ways]
+
+    def offset(start, end):
+        return {offsets#[end[#] - start[#]],}
+
+    def manhattan(start, end):
+        return {gaps#[end[#] - start[#]]+}
+
+    def distance(start, end):
+        return hypot({gaps#[(end[#] - start[#]) % length#],})
+
+    def offsets_within(centre, reach, cells):
+        {at#,} = centre
+        return [({offsets#[x# - at#],}) for {x#,} in cells if {gaps#[x# - at#]+} < reach]
+
+    def beyond(centre, reach, cells):
+        {at#,} = centre
+        return set([cell for cell in cells for {x#,} in [cell] if {gaps#[x# - at#]+} >= reach])
+
+    def listeners(cell, vessels):
+        {at#,} = cell
+        return [vessel for vessel in vessels for {x#,} in [vessel.at] if {gaps#[x# - at#]+} < vessel.radar]
+
+    def first_to_cover(cell, sweeps, least):
+        {at#,} = cell
+        for ({x#,}), reach, mark in sweeps:
+            if (spare := reach - ({gaps#[x# - at#]+})) >= least:
+                return spare, mark
+        return None
+
+    return wrap, shift, shift_all, offset, manhattan, distance, offsets_within, beyond, listeners, first_to_cover
+"""
 
 
 class Torus:
+    wrap: Callable[[Sequence[int]], Cell]
+    shift: Callable[[Cell, Sequence[int]], Cell]
+    shift_all: Callable[[Cell, Iterable[Sequence[int]]], list[Cell]]
+    offset: Callable[[Cell, Cell], Cell]
+    """The shortest way round between two wrapped cells: each component lies in [-n/2, n/2)."""
+    manhattan: Callable[[Cell, Cell], int]
+    distance: Callable[[Cell, Cell], float]
+    offsets_within: Callable[[Cell, float, Iterable[Cell]], list[Cell]]
+    """Given a centre and a reach: the offsets of the cells whose Manhattan distance is less."""
+    beyond: Callable[[Cell, float, Iterable[Cell]], set[Cell]]
+    """The other cells themselves."""
+    listeners: Callable[[Cell, Iterable[Thing]], list[Thing]]
+    """The vessels whose radar reaches a cell."""
+    first_to_cover: Callable[[Cell, Iterable[tuple[Cell, int, float]], int], tuple[int, float] | None]
+    """Of some (centre, reach, mark), the first with at least so much reach to spare at a cell: how much, and its mark."""
+
     def __init__(self, size: Cell) -> None:
         self.size = size
         self.axes = len(size)
         self.origin = (0,) * self.axes
-        self._offsets = tuple(_axis_tables(length)[0] for length in size)
-        self.gaps = tuple(_axis_tables(length)[1] for length in size)
-        self.three_gaps = (*self.gaps[:2], self.gaps[-1] if self.axes > 2 else _NO_GAPS)
-        """Of the first two axes, and of the last if it is another."""
+        for formula in _binder(self.axes)(size, *zip(*map(_axis_tables, size), strict=True)):
+            setattr(self, formula.__name__, formula)
 
-    def wrap(self, position: Sequence[int]) -> Cell:
-        return tuple(map(mod, position, self.size))
-
-    def shift(self, cell: Cell, way: Sequence[int]) -> Cell:
-        return tuple(map(mod, map(add, cell, way), self.size))
-
-    def shift_all(self, cell: Cell, ways: Sequence[Sequence[int]]) -> Iterable[Cell]:
-        """An axis at a time, which is several times quicker for a scan's worth."""
-        axes = zip(cell, self.size, zip(*ways, strict=True), strict=True)
-        return zip(*[[(at + part) % length for part in parts] for at, length, parts in axes], strict=True)
-
-    def offset(self, start: Cell, end: Cell) -> Cell:
-        """The shortest way round between two wrapped cells: each component lies in [-n/2, n/2)."""
-        return tuple(map(getitem, self._offsets, map(sub, end, start)))
-
-    def manhattan(self, start: Cell, end: Cell) -> int:
-        return sum(map(getitem, self.gaps, map(sub, end, start)))
-
-    def distance(self, start: Cell, end: Cell) -> float:
-        return math.hypot(*self.offset(start, end))
-
-    def offsets_within(self, centre: Cell, reach: int, cells: Iterable[Cell]) -> list[Cell]:
-        """The offsets of the cells whose Manhattan distance from `centre` is less than `reach`."""
-        x, y = centre[0], centre[1]
-        across, down = self.gaps[:2]
-        near = [self.offset(centre, cell) for cell in cells if across[cell[0] - x] + down[cell[1] - y] < reach]
-        return near if self.axes == 2 else [offset for offset in near if sum(map(abs, offset)) < reach]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Torus, (self.size,)
 
     def line(self, start: Cell, direction: Sequence[float], first: int, last: int) -> list[Cell]:
         """The cells of steps `first` to `last`, both included, along a direction that is not zero."""
-        longest = max(map(abs, direction))
-        steps = range(first, last + 1)
-        columns = []
-        for origin, component, length in zip(start, direction, self.size, strict=True):
-            slope = component / longest
-            nudge = _ALMOST_HALF if slope > 0 else -_ALMOST_HALF
-            columns.append([(origin + int(step * slope + nudge)) % length for step in steps])
-        return list(zip(*columns, strict=True))
+        ways = _kept_ways if last - first <= _LONGEST_KEPT_LINE else _ways
+        return self.shift_all(start, ways(tuple(direction), first, last))
 
     def path(self, start: Cell, way: Cell) -> list[Cell]:
         """The cells that a move covers, the first included."""
@@ -80,11 +106,53 @@ class Torus:
 
 def steps_in(length: float, direction: Sequence[float]) -> int:
     """How many steps a line of this Euclidean length has."""
-    longest = max(map(abs, direction))
-    return int(length / math.hypot(*[component / longest for component in direction]) + TOLERANCE)
+    return int(length / _step_length(tuple(direction)) + TOLERANCE)
 
 
 def way_after(steps: int, direction: Sequence[float]) -> Cell:
     """Where a line is after some steps, from its start and not wrapped."""
     longest = max(map(abs, direction))
-    return tuple(int(steps * (part / longest) + math.copysign(_ALMOST_HALF, part)) for part in direction)
+    return tuple([int(steps * (part / longest) + math.copysign(_ALMOST_HALF, part)) for part in direction])
+
+
+@lru_cache(maxsize=1024)
+def _step_length(direction: tuple[float, ...]) -> float:
+    longest = max(map(abs, direction))
+    return math.hypot(*[component / longest for component in direction])
+
+
+def _ways(direction: tuple[float, ...], first: int, last: int) -> Iterable[Cell]:
+    """A line's steps from its start."""
+    longest, column = max(map(abs, direction)), _kept_column if last - first <= _LONGEST_KEPT_COLUMN else _column
+    return zip(*[column(component / longest, first, last) for component in direction], strict=True)
+
+
+@lru_cache(maxsize=8192)
+def _kept_ways(direction: tuple[float, ...], first: int, last: int) -> Iterable[Cell]:
+    return list(_ways(direction, first, last))
+
+
+def _column(slope: float, first: int, last: int) -> list[int]:
+    nudge = _ALMOST_HALF if slope > 0 else -_ALMOST_HALF
+    return [int(step * slope + nudge) for step in range(first, last + 1)]
+
+
+_kept_column = lru_cache(maxsize=4096)(_column)
+
+
+@lru_cache(maxsize=64)
+def _axis_tables(length: int) -> tuple[list[int], list[int]]:
+    """The shortest offset for each difference of coordinates, and its size. Negative indexes wrap by themselves."""
+    half = length // 2
+    offsets = [(difference + half) % length - half for difference in range(length)]
+    return offsets, [abs(offset) for offset in offsets]
+
+
+@cache
+def _binder(axes: int) -> Any:
+    def written_out(found: re.Match[str]) -> str:
+        return f"{found[2]} ".join(found[1].replace("#", str(axis)) for axis in range(axes))
+
+    scope: dict[str, Any] = {"hypot": math.hypot}
+    exec(compile(re.sub(r"\{(.+?)([,+])\}", written_out, _FORMULAS), f"{__file__}, for {axes} axes", "exec"), scope)
+    return scope["bind"]

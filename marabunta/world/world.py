@@ -91,15 +91,7 @@ class World:
             del self.resources_at[resource.at]
 
     def listeners(self, cell: Cell) -> list[Vessel]:
-        # This runs for each move and each vessel near it, so all axes but the third of four are written out.
-        torus, x, y, z = self.torus, cell[0], cell[1], cell[-1]
-        across, down, deep = torus.three_gaps
-        near = [
-            vessel
-            for vessel in self._vessels.around(cell)
-            if across[(at := vessel.at)[0] - x] + down[at[1] - y] + deep[at[-1] - z] < vessel.radar
-        ]
-        return near if torus.axes < 4 else [one for one in near if torus.manhattan(cell, one.at) < one.radar]
+        return self.torus.listeners(cell, self._vessels.around(cell))
 
     def vessels_in_blast(self, cell: Cell) -> list[Vessel]:
         distance, radius = self.torus.distance, self._blast_radius

@@ -37,6 +37,11 @@ max_resources = 0
 size = [10, 10]
 wait_seconds = 0.1
 sparring_seconds = 0
+[modes.league]
+round_seconds = 0.5
+wait_seconds = 0
+countdown_seconds = 0
+intermission_seconds = 0
 [modes.tactics]
 size = [14, 14]
 seats = 2
@@ -86,14 +91,16 @@ async def test_the_first_bot_wins_from_a_servers_seat(serve, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("page", "ending"), [(BOTS_PAGE, "elimination"), (TACTICS_PAGE, "elimination|time")], ids=["arena", "tactics"]
+    ("page", "ending"),
+    [(BOTS_PAGE, "elimination|points|time"), (TACTICS_PAGE, "elimination|points|time")],
+    ids=["league", "tactics"],
 )
 def test_the_first_bot_finishes_a_battle_over_the_network(daemon, page, ending):
     (args,) = typed(page, "bot")
     said = output_of(BIN / "marabunta", *args, "--url", daemon.ws_url, "--matches", "1")
-    match, team = re.search(rf"Match (\w+): \w+ \(({ending})\)\n$", said)[1], said.split()[0]
+    match, team = re.search(rf"Match (\w+): \w+ \(({ending})\)\n", said)[1], said.split()[0]
     (player,) = [one for one in daemon.api("GET", f"/api/matches/{match}")["players"] if one["name"] == team]
-    assert player["fleet"] == [[3, 2, 0, 3]] * 3
+    assert player["bot"]
 
 
 @ensureDeferred

@@ -7,6 +7,8 @@ keeps away, and harvests. Where there are beacons, it flies as a slow `Squadron`
 
 import math
 from collections import Counter
+from functools import cache, partial
+from itertools import product
 
 from marabunta.bots.chart import Contact
 from marabunta.bots.house import turn_plan
@@ -44,6 +46,7 @@ class Ace(Drifter):
         elif self.beacons:
             self._plan = Squadron(self, ("torpedo", "laser"), HESITATION_SECONDS)
         self._scanned_at = -math.inf
+        self._least_to_fight = min(self.rules.torpedo_cost + self.rules.move_cost, FIGHTING_ENERGY)
         self._fired: Counter[Cell] = Counter()
         self._hit: set[Vessel] = set()
         self._hp = {vessel: vessel.hp for vessel in self.vessels}
@@ -57,21 +60,22 @@ class Ace(Drifter):
         if vessel.hp < self._hp[vessel]:
             self._hit.add(vessel)
             self._hp[vessel] = vessel.hp
+        if vessel.energy < self._least_to_fight and vessel not in self._hit and self.chart.now < self.ready_at[vessel]:
+            return  # It is resting, as most are at most ticks.
         enemies = self.chart.enemies()
         if not enemies:
             if vessel.can_afford(FIGHTING_ENERGY):
                 super().on_tick(vessel)
         elif vessel.can_afford(FIGHTING_ENERGY) or self._within_reach(vessel, enemies):
             self._attack(vessel, min(enemies, key=lambda enemy: self._effort(vessel, enemy)))
-        else:
+        elif vessel in self._hit or self.chart.now >= self.ready_at[vessel]:
             self._recover(vessel, min(enemies, key=vessel.distance))
 
     def _effort(self, vessel: Vessel, enemy: Contact) -> float:
         return vessel.distance(enemy) + 4 * self._fired[enemy.position] + min(self.now - enemy.seen_at, 10)
 
     def _within_reach(self, vessel: Vessel, enemies: list[Contact]) -> bool:
-        cost = self.rules.torpedo_cost + self.rules.move_cost
-        return vessel.can_afford(cost) and any(vessel.distance(enemy) <= POINT_BLANK for enemy in enemies)
+        return vessel.can_afford(self._least_to_fight) and min(map(vessel.distance, enemies)) <= POINT_BLANK
 
     def _attack(self, vessel: Vessel, target: Contact) -> None:
         stale = self.now - target.seen_at
@@ -124,16 +128,15 @@ class Ace(Drifter):
         return False
 
     def _recover(self, vessel: Vessel, threat: Contact) -> None:
-        if vessel in self._hit or (vessel.distance(threat) < SAFE_DISTANCE and self.now >= self.ready_at[vessel]):
+        if vessel in self._hit or vessel.distance(threat) < SAFE_DISTANCE:
             self._dodge(vessel, threat)
             self.rest(vessel, self.pace)
-        elif vessel.position not in self.chart.resources:
+        elif self.chart.resources and vessel.position not in self.chart.resources:
             self._harvest(vessel)
 
     def _harvest(self, vessel: Vessel) -> bool:
         free = self.chart.resources - {other.destination or other.position for other in self.vessels}
-        resource = min(free, key=vessel.distance, default=None)
-        if not resource or self.now < self.ready_at[vessel]:
+        if not (resource := min(free, key=vessel.distance, default=None)):
             return False
         self.rest(vessel, self.pace)
         way = vessel.aim(resource)
@@ -142,11 +145,15 @@ class Ace(Drifter):
     def _dodge(self, vessel: Vessel, threat: Contact, away: bool = True) -> None:
         self._hit.discard(vessel)
         reach = 3 if away else 1
-        ways = [tuple(self.random.randint(-reach, reach) for _ in vessel.position) for _ in range(6)]
+        ways = self.random.choices(_ways_within(reach, len(vessel.position)), k=6)
         if away:
-            toward = vessel.aim(threat)
-            ways.sort(key=lambda way: -math.dist(way, toward))
+            ways.sort(key=partial(math.dist, vessel.aim(threat)), reverse=True)
         for way in ways:
             if any(way) and vessel.path_is_clear(way):
                 vessel.move(way)
                 return
+
+
+@cache
+def _ways_within(reach: int, axes: int) -> list[Cell]:
+    return list(product(range(-reach, reach + 1), repeat=axes))
