@@ -82,7 +82,7 @@ class Chart:
         found = self.torus.first_to_cover(cell, self._sweeps, 1)
         return self.now - found[1] if found else math.inf
 
-    def comes_near(self, cell: Cell, steps: int) -> bool:
+    def _comes_near(self, cell: Cell, steps: int) -> bool:
         """Whether scans have covered any cell within a Manhattan distance of this one."""
         return self.torus.first_to_cover(cell, self._sweeps, 1 - steps) is not None
 

@@ -75,7 +75,9 @@ def to_wire(request: object) -> bytes:
 def last_words(tick: Tick, fault: BaseException) -> TickDone:
     """The answer of a bot that failed: no commands, and the cause for its notes."""
     cause = f"{type(fault).__name__}: {fault}".encode(errors="replace").decode()
-    return TickDone(tick.tick, log=cause if len(cause) <= LONGEST_LOG else f"{cause[:300]}…{cause[301 - LONGEST_LOG :]}")
+    if len(cause) > LONGEST_LOG:  # The cause comes first, and the last log lines at the end.
+        cause = f"{cause[:300]}…{cause[301 - LONGEST_LOG :]}"
+    return TickDone(tick.tick, log=cause)
 
 
 def lockstep_for(bot: Playable) -> Lockstep:

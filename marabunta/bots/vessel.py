@@ -118,9 +118,9 @@ class Vessel:
         length = min(distance - stop_at, self._stride)
         while length >= 1:
             straight = way_after(steps_in(length, direction), direction)
-            charted = self._chart.comes_near(self._torus.shift(self.position, straight), SIDESTEP)
+            charted = self._chart._comes_near(self._torus.shift(self.position, straight), SIDESTEP)
             for way in _at_and_beside(straight) if charted else ():
-                ends_in_sight = length < SHORT_MOVE or self._chart.comes_near(self._torus.shift(self.position, way), 0)
+                ends_in_sight = length < SHORT_MOVE or self._chart._comes_near(self._torus.shift(self.position, way), 0)
                 if ends_in_sight and math.dist(way, direction) < distance and self.path_is_clear(way):
                     return self.move(way)
             length /= 2
@@ -194,7 +194,7 @@ class Vessel:
         return any(distance(cell, mine) <= radius for mine in near for cell in cells)
 
     def _crosses_fleet(self, cells: Container[Cell]) -> bool:
-        for other in self._fleet:  # noqa: SIM110 - a generator takes twice as long.
+        for other in self._fleet:
             if other is not self and (other.position in cells or other.destination in cells):
                 return True
         return False

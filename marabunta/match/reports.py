@@ -24,6 +24,8 @@ class Batch:
 
     def __init__(self, seat: Seat, vessel: Vessel, due: dict["Batch", None]) -> None:
         self.seat, self.vessel, self._due = seat, vessel, due
+        self.remembers_asteroids = seat.house is not None
+        """A house bot's chart keeps them all, so its scans need only give those that it has not seen."""
         self.events: list[Any] = []
         self.scan: list[ActiveScan] | None = None
         self.scanned_from: Cell = ()

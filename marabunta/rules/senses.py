@@ -8,7 +8,8 @@ from marabunta.world.things import Vessel
 
 
 def scan(field: Battlefield, vessel: Vessel, command: ScanRadar) -> None:
-    field.tell(vessel, Scanned(field.world.sightings(vessel, field.rules.mine_radar_share)))
+    remembers = getattr(field.pilots[vessel.id], "remembers_asteroids", False)
+    field.tell(vessel, Scanned(field.world.sightings(vessel, field.rules.mine_radar_share, remembers)))
 
 
 def broadcast(field: Battlefield, vessel: Vessel, command: Broadcast) -> None:

@@ -66,18 +66,25 @@ class FixedCells:
     """Cells that never move, in arrays: a radar sweep over thousands of asteroids is a few vector operations."""
 
     def __init__(self, torus: Torus, cells: Sequence[Cell]) -> None:
-        self._torus, self._cells = torus, cells
+        self._torus, self._few = torus, cells if len(cells) <= FEW_FOR_NUMPY else None
         # The smaller the numbers, the more of them each instruction takes. Four half-axes of 10000 still fit.
         self._columns = np.fromiter(chain.from_iterable(cells), np.int16).reshape(-1, torus.axes).T.copy()
         self._size = np.array(torus.size, np.int16)[:, None]
         self._half = self._size // 2
 
-    def offsets_within(self, centre: Cell, radar: int) -> Sequence[Sequence[int]]:
-        """The offsets of those whose Manhattan distance from `centre` is less than `radar`."""
-        if len(self._cells) <= FEW_FOR_NUMPY:
-            return self._torus.offsets_within(centre, radar, self._cells)
+    def offsets_within(self, centre: Cell, radar: int, forget: bool = False) -> Sequence[Sequence[int]]:
+        """The offsets of those whose Manhattan distance from `centre` is less than `radar`. It may then forget them."""
+        if self._few is not None:
+            offsets = self._torus.offsets_within(centre, radar, self._few)
+            if forget and offsets:
+                self._few = list(self._torus.beyond(centre, radar, self._few))
+            return offsets
         ways = self._columns - np.array(centre, np.int16)[:, None]
         gaps = np.abs(ways)
         np.minimum(gaps, self._size - gaps, out=gaps)
-        seen = ways.take(np.flatnonzero(gaps.sum(0, np.int16) < radar), 1)
-        return list(zip(*((seen + self._half) % self._size - self._half).tolist(), strict=True))
+        near = np.add.reduce(gaps, 0, np.int16) < radar
+        if not len(found := near.nonzero()[0]):
+            return []
+        if forget:
+            self._columns = self._columns.take((~near).nonzero()[0], 1)
+        return list(zip(*((ways.take(found, 1) + self._half) % self._size - self._half).tolist(), strict=True))

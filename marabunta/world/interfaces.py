@@ -26,7 +26,7 @@ class IWorld(Interface):
     def listeners(cell: Cell) -> list[Vessel]:
         """The living vessels whose radar reaches `cell`."""
 
-    def sightings(vessel: Vessel, mine_share: float) -> Sightings:
+    def sightings(vessel: Vessel, mine_share: float, only_new_asteroids: bool = False) -> Sightings:
         """For each kind of object, the offsets of those in radar range. Rivals' mines show within a share of it."""
 
     def vessels_in_blast(cell: Cell) -> list[Vessel]:

@@ -79,7 +79,7 @@ class Torus:
     listeners: Callable[[Cell, Iterable[Thing]], list[Thing]]
     """The vessels whose radar reaches a cell."""
     first_to_cover: Callable[[Cell, Iterable[tuple[Cell, int, float]], int], tuple[int, float] | None]
-    """Of some (centre, reach, mark), the first with at least so much reach to spare at a cell: how much, and its mark."""
+    """Of some (centre, reach, mark), the first with enough reach to spare at a cell: how much, and its mark."""
 
     def __init__(self, size: Cell) -> None:
         self.size = size

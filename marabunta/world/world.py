@@ -1,8 +1,10 @@
 """What is where: a world's plain data, with the indexes that answer questions about it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
+from copy import copy
+from functools import partial
 from random import Random
 
 from zope.interface import implementer
@@ -25,6 +27,8 @@ class World:
         """By team, for the teams that are left."""
         self.asteroids = set(state.asteroids)
         self._asteroid_field = FixedCells(self.torus, state.asteroids)
+        self._uncharted: dict[str, FixedCells] = defaultdict(partial(copy, self._asteroid_field))
+        """By player."""
 
         self._blast_radius = blast_radius
         blast_reach = math.floor(blast_radius) + 1
@@ -101,8 +105,9 @@ class World:
         distance, radius = self.torus.distance, self._blast_radius
         return [stack[0].at for stack in self._mines.around(cell) if distance(cell, stack[0].at) <= radius]
 
-    def sightings(self, vessel: Vessel, mine_share: float) -> Sightings:
+    def sightings(self, vessel: Vessel, mine_share: float, only_new_asteroids: bool = False) -> Sightings:
         centre, radar = vessel.at, vessel.radar
+        asteroids = self._uncharted[vessel.player] if only_new_asteroids else self._asteroid_field
 
         def seen(things: Collection[Vessel | Mine | Torpedo | Resource]) -> list[Cell]:
             return self.torus.offsets_within(centre, radar, [thing.at for thing in things]) if things else []
@@ -112,7 +117,7 @@ class World:
             owners, manhattan, near = self.state.vessels, self.torus.manhattan, radar * mine_share
             mines = [one for one in mines if owners[one.owner].team == vessel.team or manhattan(centre, one.at) < near]
         return (
-            ("asteroid", self._asteroid_field.offsets_within(centre, radar)),
+            ("asteroid", asteroids.offsets_within(centre, radar, forget=only_new_asteroids)),
             ("mine", seen(mines)),
             ("vessel", sorted(seen([other for other in self._vessels.around(centre) if other is not vessel]))),
             ("torpedo", seen(self.state.torpedoes.values())),
