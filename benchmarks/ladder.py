@@ -3,26 +3,22 @@
 It takes about 20 minutes. `python -m benchmarks.ladder 12 3` is a smaller trial: 12 bots, for 3 minutes.
 """
 
-import os
 import re
 import sys
 import time
-from concurrent.futures import as_completed
-from contextlib import closing
+from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
 
+from marabunta.bots.loading import entrant
+from marabunta.bots.simulator.game import Player, play
 from marabunta.bots.starters import starter_files
-from marabunta.contest.ladder.jobs import Entry, Job
-from marabunta.contest.ladder.settings import LadderSettings
-from marabunta.match.modes import build_modes
-from marabunta.runner.games import play_job
-from marabunta.runner.system_view import SystemView
-from marabunta.runner.workers import LocalWorkers
-from marabunta.store.submissions import digest_of, zipped
+from marabunta.match.modes import LEAGUE, build_modes
+from marabunta.store.submissions import stored_files, write_files, zipped
 from tests.runner.processes import RunnerProcess, open_ladder
 from tests.support.daemon import Daemon
 
@@ -57,22 +53,22 @@ def bot(number, count):
     return zipped({"bot.py": PYTHON.format(house=house, ticks=ticks).encode()})
 
 
+def winner_of(seed, folders):
+    players = [Player(folder.name, entrant(folder)) for folder in folders]
+    return play(build_modes()[LEAGUE], seed, players, f"game-{seed}", keep=False, bank_seconds=600).winner
+
+
 def all_play_all(bots):
-    """Each team's score, from one game against each other, in sandboxes like the ladder's."""
-    settings, scores = LadderSettings(), dict.fromkeys(bots, 0)
-    mode, limits = settings.built_mode(build_modes()), (settings.game_limits, settings.build_limits)
-    with closing(LocalWorkers(JOBS)) as workers:
-        games = {}
-        for seed, pair in enumerate(combinations(bots, 2)):
-            seats = pair[::-1] if seed % 2 else pair
-            job = Job(f"game-{seed}", mode, [Entry(team, digest_of(bots[team])) for team in seats], *limits, seed)
-            games[
-                workers.submit(play_job, job, {digest_of(bots[team]): bots[team] for team in seats}, SystemView())
-            ] = seats
-        for game in as_completed(games):
-            winner = game.result().winner
-            for seat, team in enumerate(games[game]):
-                scores[team] += 0.5 if winner is None else winner == seat
+    """Each team's score from one game against each other, in the plain simulator."""
+    scores = dict.fromkeys(bots, 0)
+    with TemporaryDirectory() as root, ProcessPoolExecutor(JOBS) as pool:
+        for team, code in bots.items():
+            write_files(stored_files(code), Path(root, team))
+        pairs = list(combinations([Path(root, team) for team in bots], 2))
+        games = [pair[::-1] if seed % 2 else pair for seed, pair in enumerate(pairs)]
+        for folders, winner in zip(games, pool.map(winner_of, range(len(games)), games), strict=True):
+            for seat, folder in enumerate(folders):
+                scores[folder.name] += 0.5 if winner is None else winner == seat
     return scores
 
 
@@ -107,7 +103,6 @@ def watch(daemon, runner, finished):
 def run(count=40, minutes=15):
     bots = {f"team {number}": bot(number, count) for number in range(count)}
     with TemporaryDirectory() as folder, Daemon(folder) as daemon, RunnerProcess(daemon, "--jobs", str(JOBS)) as runner:
-        os.environ["CACHE_DIRECTORY"] = str(runner.cache)
         teams = open_ladder(daemon, *bots)
         for team in teams:
             team.submit(bots[team.name], "bot.zip")
@@ -134,9 +129,7 @@ def run(count=40, minutes=15):
                 f"A new {['Python', 'JavaScript'][number]} version has 20 games",
                 f"{seconds:.0f} s, {cpu:.0f} s of CPU",
             )
-
-        runner.stop()
-        scores = all_play_all(bots)
+    scores = all_play_all(bots)
     for share in (0.2, 0.4, 0.6, 1):
         look = [look for look in looks if look[0] <= 60 * minutes * share][-1]
         ratings = dict.fromkeys(bots, 0) | {row["team"]: row["rating"] for row in look[2]["rows"]}
