@@ -1,7 +1,7 @@
 """Each client's share of the server's work. A client that has used its share waits; it is never refused or closed."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from time import thread_time
 from typing import NamedTuple
@@ -12,7 +12,9 @@ from marabunta.lobby.limits import Limits, is_local
 from marabunta.sockets.outbox import Post
 
 BURST_SECONDS = 10
-"""A client may use this many seconds' share at once."""
+"""A client may run this far ahead of its share."""
+PEAK_SHARE, PEAK_SECONDS = 0.5, 0.02
+"""Even then it leaves gaps, so that no tick waits behind a burst that many connections send at once."""
 SECONDS_PER_BYTE = 1 / 50e6
 """What output costs, whoever it goes to."""
 OVERLOOKED_SECONDS = 0.001
@@ -25,70 +27,74 @@ class Account(NamedTuple):
     owner: Hashable
     share: float
     """Of one core."""
+    ahead_seconds: float = BURST_SECONDS
+
+
+Accounts = Sequence[Account]
 
 
 class Budget:
     def __init__(self, clock: IReactorTime, post: Post, limits: Limits) -> None:
         self._clock, self._post, self._limits = clock, post, limits
-        self._paid_until: dict[Hashable, float] = {}
-        self._queues: dict[Hashable, deque[tuple[Sequence[Account], Callable[[], None]]]] = {}
+        self._paid_until: dict[Account, float] = {}
+        self._queues: dict[Account, deque[tuple[Accounts, Callable[[], None]]]] = {}
         self._sweep_at = 1000
 
-    def accounts(self, connection: int, address: str, name: str | None, has_key: bool) -> list[Account]:
+    def accounts(self, connection: int, address: str, name: str | None, has_key: bool) -> Accounts:
         """Those that a client's work is charged to. Nobody can spend from the account of a team that has a key."""
         own, shared = self._limits.work_share, self._limits.work_share_per_address
         if name and has_key:
-            return [Account(name, own)]
-        accounts = [Account(connection, own)]
-        if name:
-            accounts.append(Account((address, name), own))
-        if not (name and is_local(address)):
-            accounts.append(Account((address, bool(name)), shared))
-        return accounts
+            accounts = [Account(name, own)]
+        else:
+            accounts = [Account(connection, own), *([Account((address, name), own)] if name else [])]
+            if not (name and is_local(address)):
+                accounts.append(Account((address, bool(name)), shared))
+        widest = accounts[-1]
+        return [*accounts, Account(widest.owner, max(widest.share, PEAK_SHARE), PEAK_SECONDS)]
 
-    def must_wait(self, accounts: Iterable[Account]) -> bool:
-        return any(owner in self._queues or self._debt(owner) for owner, _ in accounts)
+    def must_wait(self, accounts: Accounts) -> bool:
+        return any(account in self._queues or self._debt(account) for account in accounts)
 
-    def when_paid(self, accounts: Sequence[Account], action: Callable[[], None]) -> None:
+    def when_paid(self, accounts: Accounts, action: Callable[[], None]) -> None:
         """Those who share an account go one at a time, or many connections could all spend the same moment's credit."""
-        owner = max((owner for owner, _ in accounts), key=lambda owner: (self._debt(owner), owner in self._queues))
-        if owner not in self._queues:
-            self._queues[owner] = deque()
-            self._clock.callLater(self._debt(owner), self._serve, owner)
-        self._queues[owner].append((accounts, action))
+        account = max(accounts, key=lambda account: (self._debt(account), account in self._queues))
+        if account not in self._queues:
+            self._queues[account] = deque()
+            self._clock.callLater(self._debt(account), self._serve, account)
+        self._queues[account].append((accounts, action))
 
     @contextmanager
-    def charged_to(self, accounts: Iterable[Account], later_seconds: float = 0) -> Iterator[None]:
-        """`later_seconds` stands for work that follows outside the block, such as writing to the disk."""
+    def charged_to(self, accounts: Accounts, more_seconds: float = 0) -> Iterator[None]:
+        """`more_seconds` stands for work outside the block, such as writing to the disk."""
         began, queued = thread_time(), self._post.bytes_queued
         try:
             yield
         finally:
-            cost = thread_time() - began + (self._post.bytes_queued - queued) * SECONDS_PER_BYTE + later_seconds
+            cost = thread_time() - began + (self._post.bytes_queued - queued) * SECONDS_PER_BYTE + more_seconds
             self._charge(accounts, min(cost, DEAREST_SECONDS))
 
-    def _debt(self, owner: Hashable) -> float:
-        """Seconds until the account can pay for more."""
-        seconds = self._paid_until.get(owner, 0) - BURST_SECONDS - self._clock.seconds()
+    def _debt(self, account: Account) -> float:
+        """Seconds until it can pay for more."""
+        seconds = self._paid_until.get(account, 0) - account.ahead_seconds - self._clock.seconds()
         return seconds if seconds > OVERLOOKED_SECONDS else 0
 
-    def _serve(self, owner: Hashable) -> None:
-        queue = self._queues[owner]
-        if not self._debt(owner):
+    def _serve(self, account: Account) -> None:
+        queue = self._queues[account]
+        if not self._debt(account):
             accounts, action = queue.popleft()
-            if any(self._debt(other) for other, _ in accounts):
+            if any(map(self._debt, accounts)):
                 self.when_paid(accounts, action)
             else:
                 action()
         if queue:
-            self._clock.callLater(self._debt(owner), self._serve, owner)
+            self._clock.callLater(self._debt(account), self._serve, account)
         else:
-            del self._queues[owner]
+            del self._queues[account]
 
-    def _charge(self, accounts: Iterable[Account], seconds: float) -> None:
+    def _charge(self, accounts: Accounts, seconds: float) -> None:
         now = self._clock.seconds()
-        for owner, share in accounts:
-            self._paid_until[owner] = max(self._paid_until.get(owner, 0), now) + seconds / share
+        for account in accounts:
+            self._paid_until[account] = max(self._paid_until.get(account, 0), now) + seconds / account.share
         if len(self._paid_until) > self._sweep_at:
-            self._paid_until = {owner: until for owner, until in self._paid_until.items() if until > now}
+            self._paid_until = {account: until for account, until in self._paid_until.items() if until > now}
             self._sweep_at = 2 * len(self._paid_until) + 1000

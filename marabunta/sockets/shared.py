@@ -18,7 +18,7 @@ from marabunta.protocol.classic import InvalidMsg
 from marabunta.protocol.codec import InvalidJson
 from marabunta.protocol.values import InvalidMessage
 from marabunta.sockets.auth import Auth
-from marabunta.sockets.budget import Account, Budget
+from marabunta.sockets.budget import Accounts, Budget
 from marabunta.sockets.closing import Dismissal
 from marabunta.sockets.connection import Connection
 from marabunta.sockets.troubles import Troubles
@@ -113,7 +113,7 @@ class Peer:
         self.outbox.notify(dismissal.goodbye)
 
     @property
-    def _accounts(self) -> list[Account]:
+    def _accounts(self) -> Accounts:
         return self.shared.budget.accounts(self._number, self.address, self.team, self.shared.auth.keys.needed)
 
     def _go_on(self, action: Callable[..., None], *args: object) -> None:

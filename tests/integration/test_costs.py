@@ -2,6 +2,8 @@
 
 import pytest
 from pytest_twisted import ensureDeferred
+from twisted.internet import reactor
+from twisted.internet.task import deferLater
 from twisted.logger import formatEvent
 
 from marabunta.lobby.limits import Limits
@@ -22,7 +24,7 @@ async def test_a_team_that_loops_waits_and_the_queue_is_not_flooded(server):
     for _ in range(400):
         looper.send("start", team="looper", vessels=FLEET)
     await looper.expect("new_vessels")
-    await server.until(lambda: any(one.peer.is_over_budget for one in server.service.sockets.connections.values()))
+    await deferLater(reactor, 1)  # Enough to answer them all, if nothing held the looper back.
     for player in queue:
         await player.do("match.setFleet", fleet=FLEET)
     assert len([one for one in looper.heard if one["type"] == "new_vessels"]) < 100
@@ -62,12 +64,12 @@ def test_the_connections_of_one_team_go_one_at_a_time():
 
     def spend(connection):
         with books.charged_to(books.accounts(connection, "", "ada", True), 1):
-            served.append((connection, round(clock.seconds())))
+            served.append((connection, round(clock.seconds(), 1)))
 
     for connection in range(6):
         books.when_paid(books.accounts(connection, "", "ada", True), lambda connection=connection: spend(connection))
     clock.advance(60)
-    assert served == list(enumerate([0, 0, 0, 5, 10, 15]))
+    assert served == list(enumerate([0, 0.2, 0.4, 5, 10, 15]))
 
 
 @pytest.mark.parametrize("way_out", [["match.leave"], ["match.surrender"], ["match.surrender", "match.leave"]])
