@@ -33,6 +33,14 @@ def daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Daemon]:
         yield daemon
 
 
+@pytest.fixture(scope="session")
+def keyed_daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Daemon]:
+    """With keys on, and shared as well."""
+    with Daemon(tmp_path_factory.mktemp("keyed"), config=QUICK) as daemon:
+        daemon.api("POST", "/api/admin/keys/add", {"names": ["Ann", "Ben", "Cy", "Dee", "Reader"]})
+        yield daemon
+
+
 @pytest.fixture
 def own_daemon(tmp_path: Path) -> Iterator[Daemon]:
     """For a test that changes the whole server, or needs it quiet."""
@@ -66,8 +74,10 @@ def visit(browser: Browser, request: pytest.FixtureRequest) -> Iterator[Callable
 def puppet(request: pytest.FixtureRequest) -> Iterator[Callable[..., Puppet]]:
     """Logs a name in, on the daemon that `visit` uses."""
     with ExitStack() as stack:
-        yield lambda name, **login: stack.enter_context(closing(Puppet(daemon_of(request), name, **login)))
+        daemon = daemon_of(request)
+        yield lambda name, **login: stack.enter_context(closing(Puppet(daemon, name, **login)))
 
 
 def daemon_of(request: pytest.FixtureRequest) -> Daemon:
-    return request.getfixturevalue("own_daemon" if "own_daemon" in request.fixturenames else "daemon")
+    special = [name for name in ("own_daemon", "keyed_daemon") if name in request.fixturenames]
+    return request.getfixturevalue(special[0] if special else "daemon")

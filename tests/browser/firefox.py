@@ -186,7 +186,8 @@ class Page(Locator):
                 self._listeners.update(framesent=[], framereceived=[])
                 value = SimpleNamespace(url=value, on=self.on)
         elif method == "network.beforeRequestSent":
-            kind, value = "request", SimpleNamespace(url=event["request"]["url"])
+            url = event["request"]["url"]
+            kind, value = "request" if url.startswith("http") else "inner", SimpleNamespace(url=url)
         else:
             kind, value = "pageerror" if event["level"] == "error" else "log", event["text"]
         for listener in self._listeners[kind]:

@@ -14,7 +14,7 @@ class Puppet:
         self._stack = ExitStack()
         self._socket = self._stack.enter_context(connect(self._url, proxy=None, max_queue=None))
         self._ref = 0
-        self.request("login", name=name, **login)
+        self.request("login", name=name, key=daemon.keys.get(name), **login)
 
     def close(self):
         self._stack.close()

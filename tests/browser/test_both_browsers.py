@@ -26,13 +26,13 @@ def test_a_newcomer_is_taught_the_league_takes_a_beacon_and_plays_again(visit):
     ada.sees("Press Scan")
     ada.page.keyboard.press("r")
     ada.sees("click or tap the map")
-    ada.page.keyboard.press("w")
+    ada.page.mouse.click(*ada.map_point(0.5, 0.1))
+    ada.sees("Fly to a beacon")
     name = ada.heard("match.stateChanged")[-1]["you"]["name"]
-    # A vessel for each beacon, since the house bot may contest one.
-    for number, beacon in enumerate("ABCD", 1):
+    # The house bot may contest one.
+    for number, beacon in enumerate("ABC", 1):
         ada.page.keyboard.press(str(number))
-        ada.page.wait_for_timeout(250)
-        ada.page.mouse.click(**ada.lettering()[beacon])
+        ada.button(f"Fly to beacon {beacon}").click()
     ada.sees(f"{name} takes beacon")
     ada.until(lambda: any(notice["points"][name] for notice in ada.heard("objective.changed")))
     ada.sees("Choose Torpedo")

@@ -176,3 +176,13 @@ def test_a_cockpit_learns_a_new_weapon_from_the_table_of_commands(visit):
         ada.page.keyboard.press("Enter")
     expect(ada.button("Rail")).to_contain_text("in 4")
     assert [message["command"]["type"] for message in fired] == ["fire_rail"]
+
+
+def test_a_click_on_a_beacon_s_ring_reaches_it_along_the_hidden_axes(visit, puppet):
+    ada = battle(visit, "hyper", "Diver", [puppet("Sitter")])
+    box = ada.page.locator(".window").bounding_box()
+    rings = {name: spot for name, spot in ada.lettering().items() if len(name) == 1}
+    nearest = min(rings.values(), key=lambda spot: abs(spot["y"] - box["y"] - box["height"] / 2))
+    ada.page.mouse.click(**nearest)
+    ada.sees("Diver takes beacon")
+    ada.sees("Diver leads on points")

@@ -60,10 +60,9 @@ def test_a_simulated_bot_s_log_drawings_and_senses_show_at_their_tick(visit, sim
     assert json.loads(fan.until(fan.page.locator(".notes pre").inner_text)) == notes[5]["received"]
 
 
-def test_a_server_s_notes_need_the_team_s_key_which_signing_out_forgets(visit, own_daemon, puppet):
-    own_daemon.api("POST", "/api/admin/keys/add", {"names": ["Ann", "Ben"]})
-    keys = own_daemon.keys
-    ann, ben = puppet("Ann", key=keys["Ann"], lockstep=True), puppet("Ben", key=keys["Ben"])
+def test_a_server_s_notes_need_the_team_s_key_which_signing_out_forgets(visit, keyed_daemon, puppet):
+    keys = keyed_daemon.keys
+    ann, ben = puppet("Ann", lockstep=True), puppet("Ben")
     match = ann.request("match.create", mode="league")["match"]
     ben.request("match.join", match=match)
     ann.request("match.start")

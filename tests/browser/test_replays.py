@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 from copy import deepcopy
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +13,7 @@ from marabunta.protocol import commands, feed
 from marabunta.protocol.notices import SpectateFrame
 from tests.browser.replays import HP, packed, replay_lines, scrub, skirmish, upload, vessel
 
+SAMPLES = Path(__file__).parents[1] / "samples/v1"
 # How many pictures the next frame stamps.
 PICTURES = """() => new Promise(resolve => {
   const pen = CanvasRenderingContext2D.prototype, { drawImage } = pen;
@@ -181,21 +183,28 @@ def test_a_deep_battle_fills_the_screen_and_its_scenery_recedes(visit, size):
     assert fan.page.evaluate(PICTURES) < 60
 
 
-def test_a_corrected_match_shows_its_ruling_and_a_link_to_watch_it_needs_no_key(visit, own_daemon, puppet):
-    ann, ben = puppet("Ann"), puppet("Ben")
-    match = ann.request("match.create", mode="close")["match"]
-    ben.request("match.join", match=match)
-    ann.request("match.start")
-    ben.wait_for(lambda message: message["type"] == "round.started")
-    ben.request("match.surrender")
-    ann.wait_for(lambda message: message["type"] == "match.ended")
-    own_daemon.api(
-        "POST", f"/api/admin/matches/{match}/correct", {"winner": "Ben", "reason": "A cable", "confirm": True}
-    )
-    own_daemon.api("POST", "/api/admin/keys/add", {"names": ["Ann"]})
+def test_a_corrected_match_shows_its_ruling_and_a_link_to_watch_it_needs_no_key(visit, keyed_daemon, puppet):
+    cy, dee = puppet("Cy"), puppet("Dee")
+    match = cy.request("match.create", mode="close")["match"]
+    dee.request("match.join", match=match)
+    cy.request("match.start")
+    dee.wait_for(lambda message: message["type"] == "round.started")
+    dee.request("match.surrender")
+    cy.wait_for(lambda message: message["type"] == "match.ended")
+    keyed_daemon.api("POST", f"/api/admin/matches/{match}/correct", {"winner": "Dee", "reason": "A cable"})
 
     fan = visit(f"/#watch={match}")
     fan.link("Watch the replay").click()
-    fan.sees("As played: Ann wins. It now stands as: Ben wins.")
+    fan.sees("The organiser changed this result: Dee wins.")
+    fan.sees("Cy wins. A cable")
     fan.field("Position").press("End")
-    expect(fan.page.locator(".banner")).to_have_text("Ben winsby the organiser’s ruling")
+    expect(fan.page.locator(".banner")).to_have_text("Dee winsby the organiser’s ruling")
+
+
+def test_a_replay_that_version_1_stored_plays_to_its_result(visit):
+    whole = [path for path in SAMPLES.rglob("*.jsonl.gz") if b'"match.ended"' in gzip.decompress(path.read_bytes())]
+    result = json.loads(gzip.decompress(whole[0].read_bytes()).splitlines()[-1])["result"]
+    fan = visit("/#replays")
+    fan.field("Replay file").set_input_files(whole[0])
+    fan.field("Position").press("End")
+    fan.sees(f"{result['winner']} wins")

@@ -3,14 +3,16 @@
 from playwright.sync_api import expect
 
 
-def test_reading_takes_no_seat_and_taking_one_from_a_pilot_asks_first(visit, puppet):
+def test_reading_takes_no_seat_and_taking_one_from_a_pilot_asks_first(visit, keyed_daemon, puppet):
     page = visit()
-    page.play("close", "Reader")
+    page.field("Team").fill("Reader")
+    page.field("Team key").fill(keyed_daemon.keys["Reader"])
+    page.play("close")
     page.surrender()
     page.sees("Watch the replay")
     result = page.page.url
     page.page.goto("/standings")
-    bot = puppet("Reader", token=page.page.evaluate("JSON.parse(localStorage['marabunta.token.Reader'])"))
+    bot = puppet("Reader")
     bot.request("match.quick", mode="long")
 
     page.page.goto(result)

@@ -10,7 +10,7 @@ from playwright.sync_api import ConsoleMessage, Locator, Page, WebSocket
 
 PATIENCE = 30
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-QUESTIONS = re.compile(r"/healthz$|/api/matches/[^/]+(/notes\?.*)?$")
+QUESTIONS = re.compile(r"/healthz$|/api/matches/[^/]+(/summary|/notes\?.*)$")
 """Whether the server is back, knows a replay's match or has its notes. The browser logs each "no" as an error."""
 ODD_NAME = '=1+1 "é" & co'
 # Without asteroids, no test depends on where the seed put one.
@@ -40,6 +40,11 @@ wait_seconds = 0.2
 size = [40, 40]
 max_asteroids = 0
 move_cooldown_seconds = 0.2
+
+[modes.hyper]
+like = "league"
+size = [24, 24, 24, 24]
+beacon_radius = 2
 
 # Two vessels a fleet, each in sight and in reach of all the others.
 [modes.close]
@@ -90,6 +95,7 @@ personal_seconds = 2
 [modes.long]
 like = "duel"
 start_energy = 100
+laser_cooldown_seconds = 0
 hit_points = [5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000]
 """
 # Painting sixty frames a second without a GPU would take most of the tests' time.

@@ -70,12 +70,13 @@ export function announcement(progress, now) {
   return [roundWinner, justified(t("banner.takesRound", round), roundWinner), roundWinner];
 }
 
-/** @param {Wire.Match} match @param {number | null} target */
-function roundTitle({ turn, roundNumber, maxRounds, scoreLimit }, target) {
+/** @param {Wire.Match} match @param {ReturnType<typeof standing>} race */
+function roundTitle({ turn, roundNumber, maxRounds, scoreLimit }, { figure, target }) {
   if (turn) return t("hud.toPlay", { player: turn.player });
   if (maxRounds > 1)
     return `${t("hud.round", { number: roundNumber || 1 })} · ${t("mode.firstTo", { count: scoreLimit })}`;
-  return target === null ? t("hud.lastFleet") : t("hud.target", { count: target });
+  if (target !== null) return t("hud.target", { count: target });
+  return t(figure === "hull" ? "hud.lastFleet" : "hud.lastOrDamage");
 }
 
 export class Hud {
@@ -89,16 +90,17 @@ export class Hud {
   board = [
     h("header.timepiece", this.#title, this.#clock, this.#round),
     this.#turn,
-    h("div.race", this.#lead, this.#beacons),
+    h("div.race", this.#beacons, this.#lead),
     this.#teams,
   ];
   banner = h("div.banner", { role: "status" });
   news = h("ol.news", { "aria-label": t("hud.events") });
-  #inspect;
+  #actions;
 
-  /** @param {(vessel: number) => void} [inspect] makes the news about a vessel a way to it */
-  constructor(inspect) {
-    this.#inspect = inspect;
+  /** @param {{inspect?: (vessel: number) => void, visit?: (beacon: Beacon) => void}} [actions] for a click on the news
+   *   about a vessel, and on a beacon's letter */
+  constructor(actions = {}) {
+    this.#actions = actions;
   }
 
   /**
@@ -112,7 +114,7 @@ export class Hud {
     const left = match.state === "ROUND_ONGOING" ? roundLeft(progress, now) : null;
     const time = left === null ? t(`clock.${match.state}`) : clock(left);
     setText(this.#title, matchTitle(match));
-    setText(this.#round, roundTitle(match, race.target));
+    setText(this.#round, roundTitle(match, race));
     setText(this.#clock, match.turn ? t("clock.turn", { number: match.turn.number }) : time);
     this.#clock.classList.toggle("urgent", left !== null && left < URGENT_MS);
     this.#teams.classList.toggle("crowded", match.players.length > (match.turn ? 2 : 4));
@@ -121,7 +123,7 @@ export class Hud {
     setVariable(this.#lead, "--team", race.leader === null ? "var(--muted)" : lookOf(race.leader).colour);
     const hulls = ships.map(({ hp }) => hp);
     refresh(this.#teams, [match.teams, match.players, race, hulls], () => scoreboard(progress, race, ships));
-    refresh(this.#beacons, beacons, () => beacons.map(beaconChip));
+    refresh(this.#beacons, beacons, () => beacons.map((beacon) => beaconChip(beacon, this.#actions.visit)));
     const turn = turnClocks(progress, now);
     refresh(this.#turn, turn, () => turn && turnPanel(turn));
 
@@ -139,6 +141,7 @@ export class Hud {
   /** @param {Headline} headline */
   #line({ parts, vessel }) {
     const words = parts.map((part) => (typeof part === "string" ? part : badge(part.label, part.look)));
-    return this.#inspect && vessel !== undefined ? button(words, () => this.#inspect?.(vessel)) : words;
+    const { inspect } = this.#actions;
+    return inspect && vessel !== undefined ? button(words, () => inspect(vessel)) : words;
   }
 }

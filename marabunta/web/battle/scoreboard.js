@@ -2,7 +2,7 @@
 import { h } from "../lib/dom.js";
 import { number, t } from "../lib/language.js";
 import { badge, emblem, looksOf } from "../lib/looks.js";
-import { meter, tag } from "../lib/widgets.js";
+import { button, meter, tag } from "../lib/widgets.js";
 
 /** @param {Wire.Player} player */
 function absence({ status, connected }) {
@@ -50,14 +50,12 @@ export function scoreboard({ match }, { figure, values, target, leader }, ships)
   });
 }
 
-/** @param {Beacon} beacon */
-export function beaconChip({ name: beacon, holder: team, contested, look }) {
-  const state = contested ? "contested" : team === null ? "free" : "held";
-  const label = t(`beacon.${state}`, { beacon, team: team ?? "" });
-  return h(
-    "li",
-    { class: state, "--team": look?.colour, "aria-label": label, title: label },
-    beacon,
-    look && emblem(look),
-  );
+/** @param {Beacon} beacon @param {(beacon: Beacon) => unknown} [visit] makes it a button */
+export function beaconChip(beacon, visit) {
+  const { name, holder, contested, look } = beacon;
+  const state = contested ? "contested" : holder === null ? "free" : "held";
+  const label = t(`beacon.${state}`, { beacon: name, team: holder ?? "" });
+  const face = [name, look && emblem(look)];
+  const control = visit && button(face, () => visit(beacon), { "aria-label": t("beacon.go", { beacon: name }) });
+  return h("li", { class: state, "--team": look?.colour, "aria-label": label, title: label }, control ?? face);
 }

@@ -19,7 +19,8 @@ export class Brush {
 
   /** The radius of a vessel here: about a cell, but never too small to see. @param {Spot} spot */
   bodySize({ scale }) {
-    return clamp(scale * 1.15, ((this.camera.flat ? 9 : 14) * this.unit * scale) / this.camera.scale, 34 * this.unit);
+    const [least, most] = this.camera.flat ? [9, 34] : [14, 23];
+    return clamp(scale * 1.15, (least * this.unit * scale) / this.camera.scale, most * this.unit);
   }
 
   /** @param {CanvasImageSource} sprite @param {{x: number, y: number}} spot @param {number} radius */

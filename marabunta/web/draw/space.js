@@ -11,7 +11,7 @@ const DUST = "#b4bad8";
 const MOST_ROCKS = 1000;
 const MOST_DUST = 250;
 /** In cells. */
-const NEAR = 4.5;
+const NEAR = 4;
 /** Round more vessels than this, the rocks would be a crowd of their own. */
 const MOST_WATCHED = 24;
 
@@ -87,7 +87,7 @@ export function nearnessIn({ camera, now }, { size, ships }) {
         squares += wrap(at[axis] - place[axis], size[axis]) ** 2;
       least = Math.min(least, squares);
     }
-    return 1 - least / NEAR ** 2;
+    return (1 - least / NEAR ** 2) ** 2;
   };
 }
 
@@ -107,7 +107,7 @@ export function drawAsteroids(brush, scene, visible) {
     const spot = camera.project(at);
     if (!visible(spot)) return;
     if (near) {
-      const radius = Math.max(2, spot.scale * (camera.flat ? 0.78 : 0.42));
+      const radius = Math.max(2, spot.scale * (camera.flat ? 0.78 : 0.3));
       brush.stamp(rock(Math.abs(at[0] * 3 + at[1] * 5)), spot, radius, spot.light * near);
     } else {
       const side = plane ? Math.max(1.2, spot.scale) : 2.2 * brush.unit;

@@ -9,7 +9,7 @@ import { crystal, glow, hull, ice, mine } from "./sprites.js";
 
 export const UNKNOWN = "#ff5d7a";
 const ENERGY = "#e8edff";
-const FAR_RESOURCE = 0.16;
+const FAR_RESOURCE = 0.12;
 const HIT_MS = 350;
 const CONTACT_FADE_MS = { vessel: 12_000, torpedo: 1200, mine: Infinity, resource: Infinity, asteroid: Infinity };
 
@@ -25,7 +25,7 @@ export function drawScenery(brush, scene) {
   const nearness = nearnessIn(brush, scene);
   for (const { at, wreck, id } of scene.resources.values()) {
     const spot = camera.project(at);
-    const size = brush.bodySize(spot) * (camera.flat || wreck ? 1.1 : 0.6) * (1 + 0.07 * Math.sin(now / 400 + id));
+    const size = brush.bodySize(spot) * (camera.flat || wreck ? 1.1 : 0.55) * (1 + 0.07 * Math.sin(now / 400 + id));
     brush.stamp(crystal(wreck), spot, size, spot.light * (wreck ? 1 : Math.max(nearness(at), FAR_RESOURCE)));
   }
   for (const { at, armed, owner } of scene.mines.values()) {

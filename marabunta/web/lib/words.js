@@ -12,9 +12,6 @@ const DATE = new Intl.DateTimeFormat(LOCALE, { month: "short", day: "numeric", h
 /** @param {number} seconds since 1970 */
 export const date = (seconds) => DATE.format(seconds * 1000);
 
-/** @param {number} amount @param {string} one @param {string} [many] */
-export const count = (amount, one, many = `${one}s`) => `${amount} ${amount === 1 ? one : many}`;
-
 /** @param {Wire.Cell} cell */
 export const vector = (cell) => `[${cell.map((part) => +part.toFixed(2)).join(", ")}]`;
 
@@ -26,12 +23,12 @@ export const matchTitle = ({ mode, label }) => (label ? `${label} · ${mode}` : 
 
 export const AXES = ["x", "y", "z", "w"];
 
-export const ENDINGS = new Proxy(/** @type {Record<string, string>} */ ({}), {
-  get: (_, ending) => endingText(/** @type {Wire.Ending} */ (ending)),
-});
-
 /** @param {Wire.Ending} ending */
 export const endingText = (ending) => t(`ending.${ending}`);
+
+/** A ruling keeps the ending that was played on record, but is now what decides.
+ * @param {Pick<Wire.Result, "ending" | "corrected">} result @returns {Wire.Ending} */
+export const endingNow = ({ ending, corrected }) => (corrected && ending !== "void" ? "ruling" : ending);
 
 /** @param {Pick<Wire.Outcome, "winner" | "ending">} outcome of a match or a round */
 export function verdict({ winner, ending }) {

@@ -109,13 +109,13 @@ function botInstructions({ needKeys }) {
   const starters = Object.entries(STARTERS).map(([language, name]) =>
     h("a.button", { href: `/guide/starters/${language}.zip`, download: true }, name),
   );
-  const play = `marabunta bot mybot --url ${socketAddress(publicHost())} --team Ants${needKeys ? " --key …" : ""}`;
+  const play = `marabunta bot python-bot --url ${socketAddress(publicHost())} --team Ants${needKeys ? " --key …" : ""}`;
   return panel(
     t("lobby.bot"),
     h(
       "ol.steps",
       step(t("lobby.botStarter"), h("div.row.tight", starters)),
-      step(t("lobby.botTry"), h("pre", "marabunta simulate mybot cadet")),
+      step(t("lobby.botTry"), h("pre", "marabunta simulate python-bot cadet")),
       step(t("lobby.botPlay"), h("pre", play)),
     ),
     h("a", { href: "/guide" }, t("lobby.guide")),

@@ -7,7 +7,7 @@ import { t } from "../lib/language.js";
 import { lasting } from "../lib/memory.js";
 import { ask, button, checkbox, note } from "../lib/widgets.js";
 import { energyOf, placeOf } from "../scene/scene.js";
-import { along, wrap } from "../scene/torus.js";
+import { along, offset, wrap } from "../scene/torus.js";
 import { anotherGame } from "./again.js";
 import { fleetCards, toolbar } from "./dashboard.js";
 import { Helm } from "./helm.js";
@@ -43,9 +43,13 @@ function bindPointer(stage, helm) {
       point,
       Math.max(20, camera.scale * 1.5),
     );
+    // A move into a beacon's ring goes to the beacon's own plane, along the axes that the map hides.
+    const beacon =
+      tool === "move" ? stage.pick(scene.beacons, point, scene.rules.beacon_radius * camera.scale) : undefined;
     helm.cursor = scene.size.map((n, axis) => {
       const here = camera.centre[axis] + wrap(ship.at[axis] - camera.centre[axis], n);
-      return camera.axes.includes(axis) ? Math.round(under[axis] - here) + 0 : 0;
+      const hidden = beacon && helm.seat.phase !== "DEPLOYMENT" ? wrap(beacon.at[axis] - ship.at[axis], n) : 0;
+      return camera.axes.includes(axis) ? Math.round(under[axis] - here) + 0 : hidden;
     });
     [pointer, aimed] = [point, helm.cursor];
   }
@@ -133,8 +137,13 @@ export function cockpit(session, seat, signal) {
   const { byTurns } = seat;
   const helm = new Helm(seat);
   const stage = new Stage(signal, true);
-  const hud = new Hud();
   const toMap = () => stage.canvas.focus({ preventScroll: true });
+  /** @param {Beacon} beacon */
+  const visit = ({ at }) => {
+    helm.move(offset(helm.ship.at, at, seat.match.size));
+    toMap();
+  };
+  const hud = new Hud({ visit });
   const [tools, fleet, prompt] = [
     toolbar(helm, toMap),
     fleetCards(helm, toMap),

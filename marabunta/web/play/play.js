@@ -40,6 +40,8 @@ export async function playView(session, signal) {
       return last && session.lobby.rooms.every(({ id }) => id !== last?.id)
         ? redirect("result", last.id)
         : redirect("");
+    // The result is a moment away. A screen in between would move its buttons under the pointer.
+    if (showing && seat.match.state === "MATCH_ENDED" && !seat.resultPending) return;
     const kind = !seat.active ? "out" : seat.match.state === "MATCH_STARTING" ? "room" : "cockpit";
     last = kind === "cockpit" ? seat.match : undefined;
     if (showing === `${kind} ${seat.match.id} ${seat.resultPending}`) return;

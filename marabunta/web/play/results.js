@@ -3,10 +3,10 @@ import { chart } from "../lib/chart.js";
 import { h } from "../lib/dom.js";
 import { get, matchPath } from "../lib/http.js";
 import { number, t } from "../lib/language.js";
-import { matchLink, teamLink } from "../lib/listings.js";
+import { matchLink, remarks, teamLink } from "../lib/listings.js";
 import { badge, emblem, looksOf } from "../lib/looks.js";
 import { note, panel, table, tag } from "../lib/widgets.js";
-import { clock, date, endingText, matchTitle, verdict } from "../lib/words.js";
+import { clock, date, endingNow, endingText, matchTitle, verdict } from "../lib/words.js";
 import { recall } from "../lobby/recall.js";
 import { anotherGame } from "./again.js";
 
@@ -47,11 +47,11 @@ function hullChart(round, teams) {
 /** @param {Session} session @param {string} id @param {AbortSignal} signal */
 export async function resultView(session, id, signal) {
   await session.ready();
-  /** @type {Wire.Result} */
-  const result = await get(matchPath(id));
+  /** @type {[Wire.Result, Api.MatchSummary]} */
+  const [result, summary] = await Promise.all([get(matchPath(id)), get(`${matchPath(id)}/summary`)]);
   const lookOf = looksOf(result.teams);
   const winner = result.winner === null ? null : lookOf(result.winner);
-  const overruled = result.corrected && result.ending !== "void";
+  const ending = endingNow(result);
   const { buttons, remark } = anotherGame(session, result, signal);
   // One round for beacons is told by its points: its score is only 1 or 0.
   const points = result.rounds.length === 1 ? result.rounds[0].points : {};
@@ -76,15 +76,11 @@ export async function resultView(session, id, signal) {
       winner && emblem(winner),
       h("h1", verdict(result)),
       note(
-        [
-          matchTitle(result),
-          endingText(overruled ? "ruling" : result.ending),
-          date(result.endedAt),
-          overruled && t("result.asPlayed"),
-        ]
+        [matchTitle(result), endingText(ending), date(result.endedAt), result.corrected && t("result.asPlayed")]
           .filter(Boolean)
           .join(" · "),
       ),
+      remarks(summary).map((text) => text && note(text)),
       h("ol.podium", podium),
       h("div.row.centre", buttons, replays),
       remark,

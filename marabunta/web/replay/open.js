@@ -1,24 +1,24 @@
 /** From a replay file to a timeline that ends with the result as it stands today. */
 import { call, get, matchPath } from "../lib/http.js";
+import { endingNow } from "../lib/words.js";
 import { readReplay } from "./file.js";
 import { Timeline } from "./timeline.js";
 
-/** The result as the organiser changed it, if this server has the match and they did.
- * @param {Wire.Result} played @returns {Promise<Wire.Result | null>} */
-async function rulingOn({ id, endedAt }) {
-  /** @type {Wire.Result | null} */
-  const stored = await get(matchPath(id)).catch(() => null);
-  if (!stored?.corrected || stored.endedAt !== endedAt) return null;
-  return { ...stored, ending: stored.ending === "void" ? "void" : "ruling" };
+/** What this server now says of a match, if it has it. @param {Wire.Result} played @returns {Promise<Api.MatchSummary | null>} */
+async function summaryOf({ id, endedAt }) {
+  const summary = await get(`${matchPath(id)}/summary`).catch(() => null);
+  // Another server's match may have the same id.
+  return summary?.endedAt === endedAt ? summary : null;
 }
 
-/** `overruled` is the result as it was played, where that no longer stands. @param {Blob} file */
+/** `disputed` is the match's summary, where its result no longer stands as it was played. @param {Blob} file */
 export async function openReplay(file) {
   const { notices, notes } = await readReplay(file);
   const end = notices.findLast((notice) => notice.type === "match.ended");
-  const ruling = end && (await rulingOn(end.result));
-  const told = ruling ? notices.with(notices.indexOf(end), { ...end, result: ruling }) : notices;
-  return { timeline: new Timeline(told), notes, overruled: ruling ? end.result : null };
+  const summary = end && (await summaryOf(end.result));
+  if (summary?.corrected && end) end.result = { ...end.result, winner: summary.winner, ending: endingNow(summary) };
+  const disputed = summary && (summary.corrected || !summary.counts) ? summary : null;
+  return { timeline: new Timeline(notices), notes, disputed };
 }
 
 /** @param {string} id */

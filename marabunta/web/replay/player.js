@@ -2,7 +2,7 @@
 import { drawNote } from "../draw/notes.js";
 import { every, h, setText, shortcuts } from "../lib/dom.js";
 import { number, t } from "../lib/language.js";
-import { matchLink } from "../lib/listings.js";
+import { matchLink, remarks } from "../lib/listings.js";
 import { button, select, tag } from "../lib/widgets.js";
 import { clock, moment, verdict } from "../lib/words.js";
 import { Theatre } from "../watch/theatre.js";
@@ -68,13 +68,15 @@ function transport(playback, signal) {
   );
 }
 
-/** @param {Wire.Result} played @param {Wire.Result} stands */
-const rulingNote = (played, stands) =>
-  h("p.ruling", { role: "note" }, t("replay.ruling", { played: verdict(played), stands: verdict(stands) }));
+/** @param {Api.MatchSummary} summary */
+function disputeNote(summary) {
+  const stands = summary.corrected && t("replay.ruling", { verdict: verdict(summary) });
+  return h("p.ruling", { role: "note" }, [stands, ...remarks(summary)].filter(Boolean).join(" "));
+}
 
 /** @param {Blob} file @param {AbortSignal} signal @param {string} [id] of the match, if this server has it */
 export async function replayScreen(file, signal, id) {
-  const { timeline, notes, overruled } = await openReplay(file);
+  const { timeline, notes, disputed } = await openReplay(file);
   const playback = new Playback(timeline);
   const notebook = new Notebook(timeline);
   notebook.add(notes);
@@ -87,6 +89,6 @@ export async function replayScreen(file, signal, id) {
     id && !id.startsWith(LADDER_GAME) && matchLink(t("link.results"), "result", id),
     h("a.button", { href: "#replays" }, t("nav.replays")),
   ];
-  const below = [overruled && timeline.result && rulingNote(overruled, timeline.result), transport(playback, signal)];
+  const below = [disputed && disputeNote(disputed), transport(playback, signal)];
   return theatre.layout({ links, below, left: notesPanel(playback, notebook, signal, id) });
 }

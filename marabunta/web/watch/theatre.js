@@ -49,7 +49,7 @@ function vitals(scene, ship, now) {
 }
 
 export class Theatre {
-  #hud = new Hud((vessel) => this.#select(vessel));
+  #hud = new Hud({ inspect: (vessel) => this.#select(vessel) });
   #menus = h("div.menus");
   #vitals = h("div");
   #history = h("div.stack");

@@ -146,6 +146,7 @@ export default {
   "hud.beacons": "Beacons",
   "hud.idle": "Idle timer",
   "hud.takeover": "Away: the computer plays in",
+  "hud.lastOrDamage": "Last fleet flying, or most damage",
 
   "figure.points": "points",
   "figure.damage": "damage dealt",
@@ -187,6 +188,7 @@ export default {
   "beacon.held": "Beacon {beacon}: held by {team}",
   "beacon.contested": "Beacon {beacon}: contested",
   "beacon.free": "Beacon {beacon}: free",
+  "beacon.go": "Fly to beacon {beacon}",
 
   "map.title": "Battle map",
   "map.across": "Across",
@@ -224,7 +226,7 @@ export default {
   "replay.damaged": "This replay is damaged at line {line}.",
   "replay.empty": "This replay ends before the battle begins.",
   "replay.cutShort": "cut short",
-  "replay.ruling": "The organiser changed this result. As played: {played}. It now stands as: {stands}.",
+  "replay.ruling": "The organiser changed this result: {verdict}.",
   "replay.play": "Play",
   "replay.pause": "Pause",
   "replay.back": "Step back",
@@ -459,7 +461,8 @@ export default {
 
   "lesson.scan_radar": "You fly the vessel in the white ring, and see only what radar finds. Press Scan (R).",
   "lesson.move": "Choose Move (M), then click or tap the map: the vessel finds its way there. W A S D fly too.",
-  "lesson.beacon": "Fly into a lettered ring: that is a beacon. It scores while only your team is in it.",
+  "lesson.beacon":
+    "Fly to a beacon: choose its ring on the map, or its letter by the score. It scores while only your team is in it.",
   "lesson.attack":
     "Choose Torpedo (T) or Laser (L), then click a ◇ contact inside its ring. Contacts grow stale: scan again.",
   "lesson.switch": "Switch vessel with its number key, or click its card. Each has its own energy.",

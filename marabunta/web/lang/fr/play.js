@@ -146,6 +146,7 @@ export default {
   "hud.beacons": "Balises",
   "hud.idle": "Délai d’inaction",
   "hud.takeover": "Absent : l’ordinateur joue dans",
+  "hud.lastOrDamage": "La dernière flotte, ou le plus de dégâts",
 
   "figure.points": "points",
   "figure.damage": "dégâts infligés",
@@ -187,6 +188,7 @@ export default {
   "beacon.held": "Balise {beacon} : tenue par {team}",
   "beacon.contested": "Balise {beacon} : disputée",
   "beacon.free": "Balise {beacon} : libre",
+  "beacon.go": "Rejoindre la balise {beacon}",
 
   "map.title": "Carte de la bataille",
   "map.across": "Largeur",
@@ -225,7 +227,7 @@ export default {
   "replay.damaged": "Cette rediffusion est abîmée à la ligne {line}.",
   "replay.empty": "Cette rediffusion s’arrête avant le début de la bataille.",
   "replay.cutShort": "incomplète",
-  "replay.ruling": "L’organisation a modifié ce résultat. Sur le terrain : {played}. Désormais : {stands}.",
+  "replay.ruling": "L’organisation a modifié ce résultat : {verdict}.",
   "replay.play": "Lecture",
   "replay.pause": "Pause",
   "replay.back": "Reculer d’un pas",
@@ -464,7 +466,7 @@ export default {
     "Vous pilotez le vaisseau cerclé de blanc, et ne voyez que ce que trouve le radar. Appuyez sur Scanner (R).",
   "lesson.move": "Choisissez Déplacer (M), puis cliquez sur la carte : le vaisseau s’y rend. Z Q S D font aussi voler.",
   "lesson.beacon":
-    "Entrez dans un cercle marqué d’une lettre : c’est une balise. Elle rapporte tant que votre équipe y est seule.",
+    "Rejoignez une balise : son cercle sur la carte, ou sa lettre près du score. Elle rapporte tant que vous y êtes seuls.",
   "lesson.attack":
     "Choisissez Torpille (T) ou Laser (L), puis cliquez un contact ◇ à portée. Les contacts vieillissent : rescannez.",
   "lesson.switch": "Changez de vaisseau avec son numéro ou sa fiche. Chacun a sa propre énergie.",
