@@ -202,9 +202,9 @@ def test_a_corrected_match_shows_its_ruling_and_a_link_to_watch_it_needs_no_key(
 
 
 def test_a_replay_that_version_1_stored_plays_to_its_result(visit):
-    whole = [path for path in SAMPLES.rglob("*.jsonl.gz") if b'"match.ended"' in gzip.decompress(path.read_bytes())]
-    result = json.loads(gzip.decompress(whole[0].read_bytes()).splitlines()[-1])["result"]
+    whole = SAMPLES / "replays/official/4826b48b6d99.jsonl.gz"
+    result = json.loads(gzip.decompress(whole.read_bytes()).splitlines()[-1])["result"]
     fan = visit("/#replays")
-    fan.field("Replay file").set_input_files(whole[0])
+    fan.field("Replay file").set_input_files(whole)
     fan.field("Position").press("End")
     fan.sees(f"{result['winner']} wins")

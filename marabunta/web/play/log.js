@@ -3,20 +3,20 @@ import { phrase, t } from "../lib/language.js";
 import { withHeadline } from "../scene/feed.js";
 import { length } from "../scene/torus.js";
 
+/** @typedef {{moved: boolean, deaf: boolean}} Senses a frozen vessel hears nothing */
+
 const FLASH_MS = 2500;
 
 /**
  * What hurt a vessel, as far as its own senses can tell: the server names no cause.
- * @param {Wire.VesselEvents} batch @param {boolean} moved @param {boolean} deaf as a frozen vessel is @param {Wire.Rules} rules
+ * @param {number[]} gaps how far off the explosions were that it heard just before
+ * @param {number} amount @param {Senses} senses @param {Wire.Rules} rules
  */
-export function blame({ events }, moved, deaf, rules) {
-  const gaps = events.flatMap((event) =>
-    event.type === "passive_scan" && event.what === "explosion" && event.position ? length(event.position) : [],
-  );
+function blame(gaps, amount, { moved, deaf }, rules) {
   // A collision bursts in both vessels' cells.
-  if (gaps.includes(0) && gaps.some((gap) => gap > 0 && gap <= 2)) return "collision";
+  if (gaps.includes(0) && gaps.some((gap) => gap > 0 && gap <= 2) && amount <= rules.collision_damage) return "collision";
   if (gaps.includes(0)) return moved ? "impact" : "torpedo";
-  if (gaps.some((gap) => gap <= rules.blast_radius)) return "blast";
+  if (gaps.some((gap) => gap <= rules.blast_radius) && amount >= rules.blast_damage) return "blast";
   return deaf ? "unknown" : "beam";
 }
 
@@ -42,12 +42,23 @@ export class Log {
       this.headlines = withHeadline(this.headlines, { when: performance.now(), parts });
   }
 
-  /** @param {Ship} vessel @param {number} hp what it has left @param {ReturnType<typeof blame>} cause */
-  damaged(vessel, hp, cause) {
-    const values = { vessel, amount: vessel.hp - hp, cause: t(`blame.${cause}`) };
-    const parts = phrase(hp > 0 ? "log.damage" : "log.destroyed", values);
-    this.report(parts, true);
-    this.flash(parts.map((part) => (typeof part === "string" ? part : part.label)).join(""));
+  /** Tell of each hit among a vessel's events, before they are applied to it.
+   * @param {Ship} vessel @param {Wire.Event[]} events @param {Senses} senses @param {Wire.Rules} rules */
+  damaged(vessel, events, senses, rules) {
+    let { hp } = vessel;
+    /** @type {number[]} */
+    let gaps = [];
+    for (const event of events) {
+      if (event.type === "passive_scan" && event.position) gaps.push(length(event.position));
+      if (event.type !== "damage" || event.hp >= hp) continue;
+      const count = hp - event.hp;
+      // The last hit is cut to the hit points that were left, so it may have been of any size.
+      const cause = t(`blame.${blame(gaps, event.hp ? count : Math.max(count, rules.blast_damage), senses, rules)}`);
+      const parts = phrase(event.hp ? "log.damage" : "log.destroyed", { vessel, count, cause });
+      this.report(parts, true);
+      this.flash(parts.map((part) => (typeof part === "string" ? part : part.label)).join(""));
+      [hp, gaps] = [event.hp, []];
+    }
   }
 
   /** The public tally tells a player that they hit, though not where. @param {Wire.Tally} before @param {Wire.Tally} after */

@@ -20,7 +20,6 @@ import {
   sweep,
 } from "../scene/scene.js";
 import { along, cellKey, distance, inRadar, length, line, offset, sameCell } from "../scene/torus.js";
-import { blame } from "./log.js";
 import { Tracker } from "./tracker.js";
 
 const TURN_FLIGHT_MS = 450;
@@ -157,10 +156,8 @@ export class Radar {
   /** @param {Ship} ship @param {Wire.VesselEvents} batch @param {number} now */
   hear(ship, batch, now) {
     const { ships, allies, rules, size } = this.scene;
-    if (batch.hp < ship.hp) {
-      const moved = !sameCell(ship.at, batch.position, size) || this.#courses.has(ship);
-      this.#log.damaged(ship, batch.hp, blame(batch, moved, ship.frozen || Boolean(batch.frozen), rules));
-    }
+    const senses = { moved: !sameCell(ship.at, batch.position, size), deaf: ship.frozen || Boolean(batch.frozen) };
+    this.#log.damaged(ship, batch.events, senses, rules);
     this.#update(ship, batch, now);
     /** @type {Contact[]} */
     const found = [];
@@ -187,7 +184,7 @@ export class Radar {
    * @returns {{way: Wire.Cell, obstacle?: Exclude<Wire.Kind, "torpedo"> | "friend"}}
    */
   trace(ship, { type, direction }, bound = []) {
-    const { size, contacts, mines, ships, allies } = this.scene;
+    const { size, rules, contacts, mines, ships, allies } = this.scene;
     const { path } = this.#orders.row(type);
     const cells = line(direction, path === "flight" ? undefined : this.#orders.range(ship, type));
     /** @type {Map<string, Exclude<Wire.Kind, "torpedo"> | "friend">} */
@@ -200,7 +197,13 @@ export class Radar {
     }
     const friends = [...ships.filter((other) => other.hp && other !== ship), ...allies].map(({ at }) => at);
     for (const at of [...friends, ...bound]) known.set(cellKey(at, size), "friend");
+    // A rival's mine may go off near a move. Flying away from one is always allowed.
+    const traps = path === "flight" ? contacts.filter(({ what }) => what === "mine") : [];
+    /** @param {Wire.Cell} cell */
+    const trips = (cell) =>
+      traps.some(({ at }) => distance(cell, at, size) <= Math.min(rules.mine_trigger_radius, distance(ship.at, at, size) - 0.5));
     for (const way of cells) {
+      if (trips(along(ship.at, way))) return { way, obstacle: "mine" };
       const key = cellKey(along(ship.at, way), size);
       const obstacle = path !== "piercing" && this.#charted.has(key) ? "asteroid" : known.get(key);
       if (obstacle) return { way, obstacle };

@@ -263,6 +263,7 @@ export class Seat {
     if (course?.obstacle && course.harmful) throw new Error(t(`obstacle.${course.obstacle}`));
     if (this.byTurns && command.type === "move") {
       this.plans.set(ship, command.direction);
+      this.#guardPlans(this.match, performance.now());
       return;
     }
     const now = performance.now();

@@ -90,5 +90,8 @@ export async function replayScreen(file, signal, id) {
     h("a.button", { href: "#replays" }, t("nav.replays")),
   ];
   const below = [disputed && disputeNote(disputed), transport(playback, signal)];
-  return theatre.layout({ links, below, left: notesPanel(playback, notebook, signal, id) });
+  const panel = notesPanel(playback, notebook, signal, id);
+  // On a phone the left column is above the map, which would jump as the notes grow and shrink.
+  const stacked = matchMedia("(width < 860px)").matches;
+  return theatre.layout(stacked ? { links, below: [below, panel] } : { links, below, left: panel });
 }

@@ -444,7 +444,7 @@ export default {
 
   "log.hit": "Hit! {count} damage dealt",
   "log.kill": { one: "Enemy vessel destroyed!", other: "{count} enemy vessels destroyed!" },
-  "log.damage": "{vessel} took {amount} damage from {cause}",
+  "log.damage": "{vessel} took {count} damage from {cause}",
   "log.destroyed": "{vessel} is destroyed by {cause}",
   "log.radio": "{emitter}: “{message}”",
   "log.somebody": "Somebody",
@@ -455,7 +455,7 @@ export default {
   "blame.torpedo": "a torpedo",
   "blame.beam": "a laser",
   "blame.blast": "a blast",
-  "blame.impact": "something in its way",
+  "blame.impact": "a torpedo, or something in its way",
   "blame.collision": "a collision",
   "blame.unknown": "something that it could not sense",
 

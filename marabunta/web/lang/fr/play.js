@@ -31,12 +31,12 @@ export default {
 
   "verdict.none": "Sans résultat",
   "verdict.draw": "Match nul",
-  "verdict.wins": "Victoire de {team}",
+  "verdict.wins": "{team} l’emporte",
 
   "status.paused": "en pause",
   "status.bench": "entre deux matchs",
   "status.live": "en direct",
-  "status.awaiting": "en attente de {teams}",
+  "status.awaiting": "on attend {teams}",
   "status.queued": "{count} en attente",
   "status.seats": "{taken} sur {seats} places",
 
@@ -240,7 +240,7 @@ export default {
   "history.commands": "Commandes",
   "history.none": "Rien pour l’instant.",
   "history.damage": "−{amount} {cause}",
-  "history.damageBy": "−{amount} {cause} de {by}",
+  "history.damageBy": "−{amount} {cause}, par {by}",
   "history.frozen": "paralysé par {by}",
 
   "fault.frozen": "paralysé",
@@ -331,7 +331,7 @@ export default {
   "room.startsWithBots": "Départ dans {seconds} s, avec des bots maison aux places libres",
   "room.rival": "En attente d’un adversaire",
   "room.bench": "En attente de votre prochain match du tournoi. Gardez cette page ouverte",
-  "room.awaited": "En attente de {names}",
+  "room.awaited": "On attend {names}",
   "room.more": { one: "Il manque {count} joueur", other: "Il manque {count} joueurs" },
   "room.ready": "À vous de lancer le match",
   "room.creatorStarts": "{name} va lancer le match",
@@ -447,7 +447,7 @@ export default {
 
   "log.hit": { one: "Touché ! {count} dégât infligé", other: "Touché ! {count} dégâts infligés" },
   "log.kill": { one: "Vaisseau ennemi détruit !", other: "{count} vaisseaux ennemis détruits !" },
-  "log.damage": "{vessel} subit {amount} dégâts : {cause}",
+  "log.damage": { one: "{vessel} subit {count} dégât : {cause}", other: "{vessel} subit {count} dégâts : {cause}" },
   "log.destroyed": "{vessel} est détruit : {cause}",
   "log.radio": "{emitter} : « {message} »",
   "log.somebody": "Quelqu’un",
@@ -458,7 +458,7 @@ export default {
   "blame.torpedo": "une torpille",
   "blame.beam": "un laser",
   "blame.blast": "une explosion",
-  "blame.impact": "un obstacle sur sa route",
+  "blame.impact": "une torpille, ou un obstacle sur sa route",
   "blame.collision": "une collision",
   "blame.unknown": "une cause qu’il n’a pas perçue",
 
