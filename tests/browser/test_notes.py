@@ -101,7 +101,9 @@ def test_a_server_s_notes_need_the_team_s_key_which_signing_out_forgets(visit, k
 def test_a_ladder_game_opens_from_the_team_s_page_with_its_notes(visit, keyed_daemon, thinker):
     key = keyed_daemon.keys["Ben"]
     keyed_daemon.cli("ladder", "open")
-    with subprocess.Popen([BIN / "marabunta", "runner", "--jobs", "1", "--state-dir", keyed_daemon.state_dir]) as runner:
+    with subprocess.Popen(
+        [BIN / "marabunta", "runner", "--jobs", "1", "--state-dir", keyed_daemon.state_dir]
+    ) as runner:
         try:
             submit = [BIN / "marabunta", "submit", thinker, "--url", keyed_daemon.url, "--team", "Ben", "--key", key]
             subprocess.run(submit, check=True, capture_output=True, timeout=60)

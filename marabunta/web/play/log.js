@@ -14,7 +14,8 @@ const FLASH_MS = 2500;
  */
 function blame(gaps, amount, { moved, deaf }, rules) {
   // A collision bursts in both vessels' cells.
-  if (gaps.includes(0) && gaps.some((gap) => gap > 0 && gap <= 2) && amount <= rules.collision_damage) return "collision";
+  if (gaps.includes(0) && gaps.some((gap) => gap > 0 && gap <= 2) && amount <= rules.collision_damage)
+    return "collision";
   if (gaps.includes(0)) return moved ? "impact" : "torpedo";
   if (gaps.some((gap) => gap <= rules.blast_radius) && amount >= rules.blast_damage) return "blast";
   return deaf ? "unknown" : "beam";

@@ -201,7 +201,9 @@ export class Radar {
     const traps = path === "flight" ? contacts.filter(({ what }) => what === "mine") : [];
     /** @param {Wire.Cell} cell */
     const trips = (cell) =>
-      traps.some(({ at }) => distance(cell, at, size) <= Math.min(rules.mine_trigger_radius, distance(ship.at, at, size) - 0.5));
+      traps.some(
+        ({ at }) => distance(cell, at, size) <= Math.min(rules.mine_trigger_radius, distance(ship.at, at, size) - 0.5),
+      );
     for (const way of cells) {
       if (trips(along(ship.at, way))) return { way, obstacle: "mine" };
       const key = cellKey(along(ship.at, way), size);
