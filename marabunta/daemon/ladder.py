@@ -5,10 +5,11 @@ from typing import Any
 from klein import Klein
 from twisted.application.service import Service
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import LoopingCall
 
 from marabunta.contest.ladder.dispatch import Dispatch
 from marabunta.contest.ladder.ladder import Ladder
-from marabunta.contest.ladder.live_games import LiveGames
+from marabunta.contest.ladder.live_games import LOOK_SECONDS, LiveGames
 from marabunta.contest.ladder.settings import LadderSettings
 from marabunta.contest.ladder.views import Views
 from marabunta.daemon.contest import Contest
@@ -29,8 +30,10 @@ class LadderService(Service):
     ) -> None:
         self._files, mode = LadderFiles(reactor, store.folder.root), settings.built_mode(game.lobby.modes)
         self.ladder = Ladder(clock, store.database, self._files, store.keys, settings, mode)
-        self._live_games = LiveGames(game.tournaments, game.lobby.registry)
-        self._dispatch = Dispatch(self.ladder, store.alerts, self._live_games)
+        live_games = LiveGames(game.tournaments, game.lobby.registry, self.ladder.claims, store.alerts)
+        self._looking = LoopingCall(live_games.look)
+        self._looking.clock = reactor
+        self._dispatch = Dispatch(self.ladder, store.alerts, live_games)
         game.tournaments.entries.ladder = self.ladder
 
     def add_routes(self, app: Klein, admin_route: Route, site: Site, auth: Auth) -> None:
@@ -41,7 +44,12 @@ class LadderService(Service):
         add_runner_routes(app, keys, self._dispatch, self._files)
         add_ladder_admin_routes(admin_route, ladder, views)
 
+    def startService(self) -> None:
+        super().startService()
+        self._looking.start(LOOK_SECONDS, now=False)
+
     def stopService(self) -> None:
         super().stopService()
-        self._live_games.stop()
+        if self._looking.running:
+            self._looking.stop()
         self._files.close()

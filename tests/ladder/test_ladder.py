@@ -163,6 +163,7 @@ async def test_a_runners_failure_costs_no_bot_anything(league_with):
         league.server.clock.advance(70)
     assert "no room on the disk" in str(league.server.store.alerts.standing)
     await league.report(trial, 0)
+    await league.claim(0)
     assert (await active(league, "Ann"), league.server.store.alerts.standing) == ([1], {})
     for _ in range(5):
         (job,) = await league.claim()
@@ -227,7 +228,8 @@ async def test_a_deadline_holds_across_a_restart_and_what_came_before_it_is_stil
     await server.api("POST", "/api/admin/ladder/open")
     await league.enter("Ann", "// after the finals were drawn")
     await server.api("POST", "/api/admin/tournaments/start", {"name": "Finals"})
-    await server.advance(1)
+    await server.advance(30)
+    await server.until(lambda: "waiting for a runner" in str(server.store.alerts.standing))
     (job,) = await league.claim()
     code = await league.do("Ann", "/api/runner/code", key=league.runner_key, digest=job["entries"][0]["digest"])
     assert (job["live"], ZipFile(io.BytesIO(code)).read("bot.js")) == (True, b"// just in time")

@@ -31,3 +31,4 @@ def test_a_game_whose_runner_dies_is_played_again_and_a_bot_that_crashes_loses(t
         assert (lost["ending"], lost["counts"]) == ("abandoned", False)
         players = {one["name"]: one for one in daemon.api("GET", f"/api/matches/{final['id']}")["players"]}
         assert (players["Ants"]["fleet"], players["Bees"]["status"]) == ([[1, 1, 1, 1]], "surrendered")
+        assert b"AssertionError" in bees.fetch(f"matches/{final['id']}/notes")

@@ -86,6 +86,10 @@ class Claims:
         self._failures.pop(game, None)
         self._retries.pop(game, None)
 
+    def failing(self) -> set[str]:
+        """The games at which a runner has failed, and that are still to be played."""
+        return set(self._failures)
+
     def runners(self) -> list[RunnerView]:
         self._forget_silent()
         for runner in self._runners.values():

@@ -39,6 +39,7 @@ class Dispatch:
     async def claim(self, claim: Claim, address: str) -> list[Job]:
         self._claims.renew(claim, address)
         async with self._one_at_a_time:
+            await self._review_failures()
             jobs = await self._live_jobs(claim)
             if claim.wanted and not jobs and self._idle_at != self._ladder.stamp:
                 jobs = await self._ladder_jobs(claim)
@@ -57,7 +58,6 @@ class Dispatch:
             size = await ladder.files.save_game(game.id, _members(report))
             await ladder.change(results.record, game, report, size, ladder.now)
             self._turns.charge(game.team, self._claims.finished(runner, game.id), self._claims.now)
-            self._alerts.clear(ALERT)
             await self._prune(None)
 
     async def failure(self, runner: str, game_id: str, cause: str) -> None:
@@ -67,14 +67,20 @@ class Dispatch:
             game = await self._ladder.read(games.if_queued, game_id)
             if game and game.kind != "trial" and failures >= MOST_FAILURES:
                 await self._ladder.change(games.void, game, self._ladder.now)
-                self._claims.forget(game.id)
                 log.error("Ladder game {game} is void: {cause}", game=game.id, cause=printable(cause))
+
+    async def _review_failures(self) -> None:
+        """The alert lasts for as long as a game that failed is waiting."""
+        if failing := self._claims.failing():
+            failing -= {game.id for game in await self._ladder.read(games.queued)}
+            for game_id in failing - {match for match, _, _ in self._live_games.unfinished()}:
+                self._claims.forget(game_id)
+        if not self._claims.failing():
+            self._alerts.clear(ALERT)
 
     async def _live_jobs(self, claim: Claim) -> list[Job]:
         barred = self._claims.barred(claim.runner)
-        wanted = [game for game in self._live_games.unfinished() if game[0] not in barred and game[2]][
-            : claim.live_wanted
-        ]
+        wanted = [game for game in self._live_games.unfinished() if game[0] not in barred][: claim.live_wanted]
 
         def read(db: Connection) -> list[Job]:
             return [

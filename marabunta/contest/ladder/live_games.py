@@ -2,40 +2,40 @@
 
 from collections import Counter
 
-from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
+from marabunta.contest.ladder.claims import Claims
 from marabunta.contest.tournaments import Tournaments
 from marabunta.lobby.registry import Registry
 from marabunta.match.engine import Match
 from marabunta.match.modes import Mode
+from marabunta.store.alerts import Alerts
 
 LOOK_SECONDS, LOOKS = 0.5, 3
 """Long enough for a runner to dial again, and too short for a house bot to win against an empty seat."""
+ALERT = "A game between submitted bots is waiting for a runner"
 log = Logger()
 
 
 class LiveGames:
-    def __init__(self, tournaments: Tournaments, registry: Registry) -> None:
-        self._tournaments, self._registry = tournaments, registry
+    def __init__(self, tournaments: Tournaments, registry: Registry, claims: Claims, alerts: Alerts) -> None:
+        self._tournaments, self._registry, self._claims, self._alerts = tournaments, registry, claims, alerts
         self._deserted: Counter[str] = Counter()
         """By match: at how many looks in a row."""
-        self._timer: IDelayedCall | None = None
 
     def unfinished(self) -> list[tuple[str, Mode, dict[str, int]]]:
-        """The match, its mode, and each team's version. From now on they are watched."""
-        games = [game for game in self._tournaments.submitted_games() if not self._match(game[0]).record.result]
-        if games and not self._timer:
-            self._timer = self._registry.clock.callLater(LOOK_SECONDS, self._look)
-        return games
+        """The match, its mode, and each team's version. A game of two house bots needs no runner."""
+        games = self._tournaments.submitted_games()
+        return [game for game in games if game[2] and not self._match(game[0]).record.result]
 
-    def stop(self) -> None:
-        if self._timer and self._timer.active():
-            self._timer.cancel()
-
-    def _look(self) -> None:
-        self._timer = None
-        deserted = [match for match, _, _ in self.unfinished() if _is_deserted(self._match(match))]
+    def look(self) -> None:
+        """To be called every `LOOK_SECONDS`."""
+        games = [match for match, _, _ in self.unfinished()]
+        if games and not self._claims.runners():
+            self._alerts.sound(ALERT, "start one with `marabunta runner`")
+        else:
+            self._alerts.clear(ALERT)
+        deserted = [match for match in games if _is_deserted(self._match(match))]
         self._deserted = Counter({match: self._deserted[match] + 1 for match in deserted})
         for match in [match for match in deserted if self._deserted[match] >= LOOKS]:
             log.warn("Match {match} lost its runner, and will be played again", match=match)
