@@ -2,7 +2,7 @@
 
 One vessel's scan serves them all. They gang up on one enemy, from so near that a torpedo lands within a tick, lead
 it if it keeps a course, and use lasers on one that never stands still. A vessel that is short of energy dodges,
-keeps away, and harvests. Where there are beacons, it flies as a slow `Squadron` with torpedoes and lasers.
+keeps away, and harvests.
 """
 
 import math
@@ -13,7 +13,6 @@ from itertools import product
 from marabunta.bots.chart import Contact
 from marabunta.bots.house import turn_plan
 from marabunta.bots.house.drifter import Drifter
-from marabunta.bots.house.squadron import Squadron
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell, Fleet
 from marabunta.rules.fleet import default_fleet, trimmed_fleet
@@ -25,11 +24,12 @@ SALVO = 3
 FRESH_SECONDS = 0.25
 FIGHTING_ENERGY = 32
 SAFE_DISTANCE = 14
-HESITATION_SECONDS = 0.3
 
 
 class Ace(Drifter):
     fleet = [(3, 0, 1, 2), (3, 0, 1, 2), (3, 0, 0, 0), (3, 1, 1, 2), (3, 0, 0, 0)]
+    weapons = ("torpedo", "laser")
+    hesitation = 0.3
     pace = 0.5
 
     @classmethod
@@ -40,11 +40,6 @@ class Ace(Drifter):
 
     def on_start(self) -> None:
         super().on_start()
-        self._plan: turn_plan.TurnPlan | Squadron | None = None
-        if self.by_turns:
-            self._plan = turn_plan.TurnPlan(self, wary=False)
-        elif self.beacons:
-            self._plan = Squadron(self, ("torpedo", "laser"), HESITATION_SECONDS)
         self._scanned_at = -math.inf
         self._least_to_fight = min(self.rules.torpedo_cost + self.rules.move_cost, FIGHTING_ENERGY)
         self._fired: Counter[Cell] = Counter()
@@ -53,10 +48,7 @@ class Ace(Drifter):
         self._restless: Counter[str | None] = Counter()
         self._courses: dict[Contact, tuple[float, Cell | None, bool]] = {}
 
-    def on_tick(self, vessel: Vessel) -> None:
-        if self._plan:
-            self._plan.command(vessel)
-            return
+    def roam(self, vessel: Vessel) -> None:
         if vessel.hp < self._hp[vessel]:
             self._hit.add(vessel)
             self._hp[vessel] = vessel.hp
@@ -65,7 +57,7 @@ class Ace(Drifter):
         enemies = self.chart.enemies()
         if not enemies:
             if vessel.can_afford(FIGHTING_ENERGY):
-                super().on_tick(vessel)
+                super().roam(vessel)
         elif vessel.can_afford(FIGHTING_ENERGY) or self._within_reach(vessel, enemies):
             self._attack(vessel, min(enemies, key=lambda enemy: self._effort(vessel, enemy)))
         elif vessel in self._hit or self.chart.now >= self.ready_at[vessel]:

@@ -1,9 +1,10 @@
 """How `queen` fights where moves have no cooldown.
 
-There a one-cell step dodges any torpedo for next to nothing, so what counts is energy, and the IEM that stops the steps.
+There a one-cell step dodges any torpedo for next to nothing, so what counts is energy, and the IEM that ends that.
 """
 
-from marabunta.bots.house.squadron import Near, Squadron
+from marabunta.bots.house.gunnery import Near
+from marabunta.bots.house.squadron import Squadron
 from marabunta.bots.vessel import Vessel
 
 HUNGRY = 70
@@ -14,8 +15,8 @@ FIGHTING_DISTANCE = 10
 
 class Brawl(Squadron):
     def manoeuvre(self, vessel: Vessel, near: Near) -> None:
-        gap, nearest = min(near, key=lambda one: one[0])
-        if gap > 6 and self._harvest(vessel):
+        gap, nearest = near[0]
+        if not self.may_move(vessel) or (gap > 6 and self._harvest(vessel)):
             return
         eager = gap > FIGHTING_DISTANCE + 3 and vessel.can_afford(ATTACK_ENERGY)
         if eager and not vessel.move_toward(nearest, FIGHTING_DISTANCE) and vessel.since_scan > 1:

@@ -1,17 +1,15 @@
 """`cadet` is a first opponent for a person, who flies one vessel at a time and has the controls to learn."""
 
-from marabunta.bots.chart import Contact
 from marabunta.bots.house.hunter import Hunter
 from marabunta.bots.vessel import Vessel
 
 TRUCE_SECONDS = 20
-"""It holds its fire this long, unless it is hit."""
+"""With no beacons to fight for, it holds its fire this long, unless it is hit."""
 
 
 class Cadet(Hunter):
+    hesitation = 3.5
     pace = 4.5
-    beacon_pace = 2.5
-    hesitation = None
     reload_seconds = 3
     stride = 4
     """The longest move of the vessels that keep out of the fight."""
@@ -20,16 +18,11 @@ class Cadet(Hunter):
         super().on_start()
         self._fleet_size = len(self.vessels)
 
-    def on_tick(self, vessel: Vessel) -> None:
-        if self.beacons or (vessel is self.vessels[0] and self._at_war()):
-            super().on_tick(vessel)
+    def roam(self, vessel: Vessel) -> None:
+        if vessel is self.vessels[0] and self._at_war():
+            super().roam(vessel)
         elif self.now >= self.ready_at[vessel]:
             self._potter(vessel)
-
-    def attack(self, vessel: Vessel, target: Contact) -> None:
-        if self.loaded and self._at_war():
-            super().attack(vessel, target)
-            self.reload()
 
     def _at_war(self) -> bool:
         unharmed = len(self.vessels) == self._fleet_size and all(one.hp == one.max_hp for one in self.vessels)

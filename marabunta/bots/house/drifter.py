@@ -1,28 +1,40 @@
-"""`drifter` wanders, from beacon to beacon if there are any, and never shoots."""
+"""`drifter` wanders and never shoots.
+
+Where there are beacons, and by turns, it and the bots built on it follow the same plans as `queen`. They differ only
+in their weapons and in how long they hesitate, which makes them a staircase.
+"""
 
 from collections import defaultdict
 
 from marabunta.bots.bot import Bot
+from marabunta.bots.house.squadron import Squadron
+from marabunta.bots.house.turn_plan import TurnPlan
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
-
-LINGERING = 4
-"""It heads for the nearest of this many beacons drawn at random, which is often the one that it is in."""
 
 
 class Drifter(Bot):
     pace = 2.0
     """Seconds between two moves of a vessel that has nothing better to do."""
-    beacon_pace = 2.0
-    """The same, where there are beacons."""
+    weapons: tuple[str, ...] = ()
+    hesitation = 5.0
+    """In a plan: how many seconds a vessel may do nothing after each move."""
 
     def on_start(self) -> None:
-        if self.beacons:
-            self.pace = self.beacon_pace
+        self._plan: TurnPlan | Squadron | None = None
+        if self.by_turns or self.beacons:
+            self._plan = (TurnPlan if self.by_turns else Squadron)(self, self.weapons, self.hesitation)
         self.ready_at: dict[Vessel, float] = defaultdict(float)
         self._goals: dict[Vessel, Cell] = {}
 
     def on_tick(self, vessel: Vessel) -> None:
+        if self._plan:
+            self._plan.command(vessel)
+        else:
+            self.roam(vessel)
+
+    def roam(self, vessel: Vessel) -> None:
+        """In real time, with no beacons."""
         if self.now < self.ready_at[vessel]:
             return
         if vessel.since_scan > self.pace:
@@ -32,17 +44,11 @@ class Drifter(Bot):
             self.rest(vessel, self.pace)
 
     def rest(self, vessel: Vessel, seconds: float) -> None:
-        if not self.by_turns:
-            self.ready_at[vessel] = self.now + seconds * self.random.uniform(0.7, 1.3)
+        self.ready_at[vessel] = self.now + seconds * self.random.uniform(0.7, 1.3)
 
     def wander(self, vessel: Vessel) -> None:
         """Head for a distant cell, and choose another on arrival or at a dead end."""
         goal = self._goals.get(vessel)
         if not (goal and vessel.distance(goal) > 3 and vessel.move_toward(goal)):
-            goal = self._goals[vessel] = self.next_goal(vessel)
+            goal = self._goals[vessel] = tuple(self.random.randrange(length) for length in self.chart.torus.size)
             vessel.move_toward(goal)
-
-    def next_goal(self, vessel: Vessel) -> Cell:
-        if not self.beacons:
-            return tuple(self.random.randrange(length) for length in self.chart.torus.size)
-        return min(self.random.choices(self.beacons, k=LINGERING), key=vessel.distance).position

@@ -1,10 +1,11 @@
-"""Which shot is worth its energy, for `ace` and `queen`.
+"""Which shot is worth its energy.
 
 A beam is sure if the target's cell is known. A torpedo is sure if it lands before the target can move: because it is
-frozen, or because its move is cooling down.
+frozen, or because its move is cooling down. Otherwise its chance follows from how long enemies have been seen to rest.
 """
 
 import math
+from bisect import bisect, insort
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,21 +13,31 @@ from dataclasses import dataclass
 from marabunta.bots.bot import Bot
 from marabunta.bots.chart import Contact
 from marabunta.bots.vessel import Vessel
+from marabunta.protocol.values import Cell
 
-SITTING_SECONDS = 0.6
-"""An enemy that could have moved for this long, and has not, is likely to stay."""
+LEAST_CHANCE = 0.6
+"""For a torpedo from a vessel with no energy to spare."""
+LAVISHNESS = 0.3
+"""How much less a full vessel settles for."""
+LASER_RESERVE = 14
+IEM_RESERVE = 12
+FOCUS = 0.3
+"""Cells nearer that a target counts as, for each point of damage that we have sent it."""
 SALVO = 60
 """Damage on its way to one enemy. More waits for another look at it."""
+Near = list[tuple[float, Contact]]
+"""Enemies with their distances, nearest first."""
 
 
 @dataclass(slots=True)
-class Record:
+class Dealings:
     """What we have done to one enemy."""
 
-    damage: int = 0
+    damage: float = 0
     frozen_until: float = -math.inf
-    unseen_damage: int = 0
+    unseen_damage: float = 0
     looked_at: float = -math.inf
+    moved_at: float = -math.inf
 
 
 class Gunnery:
@@ -35,69 +46,97 @@ class Gunnery:
         self._tick = bot.rules.tick_ms / 1000
         speed = bot.rules.torpedo_speed
         self._speed = speed if isinstance(speed, int) else 3
-        self._records: dict[object, Record] = defaultdict(Record)
+        self._dealings: dict[object, Dealings] = defaultdict(Dealings)
+        self._rests: list[float] = []
+        """How long enemies have sat between two moves while they were near us. Sorted."""
+        self.own_lines: dict[Cell, float] = {}
+        """Until when a torpedo of ours may be on each cell."""
 
-    def record(self, enemy: Contact) -> Record:
-        if enemy.name and enemy in self._records:  # It has just got its name.
-            self._records[enemy.name] = self._records.pop(enemy)
-        return self._records[enemy.name or enemy]
+    def dealings(self, enemy: Contact) -> Dealings:
+        if enemy.name and enemy in self._dealings:  # It has just got its name.
+            self._dealings[enemy.name] = self._dealings.pop(enemy)
+        return self._dealings[enemy.name or enemy]
 
-    def is_frozen(self, enemy: Contact) -> bool:
-        return self.record(enemy).frozen_until > self._bot.now
+    def flight_seconds(self, distance: float) -> float:
+        return math.ceil(distance / self._speed) * self._tick
 
-    def fire(self, vessel: Vessel, targets: list[tuple[float, Contact]], reserve: float) -> None:
-        """`targets` are those whose cell is known, with their distances."""
-        rules, spare, weapons = self._rules, vessel.energy - reserve, self._weapons
-        iem = "iem" in weapons and spare >= rules.iem_cost and not vessel.cooldown("iem")
-        torpedo = "torpedo" in weapons and spare >= rules.torpedo_cost and not vessel.cooldown("torpedo")
-        laser = "laser" in weapons and spare >= rules.laser_cost + rules.torpedo_cost and not vessel.cooldown("laser")
+    def watch(self, enemy: Contact) -> None:
+        dealings = self.dealings(enemy)
+        if enemy.moved_at > dealings.moved_at:
+            if dealings.frozen_until < dealings.moved_at > enemy.moved_at - 6:
+                insort(self._rests, enemy.moved_at - dealings.moved_at)
+            dealings.moved_at = enemy.moved_at
+
+    def fire(self, vessel: Vessel, targets: Near, unknown_move: float) -> None:
+        """`targets` are those whose cell is known. One with no name may have made the `unknown_move`."""
+        rules, energy, weapons = self._rules, vessel.energy, self._weapons
+        iem = "iem" in weapons and energy >= rules.iem_cost + IEM_RESERVE and not vessel.cooldown("iem")
+        torpedo = "torpedo" in weapons and energy >= rules.torpedo_cost and not vessel.cooldown("torpedo")
+        laser = "laser" in weapons and energy >= rules.laser_cost + LASER_RESERVE and not vessel.cooldown("laser")
         if not (iem or torpedo or laser):
             return
         now, ranges = self._bot.now, vessel.ranges
-        for distance, enemy in sorted(targets, key=lambda one: one[0] - self.record(one[1]).damage):
-            record = self.record(enemy)
-            if record.looked_at < enemy.seen_at:
-                record.unseen_damage, record.looked_at = (
-                    0,
-                    max(enemy.seen_at, now + distance / self._speed * self._tick),
-                )
-            if record.unseen_damage >= SALVO:
+        if len(targets) > 1:
+            targets = sorted(targets, key=lambda one: one[0] - FOCUS * self.dealings(one[1]).damage)
+        for distance, enemy in targets:
+            dealings = self.dealings(enemy)
+            if dealings.looked_at < enemy.seen_at:
+                dealings.unseen_damage, dealings.looked_at = 0, now + self.flight_seconds(distance)
+            if dealings.unseen_damage >= SALVO:
                 continue
-            thawed = now >= record.frozen_until + rules.immunity_seconds
-            if iem and thawed and distance <= ranges["iem"] and self._shoot(vessel, enemy, "iem"):
-                record.frozen_until, iem = now + rules.freeze_seconds, False
+            thawed = now >= dealings.frozen_until + rules.immunity_seconds
+            if iem and thawed and distance <= ranges["iem"] and self._shoot(vessel, enemy, "iem", 0):
+                dealings.frozen_until = now + rules.freeze_seconds
                 return  # The move that it may be making comes first.
-            if torpedo and distance <= ranges["torpedo"] and self._will_stay(enemy, distance):
-                torpedo = not self._shoot(vessel, enemy, "torpedo", rules.torpedo_damage)
-            if laser and distance <= ranges["laser"] and vessel.energy - reserve >= rules.laser_cost:
+            if torpedo and distance <= ranges["torpedo"]:
+                chance = self._chance_of_staying(enemy, distance, enemy.moved_at if enemy.name else unknown_move)
+                if chance >= LEAST_CHANCE - LAVISHNESS * energy / rules.max_energy:
+                    torpedo = not self._shoot(vessel, enemy, "torpedo", chance * rules.torpedo_damage)
+            if laser and distance <= ranges["laser"]:
                 laser = not self._shoot(vessel, enemy, "laser", rules.laser_damage)
 
-    def spring_mines(self, vessel: Vessel, targets: list[tuple[float, Contact]]) -> None:
+    def spring_mines(self, vessel: Vessel, targets: Near) -> None:
         """A mine can't dodge, and its blast needs no aim."""
         bot, radius, distance = self._bot, self._rules.blast_radius, self._bot.chart.torus.distance
         if vessel.cooldown("torpedo") or "torpedo" not in self._weapons:
             return
         for mine in sorted(bot.chart.mines):
-            if (
-                any(distance(mine, enemy.position) <= radius for _, enemy in targets)
-                and all(friend.distance(mine) > radius + 1 for friend in bot.vessels)
-                and vessel.shot_is_clear(mine)
-                and vessel.fire_torpedo(vessel.aim(mine))
-            ):
-                bot.chart.mines.discard(mine)
-                bot.chart.own_mines.discard(mine)
+            if any(distance(mine, enemy.position) <= radius for _, enemy in targets) and self.clear(vessel, mine):
                 return
 
-    def _will_stay(self, enemy: Contact, distance: float) -> bool:
-        now, cooldown = self._bot.now, self._rules.move_cooldown_seconds
-        lands = now + math.ceil(distance / self._speed) * self._tick
-        free_at = max(enemy.moved_at + cooldown, self.record(enemy).frozen_until + self._tick)
-        return lands < free_at - self._tick / 2 or now > free_at + SITTING_SECONDS
+    def clear(self, vessel: Vessel, mine: Cell) -> bool:
+        """Shoot a mine, if its blast spares the fleet."""
+        bot, radius = self._bot, self._rules.blast_radius
+        safe = all(bot.chart.torus.distance(one.destination or one.position, mine) > radius for one in bot.vessels)
+        if not (safe and "torpedo" in self._weapons and vessel.shot_is_clear(mine)):
+            return False
+        if fired := vessel.fire_torpedo(vessel.aim(mine)):
+            self._note_line(vessel, mine)
+        return fired
 
-    def _shoot(self, vessel: Vessel, enemy: Contact, weapon: str, damage: int = 0) -> bool:
+    def _chance_of_staying(self, enemy: Contact, distance: float, moved_at: float) -> float:
+        now, flight = self._bot.now, self.flight_seconds(distance)
+        free_at = max(moved_at + self._rules.move_cooldown_seconds, self.dealings(enemy).frozen_until + self._tick)
+        if now + flight < free_at - self._tick / 2:
+            return 1
+        rested, rests = now - moved_at, self._rests
+        longer = len(rests) - bisect(rests, rested + self._tick / 2)
+        long_enough = len(rests) - bisect(rests, rested + flight + self._tick / 2)
+        hunch = 0.8 if now > free_at + 0.4 else 0.1
+        return (long_enough + 2 * hunch) / (longer + 2)
+
+    def _shoot(self, vessel: Vessel, enemy: Contact, weapon: str, damage: float) -> bool:
         if not (vessel.shot_is_clear(enemy, weapon) and getattr(vessel, f"fire_{weapon}")(vessel.aim(enemy))):
             return False
-        record = self.record(enemy)
-        record.damage += damage
-        record.unseen_damage += damage
+        dealings = self.dealings(enemy)
+        dealings.damage += damage
+        dealings.unseen_damage += damage
+        if weapon == "torpedo":
+            self._note_line(vessel, enemy.position)
         return True
+
+    def _note_line(self, vessel: Vessel, target: Cell) -> None:
+        way, torus = vessel.aim(target), self._bot.chart.torus
+        steps = int(vessel.ranges["torpedo"] * max(map(abs, way)) / math.hypot(*way))
+        until = self._bot.now + self.flight_seconds(vessel.ranges["torpedo"]) + self._tick
+        self.own_lines.update(dict.fromkeys(torus.line(vessel.position, way, 1, steps), until))

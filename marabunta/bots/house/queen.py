@@ -26,7 +26,7 @@ class Queen(Bot):
     def on_start(self) -> None:
         self._plan: turn_plan.TurnPlan | Squadron
         if self.by_turns:
-            self._plan = turn_plan.TurnPlan(self, wary=True)
+            self._plan = turn_plan.TurnPlan(self, self.weapons)
         else:
             self._plan = (Squadron if self.rules.move_cooldown_seconds else Brawl)(self, self.weapons)
 

@@ -1,7 +1,4 @@
-"""`sapper` freezes an enemy with an IEM, lays mines beside it, and sets them off from a safe distance.
-
-Where there are beacons, it flies as a `Squadron` with those weapons.
-"""
+"""`sapper` freezes an enemy with an IEM, lays mines beside it, and sets them off from a safe distance."""
 
 from marabunta.bots.chart import Contact
 from marabunta.bots.house.hunter import Hunter
@@ -12,9 +9,9 @@ MINES_A_TRAP = 3
 
 
 class Sapper(Hunter):
-    pace = 1.5
     weapons = ("torpedo", "iem", "mine")
-    hesitation = 2.0
+    hesitation = 1.7
+    pace = 1.5
     reload_seconds = 4
 
     def on_start(self) -> None:
@@ -33,9 +30,7 @@ class Sapper(Hunter):
 
     def _freeze(self, vessel: Vessel, target: Contact) -> bool:
         thawed = self.now >= self._frozen_until.get(target, 0)
-        enough = vessel.can_afford(
-            self.rules.iem_cost + (MINES_A_TRAP + 2) * self.rules.mine_cost
-        )
+        enough = vessel.can_afford(self.rules.iem_cost + (MINES_A_TRAP + 2) * self.rules.mine_cost)
         if thawed and enough and vessel.shot_is_clear(target, "iem") and vessel.fire_iem(vessel.aim(target)):
             self._frozen_until[target] = self.now + self.rules.freeze_seconds
             return True

@@ -1,186 +1,220 @@
-"""A fleet that fights as one: it shares its scans, spreads over the beacons, and backs off from a losing fight.
+"""How a fleet plays for beacons: where each vessel moves, and where it lays its mines.
 
-`queen` is all of it. `ace`, `sapper` and `hunter` play for beacons in the same way, with fewer weapons and slower
-reactions.
+`queen` is all of it. The other house bots play in the same way, with fewer weapons and slower reactions. The weights
+were found by playing many games against the tricks in the balance benchmark.
 """
 
 import math
 from collections.abc import Collection
 
 from marabunta.bots.bot import Bot
-from marabunta.bots.chart import Beacon, Contact
-from marabunta.bots.house.gunnery import Gunnery
-from marabunta.bots.house.posts import Posts
+from marabunta.bots.chart import Beacon
+from marabunta.bots.house.gunnery import Gunnery, Near
+from marabunta.bots.house.lookout import Lookout
+from marabunta.bots.house.posts import assign_posts
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-PLAN_SECONDS = 1.0
-FORGET_SECONDS = 3.0
-"""An enemy that has been neither seen nor heard for this long is no longer fought."""
-LOOK_SECONDS = 1.2
-QUICK_LOOK_SECONDS = 0.25
-FIGHT_DISTANCE = 24
-MINE_ENERGY = 70
-CHOICES = 7
-Near = list[tuple[float, Contact]]
+PLAN_SECONDS = 0.6
+MINE_ENERGY = 30
+MINE_DISTANCE = 10
+"""From a beacon's centre."""
+CAUTION_DISTANCE = 18
+"""This near a beacon that the enemy has been in, a vessel scans for mines before each move."""
+WATCH_ENERGY = 30
+"""Above this, a vessel in a fight scans for torpedoes and dodges those that it sees."""
+LEAST_REST = 0.8
+MORE_REST = 1.2
+"""Otherwise it steps aside after a time that the enemy can't learn."""
+
+# What makes a cell a bad one to fight from.
+OUTSIDE = 12.0
+FAR_OUTSIDE = 1.0
+KEEP_AWAY = 11.0
+FEAR = 1.0
+CLOSE_IN = 8.0
+EAGERNESS = 0.7
+STRONGER = 1.3
+"""From this ratio of strength, a vessel closes in instead of keeping away."""
+BY_A_MINE = 3.0
+BY_A_FRIEND = 3.0
+EFFORT = 0.1
+EXPOSURE = 3.0
+"""What a move must gain while an enemy is near enough to hit a vessel that has just moved."""
 
 
 class Squadron:
     def __init__(self, bot: Bot, weapons: Collection[str], hesitation: float = 0) -> None:
         """`hesitation` is how many seconds a vessel may do nothing after each move."""
         self.bot, self.chart, self._rules, self._torus = bot, bot.chart, bot.rules, bot.chart.torus
-        self._posts, self._gunnery = Posts(bot), Gunnery(bot, weapons)
+        self._gunnery = Gunnery(bot, weapons)
+        self._lookout = Lookout(bot, self._gunnery)
         self._lays_mines = "mine" in weapons and bool(bot.rules.mine_trigger_radius)
         self._hesitation = hesitation
-        self._now = self._planned_at = self._unknown_move = -math.inf
-        self._holders: list[str | None] = []
-        self._enemies: list[Contact] = []
-        self._near: dict[Vessel, Near] = {}
+        self._now = self._planned_at = -math.inf
+        self._posts: dict[Vessel, Beacon] = {}
+        self._mined: set[Beacon] = set()
+        """Those that the enemy has been in."""
+        self._enemy_hull = max(bot.hulls.values()) / self._rules.fleet_vessels
         self._moves_at = dict.fromkeys(bot.vessels, 0.0)
-        self._wakes_at = dict.fromkeys(bot.vessels, 0.0)
+        self._steps_aside_at, self._wakes_at = self._moves_at.copy(), self._moves_at.copy()
+        self._safe_until = self._moves_at.copy()
         self._hp = {vessel: vessel.hp for vessel in bot.vessels}
         self._mines: dict[Vessel, list[Cell]] = {vessel: [] for vessel in bot.vessels}
         self._rally: Cell | None = None
-        self._layout: list[Cell] = []
 
     def command(self, vessel: Vessel) -> None:
         now = self.chart.now
         if now != self._now:
-            self._survey(now)
+            self._now = now
+            if self.bot.beacons and now >= self._planned_at + PLAN_SECONDS:
+                self._planned_at, self._posts = now, assign_posts(self.bot, self._posts)
+                self._mined.update(one for one in self.bot.beacons if one.holder not in (None, self.bot.team))
+            self._lookout.survey(now)
         if now < self._wakes_at[vessel]:
             return
-        if near := self._near.get(vessel):
-            self._fight(vessel, near)
+        if near := self._lookout.near.get(vessel):
+            if targets := self._lookout.known(near):
+                if self.chart.mines:
+                    self._gunnery.spring_mines(vessel, targets)
+                self._gunnery.fire(vessel, targets, self._lookout.unknown_move)
+            self.manoeuvre(vessel, near)
         elif now >= self._moves_at[vessel]:
             self.travel(vessel)
 
-    def _survey(self, now: float) -> None:
-        """Once a tick, for the whole fleet."""
-        bot, chart = self.bot, self.chart
-        self._now = now
-        if bot.beacons and now >= self._planned_at + PLAN_SECONDS:
-            self._planned_at = now
-            self._posts.plan()
-        enemies = [one for one in chart.contacts if now - one.seen_at < FORGET_SECONDS and not one.friendly]
-        if chart.heard:
-            named = [enemy.name for enemy in enemies]
-            self._unknown_move = max([at for name, at in chart.heard.items() if name not in named], default=-math.inf)
-        layout = [one.position for one in enemies] + [one.position for one in bot.vessels] if enemies else []
-        if layout != self._layout or enemies != self._enemies:
-            self._layout, self._enemies, distance = layout, enemies, self._torus.distance
-            reach = FIGHT_DISTANCE if bot.beacons else math.inf
-            self._near = {
-                vessel: [(gap, one) for one in enemies if (gap := distance(vessel.position, one.position)) <= reach]
-                for vessel in bot.vessels
-            }
-        if enemies or self._unknown_move > now - QUICK_LOOK_SECONDS:
-            self._look(now)
-
-    def _look(self, now: float) -> None:
-        """One scan serves every vessel near it, so the fleet takes turns to pay for them."""
-        unsure = self._unknown_move > now - QUICK_LOOK_SECONDS
-        scanned: list[Vessel] = []
-        for vessel in self.bot.vessels:
-            if vessel.scanned_at >= now - (QUICK_LOOK_SECONDS if unsure else LOOK_SECONDS):
-                scanned.append(vessel)
-        manhattan = self._torus.manhattan
-        for vessel in self.bot.vessels:
-            near = self._near.get(vessel)
-            if vessel in scanned or not (near or self.chart.heard_by.get(vessel.number) == now):
-                continue
-            watched = min(near, key=lambda one: one[0])[1].position if near else vessel.position
-            if near and not unsure and manhattan(vessel.position, watched) >= vessel.radar_range:
-                continue
-            covered = any(manhattan(other.position, watched) < other.radar_range * 0.8 for other in scanned)
-            if not covered and (near or vessel.since_scan > 0.5) and vessel.scan():
-                scanned.append(vessel)
-
-    def _fight(self, vessel: Vessel, near: Near) -> None:
-        if targets := [one for one in near if one[1].name or one[1].seen_at >= self._unknown_move]:
-            if self.chart.mines:
-                self._gunnery.spring_mines(vessel, targets)
-            self._gunnery.fire(vessel, targets, reserve=self._rules.scan_cost)
-        if self._now >= self._moves_at[vessel] and not vessel.cooldown("move"):
-            self.manoeuvre(vessel, near)
-
     def manoeuvre(self, vessel: Vessel, near: Near) -> None:
-        bot, gunnery = self.bot, self._gunnery
-        gap, nearest = min(near, key=lambda one: one[0])
-        ours = sum(friend.hp + 40 for friend in bot.vessels if friend.distance(nearest) <= gap + 12)
-        theirs = sum(max(140 - gunnery.record(enemy).damage, 50) for distance, enemy in near if distance <= gap + 12)
-        post = self._posts.of.get(vessel)
-        if ours < 0.7 * theirs or vessel.energy < self._rules.torpedo_cost:
-            wanted = 20.0
-        else:
-            wanted = min(vessel.ranges["laser"] - 1, 8)
-        goal = vessel.aim(post) if post else None
-        threats = [vessel.aim(enemy) for _, enemy in near]
-        mines = [vessel.aim(mine) for mine in self.chart.mines if vessel.distance(mine) < 20]
-        blast = self._rules.blast_radius
-
-        def unease(way: Cell) -> float:
-            closest = min(math.dist(way, threat) for threat in threats)
-            cost = abs(closest - wanted) if wanted < 20 else 2 * max(wanted - closest, 0)
-            if goal and post and (outside := math.dist(way, goal) - post.radius) > 0:
-                cost += 4 + 1.2 * outside
-            return cost + 0.1 * math.hypot(*way) + 8 * any(math.dist(way, mine) <= blast for mine in mines)
-
-        toward, reach = vessel.aim(nearest), vessel.move_range
-        ways = [_scaled(toward, max(min(gap - wanted, reach), -reach)), *([_scaled(goal, reach)] if goal else [])]
-        random, stride = bot.random.random, min(reach, 8)
-        ways += [_scaled([random() - 0.5 for _ in toward], stride * (0.3 + random()), 99) for _ in range(CHOICES)]
-        for way in sorted(ways, key=unease):
-            if any(way) and vessel.path_is_clear(way) and vessel.move(way):
-                if wanted == 20 and self._lays_mines and math.hypot(*way) > blast and gap < 16:
-                    self._lay_mine(vessel)
-                break
-        else:
-            vessel.scan()
-        self.rest(vessel, 0.3 * random())
+        now, (gap, nearest) = self._now, near[0]
+        if vessel.cooldown("move"):
+            return
+        threatened = gap <= vessel.ranges["torpedo"] + 1 and self._gunnery.dealings(nearest).frozen_until < now
+        danger = self._lookout.incoming(vessel) if threatened else None
+        if danger and len(near) == 1:
+            self._safe_until[vessel] = now + self._rules.torpedo_cooldown_seconds - 0.3
+        elif threatened and not danger and now >= self._safe_until[vessel]:
+            notice = self._gunnery.flight_seconds(gap) - 0.15
+            if vessel.energy > WATCH_ENERGY and notice > 0.1:
+                if vessel.since_scan >= notice:
+                    vessel.scan()
+            elif now >= self._steps_aside_at[vessel]:
+                danger = vessel.aim(nearest)
+        if danger or now >= self._moves_at[vessel]:
+            self._moves_at[vessel] = now + 0.3
+            self._take_position(vessel, near, danger)
 
     def travel(self, vessel: Vessel) -> None:
-        post = self._posts.of.get(vessel)
+        post = self._posts.get(vessel)
         hurt, self._hp[vessel] = vessel.hp < self._hp[vessel], vessel.hp
         if post and vessel.is_in(post):
             self._guard(vessel, post, hurt)
             return
         goal = post.position if post else self._search(vessel)
         ahead = self._torus.shift(vessel.position, _scaled(vessel.aim(goal), 2 * min(vessel.move_range, 8)))
-        if self.chart.age(ahead) > (1 if post and vessel.distance(post) < 25 else 3) and vessel.since_scan > 0.5:
-            vessel.scan()
-        if vessel.move_toward(goal) or self.sidestep(vessel):
-            self.rest(vessel)
+        if vessel.move_toward(goal) or self._clear_the_way(vessel) or self.sidestep(vessel):
+            self._moved(vessel)
+            if self.chart.age(ahead) > 3 and not self._is_wary(vessel):
+                vessel.scan()
         elif vessel.since_scan > 0.3:
             vessel.scan()
 
+    def sidestep(self, vessel: Vessel, length: float = 4) -> bool:
+        way = self._anywhere(min(vessel.move_range, length))
+        return any(way) and not vessel.cooldown("move") and vessel.path_is_clear(way) and vessel.move(way)
+
+    def may_move(self, vessel: Vessel) -> bool:
+        return self._now >= self._moves_at[vessel]
+
+    def rest(self, vessel: Vessel, seconds: float) -> None:
+        self._moves_at[vessel] = self._now + seconds - 0.01
+
+    def _take_position(self, vessel: Vessel, near: Near, danger: Cell | None) -> None:
+        """`danger` is the way to what must be dodged."""
+        bot, dist, post = self.bot, math.dist, self._posts.get(vessel)
+        gap, nearest = near[0]
+        ours = sum([friend.hp + 40 for friend in bot.vessels if friend.distance(nearest) <= gap + 8])
+        theirs = sum([max(self._enemy_hull - self._gunnery.dealings(one).damage, 10) + 40 for _, one in near])
+        eager = ours >= STRONGER * theirs or self._gunnery.dealings(nearest).frozen_until > self._now + 1
+        goal = vessel.aim(post) if post else None
+        threats = [vessel.aim(enemy) for _, enemy in near]
+        mines = [way for mine in self.chart.mines if math.hypot(*(way := vessel.aim(mine))) < 12]
+        friends = [vessel.aim(one.destination or one.position) for one in bot.vessels if one is not vessel]
+        friends = [way for way in friends if math.hypot(*way) < 12]
+        blast = self._rules.blast_radius
+
+        def unease(way: Cell) -> float:
+            cost = EFFORT * math.hypot(*way)
+            if goal and post and (outside := dist(way, goal) - post.radius) > 0:
+                cost += OUTSIDE + FAR_OUTSIDE * outside
+            if eager:
+                cost += EAGERNESS * abs(dist(way, threats[0]) - CLOSE_IN)
+            else:
+                cost += FEAR * sum([max(KEEP_AWAY - dist(way, threat), 0) for threat in threats])
+            cost += BY_A_MINE * sum([dist(way, mine) <= blast for mine in mines])
+            return cost + BY_A_FRIEND * sum([dist(way, friend) <= blast for friend in friends])
+
+        reach = vessel.move_range
+        ways = [_scaled(threats[0], min(gap - CLOSE_IN, reach) if eager else -reach)]
+        ways += [_scaled(goal, reach), _scaled(goal, reach / 2)] if goal else []
+        ways += [self._anywhere(length) for length in (1.5, 1.5, 2.5, 2.5, reach * 0.7, reach, reach, reach)]
+        exposed = self._gunnery.flight_seconds(gap) < self._rules.move_cooldown_seconds
+        staying = math.inf if danger else unease(self._torus.origin) - EXPOSURE * exposed
+        for cost, way in sorted([(unease(way), way) for way in ways]):
+            if cost >= staying:
+                return
+            if any(way) and not (danger and _in_line(way, danger)) and self._is_safe(vessel, way) and vessel.move(way):
+                self._moved(vessel)
+                return
+        if vessel.since_scan > 0.5:
+            vessel.scan()
+
+    def _is_safe(self, vessel: Vessel, way: Cell) -> bool:
+        end = self._torus.shift(vessel.position, way)
+        return self._gunnery.own_lines.get(end, 0) < self._now and vessel.path_is_clear(way)
+
+    def _moved(self, vessel: Vessel) -> None:
+        """It has ordered a move: leave a mine behind, and look where it lands."""
+        now, random = self._now, self.bot.random.random
+        self.rest(vessel, self._rules.move_cooldown_seconds or 1)
+        self._steps_aside_at[vessel] = now + LEAST_REST + MORE_REST * random()
+        if self._hesitation:
+            self._wakes_at[vessel] = now + self._hesitation * random()
+        if vessel.destination and self._may_lay(vessel) and self._is_worth_mining(vessel) and vessel.drop_mine(0):
+            self._mines[vessel].append(vessel.position)
+        if self._is_wary(vessel):
+            vessel.scan()
+
+    def _is_wary(self, vessel: Vessel) -> bool:
+        if not self._rules.mine_trigger_radius or not vessel.destination:
+            return False
+        return any(self._torus.distance(vessel.destination, one.position) < CAUTION_DISTANCE for one in self._mined)
+
+    def _clear_the_way(self, vessel: Vessel) -> bool:
+        return any(self._gunnery.clear(vessel, mine) for mine in sorted(self.chart.mines - self.chart.own_mines))
+
     def _guard(self, vessel: Vessel, post: Beacon, hurt: bool) -> None:
         """Mine the beacon's edge while all is quiet, and wait in its middle."""
-        self._moves_at[vessel] = self._now + 0.3
+        self.rest(vessel, 0.5)
         if hurt or post.contested:
             vessel.scan()
-            self.sidestep(vessel)
-        elif self._lays_mines and vessel.energy >= MINE_ENERGY and self._may_lay(vessel):
-            if vessel.distance(post) >= post.radius - 1.5 and self._lay_mine(vessel):
-                vessel.move_toward(post)
-            elif not vessel.cooldown("move"):
-                edge = _scaled([self.bot.random.random() - 0.5 for _ in post.position], post.radius, 99)
-                if not vessel.move_toward(self._torus.shift(post.position, edge)):
-                    vessel.scan()
-        elif any(vessel.distance(mine) <= self._rules.blast_radius for mine in self.chart.own_mines):
-            if not vessel.move_toward(post):
-                self.sidestep(vessel)
+            moved = self.sidestep(vessel, 2)
+        elif self._may_lay(vessel) and vessel.distance(post) < post.radius - 2:
+            moved = vessel.move_toward(self._torus.shift(post.position, self._anywhere(post.radius)))
+            if not moved:
+                vessel.scan()
         else:
-            self._moves_at[vessel] = self._now + 0.5
+            moved = vessel.distance(post) > 2 and vessel.move_toward(post)
+        if moved:
+            self._moved(vessel)
 
     def _may_lay(self, vessel: Vessel) -> bool:
+        if not self._lays_mines or vessel.energy < MINE_ENERGY or vessel.cooldown("mine"):
+            return False
         self._mines[vessel] = laid = [mine for mine in self._mines[vessel] if mine in self.chart.own_mines]
-        return len(laid) < self._rules.mines_per_vessel and not vessel.cooldown("mine")
+        return len(laid) < self._rules.mines_per_vessel
 
-    def _lay_mine(self, vessel: Vessel) -> bool:
-        apart = all(vessel.distance(mine) > self._rules.blast_radius for mine in self.chart.mines)
-        if laid := apart and self._may_lay(vessel) and vessel.drop_mine(0):
-            self._mines[vessel].append(vessel.position)
-        return laid
+    def _is_worth_mining(self, vessel: Vessel) -> bool:
+        blast = self._rules.blast_radius
+        by_a_beacon = any(blast <= vessel.distance(beacon) < MINE_DISTANCE for beacon in self.bot.beacons)
+        return by_a_beacon and all(vessel.distance(mine) > blast for mine in self.chart.mines)
 
     def _search(self, vessel: Vessel) -> Cell:
         """With no beacon to go to, the fleet sweeps the universe together."""
@@ -188,19 +222,17 @@ class Squadron:
             self._rally = tuple(map(self.bot.random.randrange, self._torus.size))
         return self._rally
 
-    def sidestep(self, vessel: Vessel, length: float = 4) -> bool:
-        way = _scaled([self.bot.random.random() - 0.5 for _ in vessel.position], min(vessel.move_range, length), 99)
-        return any(way) and not vessel.cooldown("move") and vessel.path_is_clear(way) and vessel.move(way)
-
-    def rest(self, vessel: Vessel, seconds: float = 0) -> None:
-        if self._hesitation:
-            self._wakes_at[vessel] = self._now + self._hesitation * self.bot.random.random()
-        pause = self._rules.move_cooldown_seconds or (0 if seconds else 1)
-        self._moves_at[vessel] = self._now + pause + seconds - 0.01
+    def _anywhere(self, length: float) -> Cell:
+        random = self.bot.random.random
+        return _scaled([random() - 0.5 for _ in self._torus.size], length, stretch=math.inf)
 
 
 def _scaled(direction: Collection[float], length: float, stretch: float = 1) -> Cell:
     """A way of that length at most, and no longer than `stretch` times the direction."""
-    factor = length / (math.hypot(*direction) or 1)
-    factor = stretch if factor > stretch else factor
+    factor = min(length / (math.hypot(*direction) or 1), stretch)
     return tuple([int(part * factor) for part in direction])
+
+
+def _in_line(way: Cell, direction: Cell) -> bool:
+    along = sum(part * other for part, other in zip(way, direction, strict=True)) / (math.hypot(*direction) or 1)
+    return math.hypot(*way) ** 2 - along**2 < 0.8

@@ -1,10 +1,11 @@
-"""How `ace` and `queen` play by turns, where every shot lands and whoever steps into range is fired at first."""
+"""How the house bots play by turns, where every shot lands and whoever steps into range is fired at first."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from marabunta.bots.bot import Bot
-from marabunta.bots.chart import Contact
-from marabunta.bots.house.posts import Posts
+from marabunta.bots.chart import Beacon, Contact
+from marabunta.bots.house.posts import assign_posts
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
@@ -15,9 +16,12 @@ SALVO = 3
 
 
 class TurnPlan:
-    def __init__(self, bot: Bot, wary: bool) -> None:
-        """A wary fleet stays out of a stronger group's range for as long as it is not behind on points."""
-        self._bot, self._wary, self._posts = bot, wary, Posts(bot)
+    def __init__(self, bot: Bot, weapons: Collection[str], hesitation: float = 0) -> None:
+        """The more it hesitates, the more often a vessel sits a turn out."""
+        self._posts: dict[Vessel, Beacon] = {}
+        self._bot, self._armed = bot, "torpedo" in weapons
+        self._idle_chance = hesitation / (hesitation + 4)
+        self._idle: list[Vessel] = []
         self._fired: Counter[Cell] = Counter()
         self._planned_at = -1.0
 
@@ -25,11 +29,16 @@ class TurnPlan:
         bot = self._bot
         if bot.chart.age(vessel.position) > 0 and self._look(vessel.position):
             return
-        if bot.beacons and self._planned_at != bot.now:
+        if self._planned_at != bot.now:
             self._planned_at = bot.now
-            self._posts.plan()
+            self._idle = [one for one in bot.vessels if bot.random.random() < self._idle_chance]
+            if bot.beacons:
+                self._posts = assign_posts(bot, self._posts)
+        if vessel in self._idle:
+            return
         enemies = [enemy for enemy in bot.chart.enemies() if enemy.seen_at == bot.now]
-        if not vessel.has_attacked and (shootable := [enemy for enemy in enemies if vessel.shot_is_clear(enemy)]):
+        may_fire = self._armed and not vessel.has_attacked
+        if may_fire and (shootable := [enemy for enemy in enemies if vessel.shot_is_clear(enemy)]):
             fired = self._fired
             target = max(shootable, key=lambda enemy: (fired[enemy.position] < SALVO, fired[enemy.position]))
             if fired[target.position] >= SALVO and self._look(target.position):
@@ -41,16 +50,10 @@ class TurnPlan:
 
     def _move(self, vessel: Vessel, enemies: list[Contact]) -> None:
         bot, torus = self._bot, self._bot.chart.torus
-        nearest, post = min(enemies, key=vessel.distance, default=None), self._posts.of.get(vessel)
+        nearest, post = min(enemies, key=vessel.distance, default=None), self._posts.get(vessel)
         if post and vessel.is_in(post):
             return
         if post:
-            threats = sum(
-                torus.distance(enemy.position, post.position) <= vessel.ranges["torpedo"] for enemy in enemies
-            )
-            party = sum(other is post for other in self._posts.of.values())
-            if self._wary and threats >= party and bot.points[bot.team] >= max(bot.points.values()):
-                return
             vessel.move_toward(post, stop_at=bot.random.uniform(0, post.radius - 1))
         elif not (nearest and vessel.move_toward(nearest, bot.random.uniform(0.3, 0.9) * vessel.ranges["torpedo"])):
             vessel.move_toward(tuple(map(bot.random.randrange, torus.size)))
