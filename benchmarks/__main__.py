@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-SUITES = ["battles", "extremes", "waits", "history", "rounds", "simulator", "page", "balance"]
+SUITES = ["battles", "league", "extremes", "waits", "history", "rounds", "simulator", "page", "balance", "fleets"]
 
 for suite in sys.argv[1:] or SUITES:
     if suite not in SUITES:

@@ -8,7 +8,7 @@ from marabunta.protocol.snapshots import MatchState
 from marabunta.sockets.factory import SocketFactory
 from marabunta.store.alerts import Alerts
 
-LATENESS_BUCKETS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.5)
+LATENESS_BUCKETS = (0.002, 0.005, 0.01, 0.02, 0.025, 0.05, 0.1, 0.5)
 
 
 class Metrics:
