@@ -28,7 +28,6 @@ STATUS_OF = {
     "no_notes": HTTPStatus.NOT_FOUND,
     "not_found": HTTPStatus.NOT_FOUND,
     "too_large": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
-    "too_many_uploads": HTTPStatus.SERVICE_UNAVAILABLE,
 }
 log = Logger()
 

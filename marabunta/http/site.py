@@ -13,6 +13,7 @@ from twisted.web.resource import IResource
 
 from marabunta.http.routes import status_of
 from marabunta.http.turns import Turns
+from marabunta.http.uploads import Uploads
 from marabunta.lobby.limits import Quota
 from marabunta.protocol.api import Problem
 from marabunta.protocol.codec import encode
@@ -22,11 +23,9 @@ from marabunta.sockets.factory import SocketFactory, address_of
 from marabunta.sockets.liveness import visits
 
 SMALL_BODY_BYTES = 2**16
-UPLOADS, UPLOADS_PER_ADDRESS = 16, 4
-"""How many larger bodies may be held in memory at once."""
 UPLOAD_SECONDS = 120
 """For a body that `Site.body_limit` allows."""
-DISCARDED_BYTES = 2**26
+LINGER_SECONDS = 0.5
 JSON_BYTES_PER_SECOND = 25e6
 """What it costs to read an answer from the database and encode it, which happens outside the request's turn."""
 HOST = re.compile(rb"(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-fA-F:.]+(?:%[\w.%-]+)?\])(?::\d{0,5})?")
@@ -38,7 +37,7 @@ class Channel(http.HTTPChannel):
     site: "Site"
     abortTimeout = 2
     refused = False
-    _discarded = 0
+    _patient_until = 0.0
     _log = Logger(observer=LogPublisher())  # To nowhere: each idle connection of a browser would get a line.
 
     def connectionMade(self) -> None:
@@ -61,24 +60,23 @@ class Channel(http.HTTPChannel):
         """What came after the request."""
         return b"".join([*self._dataBuffer, self.clearLineBuffer()])
 
-    def refuse(self, status: HTTPStatus, refusal: Refusal) -> None:
-        """Answer and close, without reading the rest of the request."""
+    def refuse(self, status: HTTPStatus, refusal: Refusal, patience: float = 0) -> None:
+        """Answer and close. The rest of the request is thrown away, for up to `patience` seconds while it flows."""
         if self.refused:
             return
-        self.refused = True
+        self.refused, self._patient_until = True, self.site.reactor.seconds() + patience
         self.site.sockets.troubles.closed(None, self.address, refusal.code, refusal.message)
         body = encode(Problem(refusal.code, refusal.message))
         head = f"HTTP/1.1 {status.value} {status.phrase}\r\nContent-Type: application/json\r\nConnection: close\r\n"
         self.write(f"{head}Access-Control-Allow-Origin: *\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
         self.lineReceived = self.rawDataReceived = self.allContentReceived = self._send100Continue = _ignore  # type: ignore
         self.dataReceived = self._discard  # type: ignore[method-assign]
-        self._discard(b"")
+        self.setTimeout(LINGER_SECONDS)
 
     def _discard(self, data: bytes) -> None:
         """Closing on input that is unread could lose the answer, and most clients send all before they read."""
-        self._discarded += max(len(data), 4096)
-        if self._discarded < DISCARDED_BYTES and not self.transport.disconnecting:  # type: ignore[union-attr]
-            self.setTimeout(0.5)
+        if self.site.reactor.seconds() < self._patient_until and not self.transport.disconnecting:  # type: ignore[union-attr]
+            self.setTimeout(LINGER_SECONDS)
 
 
 class Request(server.Request):
@@ -99,6 +97,8 @@ class Request(server.Request):
     def finish(self) -> None:
         if self.responseHeaders.getRawHeaders(b"content-type") == [b"application/json"]:
             self._site.turns.charge(self.sentLength / JSON_BYTES_PER_SECOND)
+        if self.channel:
+            self._site.end_upload(self.channel)
         super().finish()
 
     @property
@@ -112,28 +112,25 @@ class Request(server.Request):
         if length is not None and length <= min(SMALL_BODY_BYTES, self._limit):
             return
         try:
-            if larger := site.body_limit(channel._path, self.getHeader(b"authorization")):
-                self._limit = larger
-                channel.setTimeout(UPLOAD_SECONDS)
-            if self._check_size(length or 0):
-                self._count_upload(site.uploads, channel.address)
+            larger = site.body_limit(channel._path, key := self.getHeader(b"authorization"))
         except Refusal as refusal:
-            channel.refuse(status_of(refusal), refusal)
+            channel.refuse(status_of(refusal), refusal, UPLOAD_SECONDS)
+            return
+        if larger:
+            self._limit = larger
+            channel.setTimeout(UPLOAD_SECONDS)
+        if self._check_size(length or 0):
+            site.uploads[bool(larger)].add(channel._networkProducer, key if larger else channel.address)
 
     def handleContentChunk(self, data: bytes) -> None:
         self._received += len(data)
         if self._check_size(self._received):
             super().handleContentChunk(data)
 
-    def _count_upload(self, uploads: Quota, address: str) -> None:
-        uploads.check(address)
-        uploads.add(address)
-        self.notifyFinish().addBoth(lambda _: uploads.remove(address))
-
     def _check_size(self, size: int) -> bool:
         if size > self._limit:
             refusal = Refusal("too_large", f"a request's body has at most {self._limit} bytes")
-            self.channel.refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, refusal)
+            self.channel.refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, refusal, UPLOAD_SECONDS)
         return size <= self._limit
 
 
@@ -151,7 +148,8 @@ class Site(server.Site):
         self.body_limit: Callable[[bytes, bytes | None], int | None] = lambda uri, authorization: None
         """For a large body: its own limit in place of `request_bytes`, if it has one. It may raise `Refusal`."""
         self.turns = Turns(sockets.reactor)
-        self.uploads = Quota("uploads", UPLOADS, UPLOADS_PER_ADDRESS)
+        self.uploads = {False: Uploads(), True: Uploads()}
+        """By whether `body_limit` allowed them, so that strangers can't take the places of those who have a key."""
         self._quota = Quota("handshakes", limits.handshakes, limits.handshakes_per_address)
         self._upgrade = Upgrade(sockets)
         self._visits = visits(sockets.reactor, sockets.connections)
@@ -197,7 +195,12 @@ class Site(server.Site):
         self.channels[channel] = None
         self._quota.add(channel.address)
 
+    def end_upload(self, channel: Channel) -> None:
+        for uploads in self.uploads.values():
+            uploads.remove(channel._networkProducer)
+
     def release(self, channel: Channel) -> None:
+        self.end_upload(channel)
         if channel in self.channels:
             del self.channels[channel]
             self._quota.remove(channel.address)

@@ -60,7 +60,10 @@ class StateFolder:
     def repair(self) -> None:
         """Make again the folders and the lock, if someone has deleted them. It fails if another daemon came first."""
         with self._repairing:
-            self._set_up(take_lock=self._lock is not None and identity(self.lock) != identity(self._lock))
+            lost = self._lock is not None and identity(self.lock) != identity(self._lock)
+            self._set_up(take_lock=lost)
+            if lost:  # Whatever wrote first may have made the folder, for all to read.
+                self.root.chmod(0o700)
 
     def release(self) -> None:
         if self._lock is not None:

@@ -52,9 +52,9 @@ class Reserve:
                     name, _, value = zlib.decompress(content[start : start + length]).partition(b"\n")
                     entries.append((serial, name.decode(), range(block, block + _blocks(length)), value))
         found = {}
-        for self._serial, key, place, value in sorted(entries, key=lambda entry: entry[0]):
+        for serial, key, place, value in sorted(entries, key=lambda entry: entry[0]):
             self.forget(key)
-            self._places[key], found[key] = place, value
+            self._serial, self._places[key], found[key] = serial, place, value
         return found
 
     def put(self, name: str, content: bytes, urgent: bool) -> bool:

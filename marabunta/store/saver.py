@@ -1,10 +1,11 @@
 """The daemon's `Saver`: when to write a match's checkpoints and replay, and how its result gets stored."""
 
+import os
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from twisted.internet.defer import Deferred, DeferredList
+from twisted.internet.defer import Deferred, DeferredList, DeferredLock
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
@@ -49,6 +50,9 @@ class MatchSaver:
         self._set_aside: set[str] = set()
         self._under_way: set[Deferred[None]] = set()
         self._retries: set[Deferred[None]] = set()
+        self._retrying = DeferredLock()
+        self._refusing = False
+        """Whether the database refused the last result that it was given."""
         self._stopping = False
 
     async def unfinished(self) -> list[Checkpoint]:
@@ -206,22 +210,22 @@ class MatchSaver:
         # The last checkpoint holds the result, which so survives a restart even while the database refuses it.
         faults = await self._write(ledger, capture)
         alert = f"The result of match {result.id} is not stored yet; trying again"
-        while True:
-            try:
-                await self._results.add(result)
-                break
-            except Exception as fault:
-                if alert not in self._alerts.standing:
-                    delayed()
-                self._alerts.sound(alert, fault)
-            if self._stopping:
-                _name_losses(ledger.record, faults)
-                if not faults.checkpoint or isinstance(faults.checkpoint, Spared):
+        if fault := await self._store(result):
+            delayed()
+        while fault:
+            self._alerts.sound(alert, fault)
+            async with self._retrying:  # One try a second for all, however many results a bad night has left.
+                if self._refusing:
+                    await self._pause()
+                if not await self._disk.run(os.path.exists, self._folder.checkpoint(result.id)) or any(faults):
+                    faults = await self._write(ledger, capture.again())
+                if not (self._stopping and _is_safe(faults)):
+                    fault = await self._store(result)
+            if fault and self._stopping:
+                if _is_safe(faults):
                     log.warn("The result of match {id} is kept, to be stored at the next start", id=result.id)
+                _name_losses(ledger.record, faults)
                 return
-            await self._pause()
-            if any(faults) or not await self._disk.run(self._folder.checkpoint(result.id).exists):
-                faults = await self._write(ledger, capture.again())
         self._alerts.clear(alert)
         stored.callback(None)
         while any(faults := await self._write(ledger, Capture(last=True))) or ledger.replay.copying:
@@ -232,6 +236,15 @@ class MatchSaver:
                 await self._pause()
         if result.kind != "official":
             await self._prune(self._pruner.add, ledger.replay.path)
+
+    async def _store(self, result: Result) -> Exception | None:
+        try:
+            await self._results.add(result)
+        except Exception as fault:  # Whatever it is, the players must not wait for ever.
+            self._refusing = True
+            return fault
+        self._refusing = False
+        return None
 
     async def _pause(self) -> None:
         if not self._stopping:
@@ -253,12 +266,16 @@ def _unreadable(match: str) -> str:
     return f"Match {match} can't be resumed, and its checkpoint is set aside"
 
 
+def _is_safe(faults: Faults) -> bool:
+    return not faults.checkpoint or isinstance(faults.checkpoint, Spared)
+
+
 def _name_losses(record: MatchRecord, faults: Faults) -> None:
     """At a shutdown, when no later try will come."""
     match = f"match {record.id} ({', '.join(seat.name for seat in record.seats)})"
     if faults.replay:
         log.error("The last part of the replay of {match} is lost: {fault}", match=match, fault=faults.replay)
-    if faults.checkpoint and not isinstance(faults.checkpoint, Spared):
+    if not _is_safe(faults):
         lost = f"The result of {match}, won by {record.result.winner or 'nobody'}," if record.result else None
         lost = lost or f"What has happened in {match} since its last checkpoint"
         log.error("{lost} is lost: {fault}", lost=lost, fault=faults.checkpoint)

@@ -7,7 +7,7 @@ import sys
 from tests.support.daemon import Daemon
 
 WINDOWS = """
-import asyncio, multiprocessing, os, psutil, subprocess, sys
+import asyncio, multiprocessing, os, platformdirs, psutil, subprocess, sys
 from twisted.internet import selectreactor  # These choose their own way on each system.
 selectreactor.install()
 

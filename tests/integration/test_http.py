@@ -8,9 +8,9 @@ from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
 from twisted.internet.task import Clock
 
-from marabunta.http import site, turns
+from marabunta.http import turns, uploads
 from marabunta.protocol.values import Refusal
-from tests.integration.test_limits import Raw
+from tests.integration.test_limits import UPGRADE, Raw
 
 
 async def exchange(server, line, headers="Host: x", body=b""):
@@ -78,16 +78,22 @@ async def test_a_large_body_needs_its_routes_leave_and_its_sender_hears_why(serv
 
 
 @ensureDeferred
-async def test_only_so_many_large_bodies_are_held_at_once(server):
-    uploads, headers = server.service.listeners._site.uploads, "Host: x\r\nContent-Length: 100000"
-    head = f"POST /api/admin/keys/add HTTP/1.1\r\n{headers}\r\n\r\n".encode()
-    slow = [await Raw.send(server, head) for _ in range(site.UPLOADS)]
-    await server.until(lambda: uploads.total == site.UPLOADS)
-    assert (await exchange(server, "POST /api/admin/keys/add", headers, bytes(100_000)))[0] == 503
-    assert await server.api("POST", "/api/admin/keys/add", {"names": ["Ants"]})
+async def test_an_addresss_large_bodies_wait_for_each_other_and_for_nobody_elses(server):
+    server.service.app.route("/upload", methods=["POST"])(lambda request: str(len(request.content.read())))
+    places, head = server.service.listeners._site.uploads[False], b"Host: x\r\nContent-Length: 500000\r\n\r\n"
+    whole = b"POST /upload HTTP/1.1\r\n" + head + bytes(500_000)
+    slow = [await Raw.send(server, whole[:-1]) for _ in range(uploads.PLACES_FOR_ONE)]
+    await server.until(lambda: len(places.reading) == len(slow))
+    last, other = await Raw.send(server, whole), await Raw.send(server, whole, "127.0.0.2")
+    await server.until(lambda: b"500000" in other.data)
+    assert (last.data, len(places.waiting)) == (b"", 1)
+    slow.pop().transport.write(b"\0")
+    await server.until(lambda: b"500000" in last.data)
+    upgraded = await Raw.send(server, UPGRADE.replace(b"Host: x", head[:-4]) + bytes(500_000))
+    await server.until(lambda: upgraded.data)
     for raw in slow:
         raw.transport.abortConnection()
-    await server.until(lambda: not uploads.total)
+    await server.until(lambda: not places.reading)
 
 
 def test_an_address_with_many_requests_keeps_no_other_waiting():

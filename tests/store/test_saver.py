@@ -295,3 +295,18 @@ def test_the_alert_for_a_checkpoint_that_is_set_aside_goes_with_its_file(hall):
     (hall.folder.checkpoints / "bad.unreadable").unlink()
     now(after.game._store.saver.check())
     assert after.alerts.standing == {}
+
+
+def test_pending_results_cost_one_try_a_second_in_all_and_are_all_stored_at_the_next(hall, monkeypatch):
+    hall.begin("knockout", teams := list("cdefghij"), name="second")
+    hall.come(*teams)
+    hall.clock.advance(1)
+    games, tries, add = list(hall.games), [], hall.results.add
+    with locked(hall):
+        for loser, _ in games:
+            hall.lose(loser)
+        monkeypatch.setattr(hall.results, "add", lambda result: tries.append(result) or add(result))
+        hall.clock.advance(10)
+        assert (len(games), len(tries)) == (5, 10)
+    hall.clock.advance(1)
+    assert (len(hall.stored()), hall.alerts.standing) == (5, {})
