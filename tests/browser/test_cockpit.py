@@ -178,7 +178,7 @@ def test_a_cockpit_learns_a_new_weapon_from_the_table_of_commands(visit):
     assert [message["command"]["type"] for message in fired] == ["fire_rail"]
 
 
-def test_a_click_on_a_beacon_s_ring_reaches_it_along_the_hidden_axes(visit, puppet):
+def test_a_click_on_a_beacon_s_letter_reaches_it_along_the_hidden_axes(visit, puppet):
     ada = battle(visit, "hyper", "Diver", [puppet("Sitter")])
     box = ada.page.locator(".window").bounding_box()
     rings = {name: spot for name, spot in ada.lettering().items() if len(name) == 1}

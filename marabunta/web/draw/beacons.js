@@ -28,9 +28,15 @@ export function drawBeacons(brush, { beacons, ships, size }) {
     brush.circle(spot, cut);
     pen.fill();
     const dashes = contested ? [9 * unit, 7 * unit] : undefined;
-    brush.stroke(colour, (look || contested ? 2.5 : 1.5) * unit, 0.85, () => brush.circle(spot, whole), dashes);
+    brush.stroke(
+      colour,
+      (look || contested ? 2.5 : 1.5) * unit,
+      cut ? 0.85 : 0.22,
+      () => brush.circle(spot, whole),
+      dashes,
+    );
     const pulse = (now / PULSE_MS) % 1;
-    if (look) brush.stroke(colour, 2 * unit, 0.5 * (1 - pulse), () => brush.circle(spot, whole * pulse));
+    if (look && cut) brush.stroke(colour, 2 * unit, 0.5 * (1 - pulse), () => brush.circle(spot, whole * pulse));
     if (!camera.flat) {
       drawPlumbLine(brush, at, colour);
       const depth = whole * Math.abs(Math.sin(camera.pitch));

@@ -25,6 +25,7 @@ const AUTO_SCAN_MS = 3000;
 const FIRST_VIEW = 90;
 /** The fewest pixels that a cell has at first, so that a finger can choose one. */
 const FIRST_CELL_PIXELS = 10;
+const BEACON_PIXELS = 40;
 
 /** @param {Stage} stage @param {Helm} helm @returns {() => void} aims again at the pointer, for when the map moves under it */
 function bindPointer(stage, helm) {
@@ -43,9 +44,8 @@ function bindPointer(stage, helm) {
       point,
       Math.max(20, camera.scale * 1.5),
     );
-    // A move into a beacon's ring goes to the beacon's own plane, along the axes that the map hides.
-    const beacon =
-      tool === "move" ? stage.pick(scene.beacons, point, scene.rules.beacon_radius * camera.scale) : undefined;
+    // A move onto a beacon's letter goes to the beacon's own plane, along the axes that the map hides.
+    const beacon = tool === "move" ? stage.pick(scene.beacons, point, BEACON_PIXELS) : undefined;
     helm.cursor = scene.size.map((n, axis) => {
       const here = camera.centre[axis] + wrap(ship.at[axis] - camera.centre[axis], n);
       const hidden = beacon && helm.seat.phase !== "DEPLOYMENT" ? wrap(beacon.at[axis] - ship.at[axis], n) : 0;

@@ -80,7 +80,7 @@ function hiddenOffsets(brush, { ship, scene }) {
   for (const { at } of [...enemiesIn(scene), ...scene.allies, ...scene.beacons]) {
     const [way, spot] = [offset(ship.at, at, scene.size), camera.project(at)];
     const text = hidden.map((axis) => `${AXES[axis]}${way[axis] < 0 ? "−" : "+"}${Math.abs(way[axis])}`).join(" ");
-    brush.text(text, spot.x + brush.bodySize(spot) * 2.6, spot.y + 4, PLAIN, 0.8);
+    brush.text(text, spot.x, spot.y + brush.bodySize(spot) * 0.85 + 12 * brush.unit, PLAIN, 0.8);
   }
 }
 

@@ -99,6 +99,10 @@ export default {
   "refusal.low_energy": "Not enough energy.",
   "refusal.too_far": "Too far.",
   "refusal.no_notes": "That bot left no notes in this match.",
+  "refusal.too_many_commands": "That is too many commands at once.",
+  "refusal.too_many_logins": "Too many players are logged in, here or on the whole server.",
+  "refusal.too_many_matches": "Too many matches are open, from here or on the whole server.",
+  "refusal.too_many_fleets": "Too many fleets are registered, from here or on the whole server.",
 
   "cause.torpedo": "torpedo",
   "cause.laser": "laser",

@@ -99,6 +99,10 @@ export default {
   "refusal.low_energy": "Pas assez d’énergie.",
   "refusal.too_far": "Trop loin.",
   "refusal.no_notes": "Ce bot n’a laissé aucune note dans ce match.",
+  "refusal.too_many_commands": "Trop de commandes à la fois.",
+  "refusal.too_many_logins": "Trop de joueurs sont connectés, depuis cette adresse ou sur tout le serveur.",
+  "refusal.too_many_matches": "Trop de matchs sont ouverts, depuis cette adresse ou sur tout le serveur.",
+  "refusal.too_many_fleets": "Trop de flottes sont inscrites, depuis cette adresse ou sur tout le serveur.",
 
   "cause.torpedo": "torpille",
   "cause.laser": "laser",
