@@ -2,14 +2,18 @@
 
 import math
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from operator import add
 from typing import Protocol
 
 from marabunta.protocol.events import Kind
 from marabunta.protocol.values import Cell
-from marabunta.world.torus import Torus
+from marabunta.world.torus import Sweep, Torus
 
 SWEEPS_KEPT = 24
+SIDESTEP = 2
 
 
 class Placed(Protocol):
@@ -65,8 +69,8 @@ class Chart:
         self._mine_share, self._in_lockstep = mine_share, in_lockstep
         self._allies: dict[str | None, Contact] = {}
         self._named: dict[str, Contact] = {}
-        self._sweeps: deque[tuple[Cell, int, float]] = deque(maxlen=SWEEPS_KEPT)
-        """The centre, reach and time of each recent scan, newest first."""
+        self._sweeps: deque[Sweep] = deque(maxlen=SWEEPS_KEPT)
+        """Newest first."""
         # For each of our vessels: the contacts' cells at its last scan, and how far it has heard each name move since.
         self._last_scan: dict[int, set[Cell]] = {}
         self._drift: dict[int, dict[str, Cell]] = {}
@@ -79,21 +83,28 @@ class Chart:
 
     def age(self, cell: Cell) -> float:
         """Seconds since a scan covered the cell. Infinite if no recent one did."""
-        found = self.torus.first_to_cover(cell, self._sweeps, 1)
+        found = self.torus.first_to_cover(cell, self._sweeps)
         return self.now - found[1] if found else math.inf
-
-    def _comes_near(self, cell: Cell, steps: int) -> bool:
-        """Whether scans have covered any cell within a Manhattan distance of this one."""
-        return self.torus.first_to_cover(cell, self._sweeps, 1 - steps) is not None
 
     def covers(self, cells: list[Cell]) -> bool:
         """Whether scans have covered all the cells of a line."""
         first_to_cover, axes, left = self.torus.first_to_cover, self.torus.axes, len(cells)
         while left > 0:
-            if not (found := first_to_cover(cells[left - 1], self._sweeps, 1)):
+            if not (found := first_to_cover(cells[left - 1], self._sweeps)):
                 return False
             left -= 1 + (found[0] - 1) // axes  # A step adds one to the distance on each axis, at most.
         return True
+
+    def _charted_ways(self, start: Cell, straight: Cell) -> Iterator[Cell]:
+        """Of a way and the ways beside it, those that end where a scan has been."""
+        shift, first_to_cover = self.torus.shift, self.torus.first_to_cover
+        end = shift(start, straight)
+        if first_to_cover(end, self._sweeps):
+            yield straight
+        if near := self.torus.nearly_covering(end, self._sweeps, SIDESTEP):
+            for step in _sidesteps(self.torus.axes):
+                if first_to_cover(shift(end, step), near):
+                    yield tuple(map(add, straight, step))
 
     def note_allies(self, allies: dict[str, Cell]) -> None:
         self._allies = {name: Contact(cell, self.now, 0, name, friendly=True) for name, cell in allies.items()}
@@ -147,3 +158,9 @@ class Chart:
         for contact in contacts.values():
             contact.seen_at, contact.watcher = self.now, scanner
         return list(contacts.values())
+
+
+@cache
+def _sidesteps(axes: int) -> list[Cell]:
+    steps = (1, -1, SIDESTEP, -SIDESTEP)
+    return [tuple(step * (axis == moved) for axis in range(axes)) for step in steps for moved in range(axes)]

@@ -4,7 +4,7 @@ A command that would earn a penalty, or come too early, is not sent: it returns 
 """
 
 import math
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from marabunta.bots.chart import Beacon, Chart, Contact, Target
@@ -16,9 +16,6 @@ from marabunta.rules.commands import command_table, prepare
 from marabunta.rules.numbers import EPSILON, HULL, RADAR, SPEED, Rules
 from marabunta.world.torus import steps_in, way_after
 
-SIDESTEP = 2
-SHORT_MOVE = 12
-"""From this length on, it pays to look at a move's end before all its cells."""
 MARGIN_TICKS = 3
 """Energy is reckoned between reports, and the server's ticks fall at other moments: this much of it is held back."""
 
@@ -101,13 +98,15 @@ class Vessel:
         if not self._rules.can_reach(way, self.stats):
             return False
         line = self._torus.path(self.position, way)[1:]
+        if not chart.covers(line):
+            return False
         cells = set(line)
         if not (cells.isdisjoint(chart.asteroids) and cells.isdisjoint(chart.mines)):
             return False
         for contact in chart.contacts:
             if contact.position in cells:
                 return False
-        return not (self._crosses_fleet(cells) or (chart.mines and self._springs_a_mine(line))) and chart.covers(line)
+        return not (self._crosses_fleet(cells) or (chart.mines and self._springs_a_mine(line)))
 
     def move_toward(self, target: Target, stop_at: float = 0) -> bool:
         """Move as far as is safe toward the target, stopping `stop_at` cells short, and round what is in the way."""
@@ -118,10 +117,8 @@ class Vessel:
         length = min(distance - stop_at, self._stride)
         while length >= 1:
             straight = way_after(steps_in(length, direction), direction)
-            charted = self._chart._comes_near(self._torus.shift(self.position, straight), SIDESTEP)
-            for way in _at_and_beside(straight) if charted else ():
-                ends_in_sight = length < SHORT_MOVE or self._chart._comes_near(self._torus.shift(self.position, way), 0)
-                if ends_in_sight and math.dist(way, direction) < distance and self.path_is_clear(way):
+            for way in self._chart._charted_ways(self.position, straight):
+                if math.dist(way, direction) < distance and self.path_is_clear(way):
                     return self.move(way)
             length /= 2
         return False
@@ -207,10 +204,3 @@ class Vessel:
 def _plain(direction: Sequence[float]) -> tuple[float, ...]:
     """Numbers that JSON can carry, which numpy's are not."""
     return tuple(map(float, direction))
-
-
-def _at_and_beside(way: Cell) -> Iterator[Cell]:
-    yield way
-    for step in (1, -1, SIDESTEP, -SIDESTEP):
-        for axis, part in enumerate(way):
-            yield (*way[:axis], part + step, *way[axis + 1 :])

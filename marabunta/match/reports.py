@@ -1,7 +1,7 @@
 """A fleet's events, for a player who flies it over one connection: as `vessel.events`, or as a lockstep `tick`."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from zope.interface import implementer
 
@@ -16,6 +16,8 @@ from marabunta.protocol.signals import Declined, Scanned, Signal
 from marabunta.protocol.values import Cell
 from marabunta.world.things import Vessel
 from marabunta.world.torus import Torus
+
+WISHES: tuple[bool | Literal["by_ticks"], ...] = (False, True, "by_ticks")
 
 
 @implementer(INotificationSink)
@@ -52,6 +54,7 @@ class Reports:
         assert record.world
         self._record, self._world, self.torus = record, record.world, Torus(record.world.size)
         self.due: dict[Batch, None] = {}
+        self._in_lockstep = {wish: record.mode.in_lockstep(wish) for wish in WISHES}
         self._fleets = {
             seat.name: [Batch(seat, vessel, self.due) for vessel in fleet]
             for seat, fleet in zip(record.seats, record.fleets().values(), strict=True)
@@ -66,10 +69,9 @@ class Reports:
 
     def take_events(self) -> Iterator[tuple[Seat, VesselEvents | Refused]]:
         """For the players who are not in lockstep. The others' events stay for their next tick."""
-        in_lockstep = self._record.mode.in_lockstep
         for batch in self.due:
             seat = batch.seat
-            if seat.lockstep and in_lockstep(seat.lockstep):
+            if self._in_lockstep[seat.lockstep]:
                 continue
             if seat.links:
                 for declined in batch.declined:
@@ -120,5 +122,5 @@ class Reports:
         seq = seat.seqs[vessel.number] = seat.seqs.get(vessel.number, 0) + 1
         position = self.torus.offset(self._record.centres[vessel.team], vessel.at)
         cooldowns = vessel.cooldowns(self._world.ticks) if vessel.ready_at else {}
-        state = vessel.hp, vessel.shown_energy, position
-        return VesselEvents(vessel.number, seq, *state, events, vessel.frozen, scanned, batch.last_ref, cooldowns)
+        hp, energy, frozen = vessel.hp, vessel.shown_energy, vessel.frozen
+        return VesselEvents(vessel.number, seq, hp, energy, position, events, frozen, scanned, batch.last_ref, cooldowns)

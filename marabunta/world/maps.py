@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice, product
+from itertools import chain, islice, product, repeat
 from random import Random
 from typing import NamedTuple
 
@@ -118,9 +118,9 @@ def _ball(axes: int, radius: int) -> list[Cell]:
 
 
 def _random_cells(torus: Torus, seed: int) -> Iterator[Cell]:
-    generator = np.random.default_rng(seed)
-    while True:
-        yield from zip(*[generator.integers(length, size=BATCH).tolist() for length in torus.size], strict=True)
+    draw = np.random.default_rng(seed).integers
+    batches = (zip(*[draw(length, size=BATCH).tolist() for length in torus.size], strict=True) for _ in repeat(None))
+    return chain.from_iterable(batches)
 
 
 def _distinct(cells: Iterator[Cell]) -> Iterator[Cell]:

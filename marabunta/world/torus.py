@@ -13,6 +13,8 @@ TOLERANCE = 1e-9
 _ALMOST_HALF = 0.5 - TOLERANCE
 _LONGEST_KEPT_LINE, _LONGEST_KEPT_COLUMN = 16, 100
 Thing = TypeVar("Thing")
+Sweep = tuple[Cell, int, float]
+"""A scan's centre, reach and time."""
 
 # Most of a game's time goes here, and a loop over the axes would triple it. So each formula is given for axis `#`, and
 # is written out for the number of axes, as `dataclasses` does for fields: {x#,} becomes `x0, x1` and {x#+} `x0 + x1`.
@@ -53,14 +55,18 @@ def bind(size, offsets, gaps):
         {at#,} = cell
         return [vessel for vessel in vessels for {x#,} in [vessel.at] if {gaps#[x# - at#]+} < vessel.radar]
 
-    def first_to_cover(cell, sweeps, least):
+    def first_to_cover(cell, sweeps):
         {at#,} = cell
-        for ({x#,}), reach, mark in sweeps:
-            if (spare := reach - ({gaps#[x# - at#]+})) >= least:
-                return spare, mark
+        for ({x#,}), reach, time in sweeps:
+            if (spare := reach - ({gaps#[x# - at#]+})) > 0:
+                return spare, time
         return None
 
-    return wrap, shift, shift_all, offset, manhattan, distance, offsets_within, beyond, listeners, first_to_cover
+    def nearly_covering(cell, sweeps, margin):
+        {at#,} = cell
+        return [sweep for sweep in sweeps for {x#,} in [sweep[0]] if {gaps#[x# - at#]+} < sweep[1] + margin]
+
+    return [value for value in locals().values() if callable(value)]
 """
 
 
@@ -78,8 +84,10 @@ class Torus:
     """The other cells themselves."""
     listeners: Callable[[Cell, Iterable[Thing]], list[Thing]]
     """The vessels whose radar reaches a cell."""
-    first_to_cover: Callable[[Cell, Iterable[tuple[Cell, int, float]], int], tuple[int, float] | None]
-    """Of some (centre, reach, mark), the first with enough reach to spare at a cell: how much, and its mark."""
+    first_to_cover: Callable[[Cell, Iterable[Sweep]], tuple[int, float] | None]
+    """Of the first sweep that covers a cell: how much reach it has to spare there, and its time."""
+    nearly_covering: Callable[[Cell, Iterable[Sweep], int], list[Sweep]]
+    """The sweeps that would cover a cell if they reached so much further."""
 
     def __init__(self, size: Cell) -> None:
         self.size = size

@@ -59,12 +59,13 @@ class Ace(Drifter):
             if vessel.can_afford(FIGHTING_ENERGY):
                 super().roam(vessel)
         elif vessel.can_afford(FIGHTING_ENERGY) or self._within_reach(vessel, enemies):
-            self._attack(vessel, min(enemies, key=lambda enemy: self._effort(vessel, enemy)))
+            self._attack(vessel, min(enemies, key=partial(self._effort, vessel)))
         elif vessel in self._hit or self.chart.now >= self.ready_at[vessel]:
             self._recover(vessel, min(enemies, key=vessel.distance))
 
     def _effort(self, vessel: Vessel, enemy: Contact) -> float:
-        return vessel.distance(enemy) + 4 * self._fired[enemy.position] + min(self.now - enemy.seen_at, 10)
+        stale = self.chart.now - enemy.seen_at
+        return vessel.distance(enemy) + 4 * self._fired.get(enemy.position, 0) + (stale if stale < 10 else 10)
 
     def _within_reach(self, vessel: Vessel, enemies: list[Contact]) -> bool:
         return vessel.can_afford(self._least_to_fight) and min(map(vessel.distance, enemies)) <= POINT_BLANK
