@@ -123,4 +123,6 @@ class Reports:
         position = self.torus.offset(self._record.centres[vessel.team], vessel.at)
         cooldowns = vessel.cooldowns(self._world.ticks) if vessel.ready_at else {}
         hp, energy, frozen = vessel.hp, vessel.shown_energy, vessel.frozen
-        return VesselEvents(vessel.number, seq, hp, energy, position, events, frozen, scanned, batch.last_ref, cooldowns)
+        return VesselEvents(
+            vessel.number, seq, hp, energy, position, events, frozen, scanned, batch.last_ref, cooldowns
+        )

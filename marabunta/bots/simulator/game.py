@@ -1,5 +1,6 @@
 """One game, from the start of its bots to its result, its replay, and what each side has to say for itself."""
 
+import gc
 import gzip
 import math
 import random
@@ -28,6 +29,8 @@ from marabunta.rules.fleet import checked_fleet
 from marabunta.store.notes import NoteTaker
 from marabunta.store.replays import Recorder
 
+RARE_COLLECTIONS = 30_000
+"""A game makes many small tuples and few cycles: at its usual pace, the collector takes a tenth of the time."""
 LEAST_BANK_SECONDS = 1
 """A server with no bank only stops waiting. Here an empty one loses the game, which no hiccup should."""
 
@@ -123,6 +126,9 @@ class Sitting(ExitStack):
             self.match.record_to(self._recorder)
         if terms.keep or terms.on_log:
             self.match.on_answer = self._note
+        if 0 < (usual := gc.get_threshold())[0] < RARE_COLLECTIONS:
+            gc.set_threshold(RARE_COLLECTIONS)
+            self.callback(gc.set_threshold, *usual)
         random.seed(f"bots/{record.seed}")  # For bots that use the module rather than their own `random`.
 
     def enter(self, player: Player, side: Side, fleet: Fleet | None = None) -> Seat:
