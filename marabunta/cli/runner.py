@@ -42,7 +42,7 @@ def runner(
     from marabunta.runner.errors import RunnerError
     from marabunta.runner.runner import Runner
     from marabunta.runner.system_view import SystemView
-    from marabunta.runner.workers import DaskWorkers, LocalWorkers, usual_jobs
+    from marabunta.runner.workers import DaskWorkers, LiveWorkers, LocalWorkers, usual_jobs
     from marabunta.store.folder import default_state_dir
 
     key = _key(key_file, state_dir, url)
@@ -54,7 +54,7 @@ def runner(
         with suppress(KeyboardInterrupt), ExitStack() as stack:
             workers = DaskWorkers(dask, jobs) if dask else LocalWorkers(jobs or usual_jobs(), nice)
             stack.callback(workers.close)
-            seats = stack.enter_context(closing(LocalWorkers(live, live=True)))
+            seats = stack.enter_context(closing(LiveWorkers(live, nice=0)))
             Runner(server, key, workers, seats, view, lambda line: print(printable(line), flush=True)).run()
     except RunnerError as error:
         fail(error)

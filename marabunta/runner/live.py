@@ -28,7 +28,7 @@ class _Seat:
 
     def pilot(self, reactor: Any, team: str, key: str) -> RemoteBot:
         program = ProgramBot(self._package.entrant, self._launch)
-        pilot = RemoteBot(reactor, program, team, key, self._job.mode.name, match=self._job.id, say=_say)
+        pilot = RemoteBot(reactor, program, team, key, self._job.mode.name, match=self._job.id, say=partial(_say, team))
         program.on_failure = partial(self._explain, program.on_failure)
         return pilot
 
@@ -78,5 +78,5 @@ def seat_job(job: Job, code: Code, view: SystemView, url: str, key: str) -> None
             raise RunnerError(f"a bot could not be seated: {fault}")
 
 
-def _say(line: str) -> None:
-    print(printable(line), flush=True)
+def _say(team: str, line: str) -> None:
+    print(printable(f"{team}: {line}"), flush=True)

@@ -33,16 +33,15 @@ def usual_jobs() -> int:
 
 
 class LocalWorkers:
-    def __init__(self, jobs: int, nice: int = 0, live: bool = False) -> None:
-        """A `live` worker plays one game only, since a reactor runs only once."""
-        self.jobs, self._nice, self._live = jobs, nice, live
-        self._pool = self._new_pool()
+    def __init__(self, jobs: int, nice: int) -> None:
+        self.jobs, self._nice = jobs, nice
+        self._pool = self._new_pool(jobs)
 
     def submit(self, work: Callable[..., Any], *args: object) -> "Future[Any]":
         try:
             return self._pool.submit(work, *args)
         except BrokenProcessPool:  # A worker was killed. Its pool's games have failed, and will be given out again.
-            self._pool = self._new_pool()
+            self._pool = self._new_pool(self.jobs)
             return self._pool.submit(work, *args)
 
     def check(self, view: SystemView) -> None:
@@ -53,9 +52,17 @@ class LocalWorkers:
             worker.kill()
         self._pool.shutdown(cancel_futures=True)
 
-    def _new_pool(self) -> Executor:
-        context, games_each = multiprocessing.get_context("spawn"), 1 if self._live else None
-        return ProcessPoolExecutor(self.jobs, context, _settle, (self.jobs, self._nice), max_tasks_per_child=games_each)
+    def _new_pool(self, size: int) -> Executor:
+        return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _settle, (self.jobs, self._nice))
+
+
+class LiveWorkers(LocalWorkers):
+    """A new process for each game, since a reactor runs only once."""
+
+    def submit(self, work: Callable[..., Any], *args: object) -> "Future[Any]":
+        future = (pool := self._new_pool(1)).submit(work, *args)
+        pool.shutdown(wait=False)
+        return future
 
 
 class DaskWorkers:
