@@ -1,10 +1,13 @@
 """The seams are real: each side works with a stand-in for the other."""
 
+import re
+from pathlib import Path
 from random import Random
 
 from zope.interface import implementer
 from zope.interface.verify import verifyObject
 
+import marabunta
 from marabunta.interfaces import NOBODY, INotificationSink
 from marabunta.match.engine import Match, Unsaved
 from marabunta.match.modes import build_modes
@@ -98,3 +101,13 @@ def test_the_rules_play_on_another_world():
         battle.command(ada, command)
         finish(battle.tick())
     assert (list(battle.teams_left), battle.beaten) == (["ada"], [bob])
+
+
+def test_nothing_outside_the_match_reaches_a_matchs_parts():
+    """import-linter keeps them from being imported. This keeps them from being reached through a `Match`."""
+    match, package = Playfield("duel").match, Path(marabunta.__file__).parent
+    parts = [name for name, part in vars(match).items() if type(part).__module__.startswith("marabunta.match.")]
+    private = "|".join(name for name in parts if name.startswith("_"))
+    assert sorted(name for name in parts if not name.startswith("_")) == ["clock", "record"]
+    outside = [path for path in package.rglob("*.py") if path.parent.name != "match"]
+    assert [path.name for path in outside if re.search(rf"(?<!self)\.({private})\b", path.read_text())] == []

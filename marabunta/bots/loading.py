@@ -15,8 +15,8 @@ import msgspec
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.house import HOUSE_BOTS
+from marabunta.bots.manifest import MANIFEST, FleetWish, Manifest, parse_manifest
 from marabunta.bots.own_modules import OwnModules
-from marabunta.bots.programs.manifest import MANIFEST, FleetWish, Manifest, parse_manifest
 from marabunta.bots.watchdog import quits_debugger
 from marabunta.protocol.codec import describe
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal

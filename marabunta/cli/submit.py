@@ -65,7 +65,7 @@ class _Server:
 def _upload(bot: Path, stated: dict[str, int]) -> tuple[str, bytes]:
     import msgspec
 
-    from marabunta.bots.programs.manifest import MANIFEST
+    from marabunta.bots.manifest import MANIFEST
     from marabunta.protocol.ladder import SubmissionLimits
     from marabunta.store.submissions import megabytes
 

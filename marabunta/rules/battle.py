@@ -11,7 +11,7 @@ from marabunta.protocol.signals import Declined, Refreshed
 from marabunta.protocol.values import Cell, Refusal
 from marabunta.rules import movement, senses, weapons
 from marabunta.rules.battlefield import Battlefield
-from marabunta.rules.commands import Row, command_table, reason_for
+from marabunta.rules.commands import CommandRule, command_table, reason_for
 from marabunta.rules.interfaces import Fuses, IRules, Queued, SupplyKind, Work
 from marabunta.rules.numbers import EPSILON, Rules
 from marabunta.world.interfaces import IWorld
@@ -173,7 +173,7 @@ class Battle(Battlefield):
     def surrender(self, vessel: Vessel) -> None:
         self.destroy(vessel, "surrender")
 
-    def _fault(self, vessel: Vessel, command: Command, row: Row, cost: float) -> feed.Fault | None:
+    def _fault(self, vessel: Vessel, command: Command, row: CommandRule, cost: float) -> feed.Fault | None:
         if vessel.frozen:
             return "frozen"
         if row.cooldown and self.world.state.ticks < vessel.ready_at.get(row.name, 0):
@@ -186,7 +186,7 @@ class Battle(Battlefield):
             return "too_many_mines"
         return None
 
-    def _pay(self, vessel: Vessel, command: Command, row: Row, careful: bool) -> feed.Fault | None:
+    def _pay(self, vessel: Vessel, command: Command, row: CommandRule, careful: bool) -> feed.Fault | None:
         """Check a command and pay for it. Gives the fault that earned a penalty, if one did."""
         cost = row.cost_of(command, vessel.stats)
         fault = self._fault(vessel, command, row, cost)

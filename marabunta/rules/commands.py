@@ -29,7 +29,7 @@ REASONS: dict[Fault, str] = {
 
 
 @dataclass(slots=True)
-class Row:
+class CommandRule:
     kind: type[Command]
     effect: Callable[[Battlefield, Vessel, Any], Landing | None]
     """What it returns is the harm that it does, which by ticks waits until every shot has been traced."""
@@ -56,7 +56,7 @@ class Row:
 
 
 @lru_cache(maxsize=64)
-def command_table(rules: Rules) -> dict[type, Row]:
+def command_table(rules: Rules) -> dict[type, CommandRule]:
     def move_price(move: Any, stats: Stats) -> float:
         share = math.hypot(*move.direction) / rules.move_range[stats[SPEED]]
         return rules.move_cost * share if share < 1 else rules.move_cost
@@ -64,12 +64,12 @@ def command_table(rules: Rules) -> dict[type, Row]:
     def broadcast_price(broadcast: Broadcast, stats: Stats) -> float:
         return rules.anonymous_broadcast_cost if broadcast.anonymous else rules.broadcast_cost
 
-    def weapon(kind: type[Command], effect: Any, cost: float, cooldown: float, path: Any, ranges: Any) -> Row:
-        return Row(kind, effect, cost, rules.ticks(cooldown), path, ranges, attack=True)
+    def weapon(kind: type[Command], effect: Any, cost: float, cooldown: float, path: Any, ranges: Any) -> CommandRule:
+        return CommandRule(kind, effect, cost, rules.ticks(cooldown), path, ranges, attack=True)
 
     r = rules
     rows = [
-        Row(
+        CommandRule(
             commands.Move,
             movement.order_move,
             r.move_cost,
@@ -89,10 +89,10 @@ def command_table(rules: Rules) -> dict[type, Row]:
         ),
         weapon(commands.FireLaser, weapons.fire_laser, r.laser_cost, r.laser_cooldown_seconds, "beam", r.laser_range),
         weapon(commands.FireIem, weapons.fire_iem, r.iem_cost, r.iem_cooldown_seconds, "piercing", r.iem_range),
-        Row(commands.DropMine, weapons.drop_mine, r.mine_cost, r.ticks(r.mine_cooldown_seconds)),
-        Row(commands.ScanRadar, senses.scan, r.scan_cost, ranges=r.radar_range, stat=RADAR),
-        Row(commands.Broadcast, senses.broadcast, r.broadcast_cost, price=broadcast_price),
-        Row(commands.Autodestruction, weapons.self_destruct, cost=0, attack=True),
+        CommandRule(commands.DropMine, weapons.drop_mine, r.mine_cost, r.ticks(r.mine_cooldown_seconds)),
+        CommandRule(commands.ScanRadar, senses.scan, r.scan_cost, ranges=r.radar_range, stat=RADAR),
+        CommandRule(commands.Broadcast, senses.broadcast, r.broadcast_cost, price=broadcast_price),
+        CommandRule(commands.Autodestruction, weapons.self_destruct, cost=0, attack=True),
     ]
     return {row.kind: row for row in rows}
 

@@ -7,14 +7,14 @@ from marabunta.rules.interfaces import SupplyKind
 from marabunta.rules.numbers import Rules
 
 
-class Supplied(Protocol):
+class Stocked(Protocol):
     number: int
     hp: int
     max_hp: int
     energy: float
 
 
-def spread(vessels: Sequence[Supplied], supplies: int, rules: Rules) -> list[tuple[int, SupplyKind, int]]:
+def spread(vessels: Sequence[Stocked], supplies: int, rules: Rules) -> list[tuple[int, SupplyKind, int]]:
     """Energy for the emptiest vessel, one supply at a time, then hull for the most damaged once all are full.
 
     Gives (vessel number, kind, amount) for each placement.

@@ -6,8 +6,8 @@ from itertools import count
 import pytest
 
 from marabunta.bots.loading import entrant
+from marabunta.bots.manifest import parse_manifest
 from marabunta.bots.programs import pipes, process
-from marabunta.bots.programs.manifest import parse_manifest
 from marabunta.bots.programs.process import BotFailed, build, launch_here
 from marabunta.bots.simulator import simulate
 from marabunta.bots.simulator.game import Player, play

@@ -16,7 +16,7 @@ from pytest_twisted import ensureDeferred
 from marabunta import bots
 from marabunta.bots.house import HOUSE_BOTS
 from marabunta.bots.loading import Entrant, bot_class, entrant
-from marabunta.bots.programs.manifest import parse_manifest
+from marabunta.bots.manifest import parse_manifest
 from marabunta.bots.simulator import simulate
 from marabunta.match.modes import build_modes
 from marabunta.protocol.codec import decode

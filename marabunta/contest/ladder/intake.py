@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path, PurePosixPath
 
 from marabunta.bots.loading import Entrant, entrant
-from marabunta.bots.programs.manifest import MANIFEST, parse_manifest
+from marabunta.bots.manifest import MANIFEST, parse_manifest
 from marabunta.protocol.ladder import SubmissionLimits
 from marabunta.protocol.values import Refusal
 from marabunta.store.submissions import Files, tidy, unzip, write_files, zipped
