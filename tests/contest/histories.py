@@ -211,10 +211,12 @@ class History:
         summaries = list(map(hall.tournaments.with_round, hall.stored()))
         for cup in CUPS:
             view, entries = hall.tournaments.view(cup), self.entries[cup]
-            entries.attended = set(hall.tournaments._find(cup).tournament.attended)
+            tournament = hall.tournaments._find(cup).tournament
+            entries.attended = set(tournament.attended)
             assert entries.attended <= self.ever_here
-            if view.state != "finished":
-                entries.kept_place = set()
+            if view.state != "finished" or any(one.label == cup and one.corrected for one in summaries):
+                # A ruling may have reopened it, and walkovers ended it again, within one step.
+                entries.kept_place &= set(tournament.left_after_the_end)
             columns = "team", "wins", "draws", "losses", "points", "opponents", "mutual", "games", "damage"
             table = [tuple(getattr(row, column) for column in columns) for row in view.standings]
             assert table == reckon_table(view, summaries, self.results, entries), view
