@@ -14,10 +14,6 @@ MODES = f"""{QUICK}
 [modes.brief]
 like = "duel"
 round_seconds = 0.3
-
-[modes.swift]
-like = "duel"
-round_seconds = 1.5
 """
 
 

@@ -71,7 +71,7 @@ def test_keys_are_made_printed_and_revoked(visit, own_daemon):
     team.sees("That key is not the right one")
     boss.link("Live").click()
     expect(row(boss, "Invalid key")).to_contain_text(ODD_NAME)
-    log_in(team, keys[ODD_NAME], "patient", ODD_NAME.upper())
+    log_in(team, keys[ODD_NAME], "patient", "Somebody else")
     boss.sees("no team of that name has a key")
     team.field("Team").fill(ODD_NAME)
     team.button("Play now").click()

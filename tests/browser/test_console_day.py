@@ -43,11 +43,15 @@ def test_signing_out_takes_back_the_spectator_key_and_a_stale_key_is_tried_once(
 
     stale = console()
     stale.expected_errors.append("401")
+    stale.page.clock.install()
+    stale.page.reload()
     stale.sees("Ash")
     day.order("keys/rotate", names=["admin"])
+    stale.page.clock.fast_forward(2000)
     stale.sees("That key was refused")
     stale.addresses.clear()
-    stale.page.wait_for_timeout(1700)
+    stale.page.clock.fast_forward(5000)
+    stale.page.wait_for_timeout(100)
     assert stale.addresses == []
     stale.page.reload()
     expect(stale.field("Admin key")).to_be_visible()

@@ -105,7 +105,7 @@ def test_the_organiser_opens_the_ladder_sets_its_freeze_and_exports_it(visit, ow
     boss.sees("No working bot yet: Ann.")
     boss.button("The runners’ key").click()
     expect(boss.page.get_by_role("dialog").locator("pre")).to_be_visible()
-    boss.sees(own_daemon.keys["runner"])
+    boss.sees(own_daemon.api("POST", "/api/admin/keys/runner")["runner"])
     boss.confirm("Close")
     boss.button("Freeze…").click()
     boss.field("When (leave empty for now)").fill("2099-01-02T18:00")

@@ -11,7 +11,7 @@ HOUSE = ["house:ace", "house:hunter", "house:sapper", "house:drifter"]
 FULL_HD = {"width": 1920, "height": 1080}
 # It keeps each screen that differs from the one before, with how its names and figures are set.
 WITNESS = """
-localStorage.setItem("marabunta.pageSeconds", "0.5");
+localStorage.setItem("marabunta.pageSeconds", "0.3");
 localStorage.setItem("marabunta.exhibitions", localStorage.getItem("marabunta.exhibitions") ?? "false");
 window.screens = [];
 const look = () => {
@@ -70,6 +70,7 @@ def project(visit, own_daemon):  # noqa: F811
 
 def test_the_hall_follows_a_swiss_and_then_a_knockout_to_the_true_champion(project, day):  # noqa: F811
     hall = project()
+    hall.shows(kind="welcome")
     day.start("Heats", "swiss", teams := ["Ash", "Bay", "Cob", "Dew"], hold="every")
     hall.shows(kind="pairings", title="Round 1 of 2: pairings")
     hall.visitor.sees("awaited")
@@ -104,14 +105,17 @@ def test_the_hall_follows_a_swiss_and_then_a_knockout_to_the_true_champion(proje
 
     # The best seed goes out at once, so the champion is not the leader of any other table.
     first, second, third, fourth = table
-    day.start("Cup", "knockout", [], after="Heats", thirdPlace=True, breakSeconds=3)
+    day.start("Cup", "knockout", [], after="Heats", thirdPlace=True, hold="next")
     for team in teams:
         day.ask(team, "match.quick", mode="long")
     hall.shows(kind="live", title="Semi-final")
     day.lose(first, first, fourth)
     day.lose(third, second, third)
     hall.shows(kind="tree", subject="Cup")
-    hall.visitor.sees("Play starts in 0:0")
+    day.order("tournaments/break", name="Cup", seconds=600)
+    day.order("tournaments/hold", name="Cup", hold="off")
+    hall.visitor.sees("Play starts in 9:")
+    day.order("tournaments/go", name="Cup")
     assert set(hall.shows(kind="live", title="Final")["others"]) == {first, third}
     day.lose(first)
     hall.page.wait_for_timeout(300)
@@ -144,7 +148,7 @@ def test_official_games_come_before_practice_and_idle_fleets_lose_the_screen(pro
     day.start("Cup", "knockout", ["Ash", "Bay"])
     hall.shows(kind="pairings", subject="Cup")
     hall.forget()
-    hall.page.wait_for_timeout(1000)
+    hall.page.wait_for_timeout(700)
     assert hall.screens(kind="live") == []
     day.arrive("Ash", "Bay")
     hall.shows(kind="live", title="Final", names=["Ash", "Bay"])
@@ -162,11 +166,11 @@ def test_two_tournaments_take_turns_until_the_organiser_pins_a_game(project, vis
     boss = visit(f"/admin#key={day.daemon.keys['admin']}")
     boss.button(f"Pin: {game}").click()
     boss.sees("The projector is pinned")
-    day.lose("Dew")
-    hall.page.wait_for_timeout(1500)
     hall.forget()
-    hall.page.wait_for_timeout(1000)
-    assert {screen["subject"] for screen in hall.screens()} == {"North"}
+    day.lose("Dew")
+    hall.shows(kind="live", subject="North", others=[])
+    hall.page.wait_for_timeout(1500)  # Long enough for an idle game to give way to a podium.
+    assert hall.screens(kind="honours") == []
     boss.button("Unpin").click()
     assert hall.shows(kind="honours", subject="South")["names"][0] == "Cob"
 

@@ -48,13 +48,14 @@ const about = ({ name }) => ({ subject: name, tournament: name });
 /** @param {Api.Tournament} tournament @param {Round} round @param {Facts} facts @returns {Board} */
 export function roundBoard(tournament, { stage, pairings }, facts) {
   const kind = pairings.every(({ decided }) => decided) ? "results" : "pairings";
+  const round = roundOf(tournament, stage);
   // Byes come last: a large knockout opens with more of them than games.
   const shown = pairings.filter(({ teams }) => teams.length).sort((a, b) => b.teams.length - a.teams.length);
   const cards = shown.map((pairing) => pairingCard(pairing, tournament.bestOf, facts));
   return {
     kind,
     ...about(tournament),
-    title: t(`board.round.${kind}`, { round: roundOf(tournament, stage) }),
+    title: stage.name === "final" && kind === "pairings" ? round : t(`board.round.${kind}`, { round }),
     ...cardList(cards),
   };
 }

@@ -2,6 +2,7 @@
 import { get, Keyholder, refusedAs } from "../lib/http.js";
 import { poll } from "../lib/shell.js";
 import { SPECTATOR_KEY } from "../watch/spectator.js";
+import { pageMs } from "./tools.js";
 
 const REFRESH_MS = 1000;
 /** How many of the teams that play outside any tournament or ladder are listed. */
@@ -44,7 +45,7 @@ export class Facts {
       if (event.type === "closed") this.lobby = { ...this.lobby, rooms: [] };
     }, signal);
     await link.request("lobby.watch");
-    await poll(REFRESH_MS, signal, () => this.#load());
+    await poll(Math.min(REFRESH_MS, pageMs() / 2), signal, () => this.#load());
   }
 
   /** In seconds since 1970, by the server's clock, since the projector's may be wrong. */

@@ -164,7 +164,7 @@ export class Presenter {
 
   /** A moment's wait. False once the view has ended. */
   async #beat() {
-    await new Promise((resolve) => setTimeout(resolve, BEAT_MS));
+    await new Promise((resolve) => setTimeout(resolve, Math.min(BEAT_MS, pageMs() / 5)));
     return !this.#signal.aborted;
   }
 }

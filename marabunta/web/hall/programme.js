@@ -92,7 +92,12 @@ export class Programme {
     const { rooms } = facts.lobby;
     const running = this.blind ? [] : rooms.filter(({ state }) => state.startsWith("ROUND"));
     const playing = running.filter(({ paused }) => !paused);
-    const official = playing.filter(({ kind }) => kind === "official").sort((a, b) => this.#compare(a, b));
+    // The lobby tells of a game a moment before its tournament does, and it must not come on unnamed.
+    const known = (/** @type {Wire.Room} */ { id, label }) =>
+      !label || facts.places.has(id) || facts.live.games.some(({ match }) => match === id);
+    const official = playing
+      .filter((room) => room.kind === "official" && known(room))
+      .sort((a, b) => this.#compare(a, b));
     const finals = official.filter(({ id }) => facts.places.get(id)?.stage.name === "final");
     const practice = playing.filter(({ kind }) => kind !== "official" && kind !== "exhibition");
     const reserved = rooms.filter(

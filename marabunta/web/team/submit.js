@@ -9,9 +9,7 @@ const LEFT_OUT = /\/(\.[^/]+|__pycache__|venv)(\/|$)/;
 
 /** @param {number} bytes */
 export const sizeText = (bytes) =>
-  bytes < 2 ** 20
-    ? t("size.kilobytes", { size: Math.ceil(bytes / 1024) })
-    : t("size.megabytes", { size: bytes / 2 ** 20 });
+  bytes < 1e6 ? t("size.kilobytes", { size: Math.ceil(bytes / 1000) }) : t("size.megabytes", { size: bytes / 1e6 });
 
 /** @param {File} file @returns {Promise<string>} */
 const base64 = (file) =>

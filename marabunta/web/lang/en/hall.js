@@ -154,8 +154,8 @@ export default {
   "team.key": "Team key",
   "team.hint": "Submit your bot to the ladder, and follow its games. Your name and key are on your team’s card.",
   "team.refused": "That name and key were refused.",
-  "size.kilobytes": "{size} KiB",
-  "size.megabytes": "{size} MiB",
+  "size.kilobytes": "{size} kB",
+  "size.megabytes": "{size} MB",
   "submit.title": "Submit a version",
   "submit.file": "A file or a zip",
   "submit.folder": "A folder",
@@ -426,4 +426,5 @@ export default {
   "refusal.too_many_challenges": "That is too many challenges for now. {detail}.",
   "refusal.too_many_versions": "That is too many versions. {detail}.",
   "refusal.trial_pending": "A version is still waiting for its trial game. {detail}.",
+  "refusal.ladder_frozen": "The ladder is frozen, so versions can’t change.",
 };

@@ -157,8 +157,8 @@ export default {
   "team.hint":
     "Déposez votre bot sur l’échelle, et suivez ses parties. Le nom et la clé sont sur la carte de votre équipe.",
   "team.refused": "Ce nom et cette clé ont été refusés.",
-  "size.kilobytes": "{size} Kio",
-  "size.megabytes": "{size} Mio",
+  "size.kilobytes": "{size} ko",
+  "size.megabytes": "{size} Mo",
   "submit.title": "Déposer une version",
   "submit.file": "Un fichier ou un zip",
   "submit.folder": "Un dossier",
@@ -441,4 +441,5 @@ export default {
   "refusal.too_many_challenges": "Cela fait trop de défis pour l’instant. {detail}.",
   "refusal.too_many_versions": "Cela fait trop de versions. {detail}.",
   "refusal.trial_pending": "Une version attend encore sa partie d’essai. {detail}.",
+  "refusal.ladder_frozen": "L’échelle est figée : les versions ne peuvent plus changer.",
 };
