@@ -12,7 +12,7 @@ from twisted.web import http, server
 from twisted.web.resource import IResource
 
 from marabunta.http.routes import status_of
-from marabunta.http.turns import Turns
+from marabunta.http.turns import RequestQueues
 from marabunta.http.uploads import Uploads
 from marabunta.lobby.limits import Quota
 from marabunta.protocol.api import Problem
@@ -79,7 +79,7 @@ class Channel(http.HTTPChannel):
             self.setTimeout(LINGER_SECONDS)
 
 
-class Request(server.Request):
+class SiteRequest(server.Request):
     channel: Channel
     _received = 0
 
@@ -140,14 +140,14 @@ class Site(server.Site):
     def __init__(self, pages: IResource, sockets: SocketFactory) -> None:
         limits = sockets.limits
         super().__init__(
-            pages, Request, timeout=limits.handshake_seconds, reactor=sockets.reactor, parsePOSTFormSubmission=False
+            pages, SiteRequest, timeout=limits.handshake_seconds, reactor=sockets.reactor, parsePOSTFormSubmission=False
         )
         self.sockets = sockets
         self.channels: dict[Channel, None] = {}
         """Oldest first."""
         self.body_limit: Callable[[bytes, bytes | None], int | None] = lambda uri, authorization: None
         """For a large body: its own limit in place of `request_bytes`, if it has one. It may raise `Refusal`."""
-        self.turns = Turns(sockets.reactor)
+        self.turns = RequestQueues(sockets.reactor)
         self.uploads = {False: Uploads(), True: Uploads()}
         """By whether `body_limit` allowed them, so that strangers can't take the places of those who have a key."""
         self._quota = Quota("handshakes", limits.handshakes, limits.handshakes_per_address)
@@ -169,7 +169,7 @@ class Site(server.Site):
     def buildProtocol(self, addr: Any) -> Channel:  # type: ignore[override]
         channel = Channel()
         channel.factory = channel.site = self
-        channel.requestFactory, channel.timeOut, channel.callLater = Request, self.timeOut, self.reactor.callLater  # type: ignore
+        channel.requestFactory, channel.timeOut, channel.callLater = SiteRequest, self.timeOut, self.reactor.callLater  # type: ignore
         return channel
 
     def getResourceFor(self, request: Any) -> Any:

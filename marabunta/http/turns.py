@@ -12,7 +12,7 @@ BURST_SECONDS = 2
 """Of work that may be done at full speed first: a hall that opens the page at once."""
 
 
-class Turns:
+class RequestQueues:
     """One request for each turn of the reactor, from each queue in turn. None is refused: the last one waits."""
 
     def __init__(self, reactor: IReactorTime) -> None:

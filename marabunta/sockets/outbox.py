@@ -12,7 +12,7 @@ from marabunta.protocol.signals import Goodbye, Scanned, Signal
 from marabunta.sockets.frames import frame, pong_frame, scan_frames
 
 
-class Line(Protocol):
+class Transmitter(Protocol):
     def transmit(self, data: bytes, goodbye: Goodbye | None) -> None: ...
 
 
@@ -49,7 +49,7 @@ class Post:
 
 @implementer(INotificationSink)
 class Outbox:
-    def __init__(self, post: Post, line: Line, address: str) -> None:
+    def __init__(self, post: Post, line: Transmitter, address: str) -> None:
         self._post, self.line, self.address = post, line, address
         self.frames: list[bytes] = []
         self.send: Callable[[bytes], int] | None = None

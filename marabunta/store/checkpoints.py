@@ -8,7 +8,7 @@ import msgspec
 from marabunta.match.record import MatchRecord
 from marabunta.store.files import StoreError, check_version, replace_file
 from marabunta.store.folder import StateFolder
-from marabunta.store.replay_file import Mark
+from marabunta.store.replay_file import ReplayMark
 from marabunta.store.reserve import Reserve
 
 VERSION = 2
@@ -21,7 +21,7 @@ class Versioned(msgspec.Struct):
 
 class Checkpoint(Versioned):
     match: MatchRecord
-    replay: Mark | None = None
+    replay: ReplayMark | None = None
     """How much of the replay belongs to this point of the match."""
     replay_lines: int = 0
     """The same in version 1, and until such a replay has been copied."""
@@ -49,7 +49,7 @@ class Checkpoints:
     def on_disk(self, suffix: str = ".json") -> set[str]:
         return {path.stem for path in self._folder.checkpoints.glob(f"*{suffix}")}
 
-    def write(self, match: str, record: bytes, replay: Mark | int | None, urgent: bool) -> None:
+    def write(self, match: str, record: bytes, replay: ReplayMark | int | None, urgent: bool) -> None:
         """Raises `Spared` if it is safe in the reserve, and else whatever the disk does."""
         kept = {"replay_lines": replay} if isinstance(replay, int) else {"replay": replay}
         content = msgspec.json.encode({"version": VERSION, **kept, "match": msgspec.Raw(record)})

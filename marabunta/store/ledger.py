@@ -11,7 +11,7 @@ from marabunta.store.checkpoints import Checkpoints
 from marabunta.store.disk import explained
 from marabunta.store.folder import StateFolder
 from marabunta.store.notes import NoteFiles, NoteTaker
-from marabunta.store.replay_file import Mark, ReplayFile
+from marabunta.store.replay_file import ReplayFile, ReplayMark
 from marabunta.store.replays import Recorder
 
 MOST_UNWRITTEN_BYTES = 2**23
@@ -42,11 +42,11 @@ class Faults(NamedTuple):
 
 class Ledger:
     def __init__(
-        self, record: MatchRecord, folder: StateFolder, checkpoints: Checkpoints, kept: Mark | int | None = None
+        self, record: MatchRecord, folder: StateFolder, checkpoints: Checkpoints, kept: ReplayMark | int | None = None
     ) -> None:
         self.record, self._folder, self._checkpoints = record, folder, checkpoints
         self.recorder = Recorder(record, begun=bool(kept))
-        self.recorder.room -= kept.text_size if isinstance(kept, Mark) else 0
+        self.recorder.room -= kept.text_size if isinstance(kept, ReplayMark) else 0
         self.replay = ReplayFile(folder.replay(record.id, record.kind), kept, self.recorder.header if kept else b"")
         self.note_taker, self._notes = NoteTaker(record), NoteFiles(self.replay.path)
         self.timer: IDelayedCall | None = None

@@ -1,6 +1,6 @@
 """A replay on disk: one gzip member, since browsers refuse a second, that can be taken up again without reading it.
 
-Each append ends on a flush point. A new compressor can go on from any of them, so a `Mark` is all that a resumed
+Each append ends on a flush point. A new compressor can go on from any of them, so a `ReplayMark` is all that a resumed
 match needs. zlib can't be told the checksum so far, which is why the header and the trailer are written here.
 """
 
@@ -27,7 +27,7 @@ PIECES_A_TURN = 4
 log = Logger()
 
 
-class Mark(Struct, frozen=True):
+class ReplayMark(Struct, frozen=True):
     """How far a replay has come."""
 
     size: int = 0
@@ -39,7 +39,7 @@ class Mark(Struct, frozen=True):
 class ReplayFile:
     """A file that a crash cut short opens up to the cut. What the disk refuses goes out with the next append."""
 
-    def __init__(self, path: Path, kept: Mark | int | None = None, header: bytes = b"") -> None:
+    def __init__(self, path: Path, kept: ReplayMark | int | None = None, header: bytes = b"") -> None:
         """A resumed match cuts its replay back to `kept`: a mark or, from a version 1 checkpoint, a count of lines.
 
         If nothing is left of the file, `header` begins a new one.
@@ -53,7 +53,7 @@ class ReplayFile:
         self._new_text: list[bytes] = []
         self._target = path
         self._compressor: Any = None
-        self._written = self._packed = Mark()
+        self._written = self._packed = ReplayMark()
         self._lost = False
 
     @property
@@ -88,7 +88,7 @@ class ReplayFile:
 
     def _resume(self) -> None:
         kept = self.kept
-        if isinstance(kept, Mark) and self._reaches(kept):
+        if isinstance(kept, ReplayMark) and self._reaches(kept):
             os.truncate(self.path, kept.size)
             self._written = self._packed = kept
         else:  # The text is read and packed again, a little at a time.
@@ -96,7 +96,7 @@ class ReplayFile:
             self._target = draft_of(self.path)
         self._resuming = False
 
-    def _reaches(self, mark: Mark) -> bool:
+    def _reaches(self, mark: ReplayMark) -> bool:
         with suppress(FileNotFoundError), self.path.open("rb") as file:
             file.seek(mark.size - len(FLUSH_POINT))
             ending = struct.pack("<I", mark.text_size % 2**32) if mark.ended else FLUSH_POINT
@@ -123,7 +123,7 @@ class ReplayFile:
         if last:
             data += struct.pack("<II", crc, text_size % 2**32)
         self.unwritten += data
-        self._packed = Mark(before.size + len(data), text_size, crc, last)
+        self._packed = ReplayMark(before.size + len(data), text_size, crc, last)
 
     def _write(self) -> None:
         if not self.unwritten:

@@ -21,7 +21,7 @@ from marabunta.store.files import StoreError
 from marabunta.store.folder import StateFolder
 from marabunta.store.ledger import Capture, Faults, Ledger
 from marabunta.store.pruning import Pruner
-from marabunta.store.replay_file import Mark
+from marabunta.store.replay_file import ReplayMark
 from marabunta.store.results import Results
 
 PLAY_SECONDS = 4
@@ -46,7 +46,7 @@ class MatchSaver:
         self._ledgers: dict[str, Ledger] = {}
         self._matches: dict[str, Match] = {}
         """Those of the ledgers that are not plain records."""
-        self._resumable: dict[str, Mark | int | None] = {}
+        self._resumable: dict[str, ReplayMark | int | None] = {}
         self._set_aside: set[str] = set()
         self._under_way: set[Deferred[None]] = set()
         self._retries: set[Deferred[None]] = set()

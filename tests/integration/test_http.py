@@ -98,7 +98,7 @@ async def test_an_addresss_large_bodies_wait_for_each_other_and_for_nobody_elses
 
 def test_an_address_with_many_requests_keeps_no_other_waiting():
     clock, served = Clock(), []
-    queue = turns.Turns(clock)
+    queue = turns.RequestQueues(clock)
     for address in ["crowd"] * 50 + ["other"]:
         queue.add(address, partial(served.append, address))
     queue.add("gone", gone := partial(served.append, "gone"))
@@ -109,7 +109,7 @@ def test_an_address_with_many_requests_keeps_no_other_waiting():
 
 def test_requests_that_never_stop_get_their_share_of_the_time():
     clock, served = Clock(), []
-    queue = turns.Turns(clock)
+    queue = turns.RequestQueues(clock)
 
     def costly():
         served.append(clock.seconds())
