@@ -14,7 +14,7 @@ from marabunta.protocol.snapshots import OwnVessel
 from marabunta.protocol.values import Cell
 from marabunta.rules.commands import command_table, prepare
 from marabunta.rules.numbers import EPSILON, HULL, RADAR, SPEED, Rules
-from marabunta.world.torus import steps_in, way_after
+from marabunta.world.torus import is_on_line, steps_in, way_after
 
 MARGIN_TICKS = 3
 """Energy is reckoned between reports, and the server's ticks fall at other moments: this much of it is held back."""
@@ -46,6 +46,9 @@ class Vessel:
         """By turns, a vessel attacks once a turn."""
         self.destination: Cell | None = None
         """Where the move that it has ordered leads."""
+        self._way: Cell = ()
+        self._torpedoes: dict[tuple[Cell, Sequence[float]], tuple[float, float]] = {}
+        """By where from and which way: when each was fired, and its speed in cells a second."""
         self.scanned_at = -math.inf
         self._ready_at = dict.fromkeys((row.short_name for row in self._table.values()), -math.inf)
         self._margin = 0 if in_lockstep else MARGIN_TICKS * rules.energy_per_tick
@@ -87,13 +90,18 @@ class Vessel:
             return not self._crosses_friend(self._torus.line(self.position, way, 1, steps_in(self.ranges["iem"], way)))
         if not (between := self._torus.path(self.position, way)[1:-1]):
             return True
+        if weapon == "torpedo" and self.destination in between:
+            return False
         clear = chart.asteroids.isdisjoint(between) and chart.mines.isdisjoint(between)
         return (
             clear and not self._crosses_friend(between) and (weapon != "laser" or chart.resources.isdisjoint(between))
         )
 
     def path_is_clear(self, way: Cell) -> bool:
-        """Whether a move is within reach, and runs through scanned cells with no asteroid, mine or vessel."""
+        """Whether a move is within reach, and runs through scanned cells with no asteroid, mine or vessel.
+
+        Nor may it end where the fleet's ordered moves or its torpedoes have yet to pass.
+        """
         chart = self._chart
         if not self._rules.can_reach(way, self.stats):
             return False
@@ -106,7 +114,9 @@ class Vessel:
         for contact in chart.contacts:
             if contact.position in cells:
                 return False
-        return not (self._crosses_fleet(cells) or (chart.mines and self._springs_a_mine(line)))
+        if self._crosses_fleet(cells) or (chart.mines and self._springs_a_mine(line)):
+            return False
+        return not (line and self._is_in_the_fleets_way(line[-1]))
 
     def move_toward(self, target: Target, stop_at: float = 0) -> bool:
         """Move as far as is safe toward the target, stopping `stop_at` cells short, and round what is in the way."""
@@ -174,7 +184,9 @@ class Vessel:
         if row.cooldown:
             self._ready_at[row.short_name] = self._chart.now + row.cooldown * self._rules.tick_ms / 1000
         if way:
-            self.destination = self._torus.shift(self.position, way)
+            self.destination, self._way = self._torus.shift(self.position, way), way
+        elif row.path == "projectile" and not self.has_attacked:  # By turns it has landed already.
+            self._note_torpedo(command.direction)  # type: ignore[union-attr,arg-type]
         return True
 
     def _note_cooldowns(self, ticks: dict[str, int]) -> None:
@@ -189,6 +201,28 @@ class Vessel:
         reach = radius + self.move_range
         near = [mine for mine in chart.mines - chart.own_mines if distance(self.position, mine) <= reach]
         return any(distance(cell, mine) <= radius for mine in near for cell in cells)
+
+    def _note_torpedo(self, direction: Sequence[float]) -> None:
+        rule = self._rules.torpedo_speed
+        speed = min(math.hypot(*direction), self._rules.as_fired_max_speed) if isinstance(rule, str) else rule
+        self._torpedoes[self.position, direction] = self._chart.now, speed * 1000 / self._rules.tick_ms
+
+    def _is_in_the_fleets_way(self, cell: Cell) -> bool:
+        """The moves of a tick come in an order that is drawn, so another vessel's may come after this one's."""
+        offset = self._torus.offset
+        for other in self._fleet:
+            if other.destination and other is not self and cell in self._torus.path(other.position, other._way):
+                return True
+            for shot, (fired_at, speed) in list(other._torpedoes.items()) if other._torpedoes else ():
+                flown, reach = (
+                    (self._chart.now - fired_at - self._rules.tick_ms / 1000) * speed,
+                    other.ranges["torpedo"],
+                )
+                if flown > reach:
+                    del other._torpedoes[shot]
+                elif is_on_line(way := offset(shot[0], cell), shot[1]) and flown < math.hypot(*way) <= reach:
+                    return True
+        return False
 
     def _crosses_fleet(self, cells: Container[Cell]) -> bool:
         for other in self._fleet:

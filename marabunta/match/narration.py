@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import msgspec
 
@@ -22,6 +22,7 @@ FAULTS = {
     "too_early": "before the end of its cooldown",
     "too_many_mines": "too many mines in place",
 }
+NEAR_CELLS = 8
 WEAPONS = {"torpedo": "torpedo", "laser": "laser", "iem": "IEM"}
 
 
@@ -94,6 +95,17 @@ def chronicle(messages: Iterable[notices.FeedMessage], team: str | None = None) 
         yield from (f"{player} {line}" for line in account.lines())
 
 
+class _Approach(NamedTuple):
+    """How near a shot came to an enemy."""
+
+    gap: float = math.inf
+    enemy: int = 0
+    ahead: bool = False
+    """The enemy lay on its line, beyond its end."""
+    moved: bool = False
+    """Since the shot was fired."""
+
+
 class _Account:
     def __init__(self) -> None:
         self.spent: dict[str, float] = defaultdict(float)
@@ -130,10 +142,14 @@ class _Round:
             raise InvalidMessage(f"its rules are not this release's ({error})") from None
         self._at = {index: vessel.at for index, vessel in enumerate(world.vessels) if vessel.hp}
         self._last_command: dict[int, feed.Commanded] = {}
-        self._torpedoes = {one.id: (one.vessel, one.at, (math.inf, 0)) for one in world.torpedoes}
-        """Each one's owner and place, and the nearest that it came to an enemy."""
+        self._asteroids, self._ms = set(map(tuple, world.asteroids)), 0
+        self._moved_at: dict[int, int] = {}
+        self._immune_until: dict[int, float] = {}
+        self._torpedoes = {one.id: (one.vessel, one.at, 0, _Approach()) for one in world.torpedoes}
+        """Each one's owner and place, when it was fired, and its nearest approach so far."""
 
     def tell(self, frame: notices.SpectateFrame) -> Iterator[str]:
+        self._ms = frame.ms
         # The feed doesn't say which shot did what, only whose weapon.
         hits: Counter[tuple[int | None, str]] = Counter()
         hits.update((one.by, one.cause) for one in frame.changes if isinstance(one, feed.Damaged))
@@ -143,7 +159,7 @@ class _Round:
             if line and not self._ours.isdisjoint((getattr(change, "vessel", None), getattr(change, "by", None))):
                 yield line + self._last_words(change)
             if shot := self._follow(change):
-                shooter, weapon, (gap, enemy) = shot
+                shooter, weapon, approach, end = shot
                 hit = hits[shooter, weapon] > 0
                 hits[shooter, weapon] -= 1
                 if shooter in self._ours:
@@ -151,28 +167,45 @@ class _Round:
                     account.shots[weapon] += 1
                     account.hits[weapon] += hit
                     if not hit:
-                        by = f" {self._vessels[enemy].name} by {gap:.1f} cells" if gap < math.inf else ""
-                        yield f"{self._vessels[shooter].name}'s {WEAPONS[weapon]} misses{by}"
+                        yield f"{self._vessels[shooter].name}'s {WEAPONS[weapon]} {self._miss(weapon, approach, end)}"
 
-    def _follow(self, change: feed.Change) -> tuple[int, str, tuple[float, int]] | None:
-        """For a shot that ends here: whose it was, its weapon, and how near it came to which enemy."""
+    def _miss(self, weapon: str, approach: _Approach, end: Cell) -> str:
+        blocked = weapon != "iem" and end in self._asteroids
+        if approach.gap > NEAR_CELLS:
+            return "misses: it hits an asteroid" if blocked else "misses: no enemy is near its line"
+        name = self._vessels[approach.enemy].name
+        if weapon == "iem" and approach.gap < 1 and self._ms < self._immune_until.get(approach.enemy, 0):
+            return f"misses {name}, which is immune"
+        if approach.ahead:
+            return f"misses {name}: it {'hits an asteroid' if blocked else 'ends'} {approach.gap:.1f} cells short"
+        return f"misses {name} by {approach.gap:.1f} cells" + (", as it had moved" if approach.moved else "")
+
+    def _follow(self, change: feed.Change) -> tuple[int, str, _Approach, Cell] | None:
+        """For a shot that ends here: whose it was, its weapon, its nearest approach and its last cell."""
         match change:
             case feed.Commanded() if change.vessel in self._ours:
                 self._charge(change)
             case feed.Moved():
-                self._at[change.vessel] = change.to
+                self._at[change.vessel], self._moved_at[change.vessel] = change.to, self._ms
             case feed.Destroyed():
                 self._at.pop(change.vessel, None)
+            case feed.Frozen() | feed.Thawed() if self._rules.immunity_seconds:
+                thawed = isinstance(change, feed.Thawed)
+                self._immune_until[change.vessel] = (
+                    self._ms + 1000 * self._rules.immunity_seconds if thawed else math.inf
+                )
             case feed.Beam():
-                return change.vessel, change.weapon, self._nearest_enemy(change.vessel, change.at, change.way)
+                approach = self._approach(change.vessel, change.at, change.way, math.inf)
+                return change.vessel, change.weapon, approach, self._torus.shift(change.at, change.way)
             case feed.TorpedoLaunched(torpedo=torpedo):
-                self._torpedoes[torpedo.id] = torpedo.vessel, torpedo.at, (math.inf, 0)
+                self._torpedoes[torpedo.id] = torpedo.vessel, torpedo.at, self._ms, _Approach()
             case feed.TorpedoFlew() if change.id in self._torpedoes:
-                owner, at, nearest = self._torpedoes.pop(change.id)
-                nearest = min(nearest, self._nearest_enemy(owner, at, self._torus.offset(at, change.to)))
+                owner, at, fired, nearest = self._torpedoes.pop(change.id)
+                latest = self._approach(owner, at, self._torus.offset(at, change.to), fired)
+                nearest = min(nearest._replace(ahead=False), latest)
                 if change.gone:
-                    return owner, "torpedo", nearest
-                self._torpedoes[change.id] = owner, change.to, nearest
+                    return owner, "torpedo", nearest, change.to
+                self._torpedoes[change.id] = owner, change.to, fired, nearest
         return None
 
     def _charge(self, change: feed.Commanded) -> None:
@@ -184,14 +217,16 @@ class _Round:
             row = command_table(self._rules)[type(command)]
             account.spent[row.name] += row.cost_of(command, vessel.stats)
 
-    def _nearest_enemy(self, shooter: int, start: Cell, way: Cell) -> tuple[float, int]:
-        nearest, team = (math.inf, 0), self._vessels[shooter].team
+    def _approach(self, shooter: int, start: Cell, way: Cell, fired_ms: float) -> _Approach:
+        nearest, team = _Approach(), self._vessels[shooter].team
         squared = sum(part * part for part in way) or 1
         for index, at in self._at.items() if shooter in self._ours else ():
             if self._vessels[index].team != team:
                 to = self._torus.offset(start, at)
-                along = min(max(sum(a * b for a, b in zip(to, way, strict=True)) / squared, 0), 1)
-                nearest = min(nearest, (math.dist(to, [part * along for part in way]), index))
+                along = max(sum(a * b for a, b in zip(to, way, strict=True)) / squared, 0)
+                aside, gap = (math.dist(to, [part * share for part in way]) for share in (along, min(along, 1)))
+                moved = self._moved_at.get(index, -1) >= fired_ms
+                nearest = min(nearest, _Approach(gap, index, along > 1 and aside < 1, moved))
         return nearest
 
     def _last_words(self, change: feed.Change) -> str:

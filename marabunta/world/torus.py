@@ -123,6 +123,11 @@ def way_after(steps: int, direction: Sequence[float]) -> Cell:
     return tuple([int(steps * (part / longest) + math.copysign(_ALMOST_HALF, part)) for part in direction])
 
 
+def is_on_line(way: Cell, direction: Sequence[float]) -> bool:
+    """Whether a line passes through the cell that is `way` from its start."""
+    return way in _kept_ways(tuple(direction), steps := max(map(abs, way)), steps)
+
+
 @lru_cache(maxsize=1024)
 def _step_length(direction: tuple[float, ...]) -> float:
     longest = max(map(abs, direction))

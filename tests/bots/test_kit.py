@@ -153,3 +153,24 @@ def test_events_come_after_the_state_accounts_for_them():
     game.hit("bob", "ada", 5)
     game.tick()
     assert (game.bot.heard, game.one.hp) == ([Damage(56)], 56)
+
+
+def test_a_move_does_not_end_where_a_friend_has_yet_to_pass():
+    game = Bridge()
+    game.scan()
+    assert game.two.path_is_clear((-2, -6))
+    assert game.one.move((-4, 4))
+    assert (game.two.path_is_clear((-2, -6)), game.two.path_is_clear((-4, -7))) == (False, True)
+
+
+def test_a_move_does_not_end_ahead_of_the_fleets_own_torpedo():
+    game = Bridge(enemies=((10, 0), (30, 30)))
+    game.scan()
+    assert game.one.fire_torpedo((-1, 0))
+    assert (game.one.path_is_clear((-6, 0)), game.two.path_is_clear((-6, -8))) == (False, False)
+    assert game.one.path_is_clear((-6, 1))
+    game.tick(5)
+    assert game.one.path_is_clear((-6, 0))
+    assert game.one.shot_is_clear((10, 0))
+    assert game.one.move((5, 0))
+    assert not game.one.shot_is_clear((10, 0))

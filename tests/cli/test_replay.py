@@ -100,6 +100,27 @@ def test_misses_are_told_with_how_near_they_came_and_refusals_with_the_energy_le
     ]
 
 
+@pytest.mark.parametrize(
+    ("target", "weapon", "told"),
+    [
+        ((25, 25), "torpedo", "torpedo misses: no enemy is near its line"),
+        ((13, 0), "laser", "laser misses bob:1: it ends 3.0 cells short"),
+        ((4, 0), "iem", "IEM misses bob:1, which is immune"),
+        ((9, 0), "torpedo", "torpedo misses bob:1 by 1.0 cells, as it had moved"),
+    ],
+)
+def test_a_miss_says_why(target, weapon, told):
+    game = Playfield("arena", ("ada", "bob"), fleet=[(3, 1, 0, 0)], immunity_seconds=5)
+    game.place("ada", 1, (0, 0))
+    game.place("bob", 1, target)
+    game.match.spectate(seen := Feed())
+    for _ in range(2):
+        game.command("ada", 1, f"fire_{weapon}", **EAST)
+        game.command("bob", 1, "move", direction=[0, int(weapon == "torpedo")])
+    game.wait(2)
+    assert f"ada:1's {told}" in "\n".join(chronicle(seen))
+
+
 def test_a_simulated_game_by_turns_is_told_by_its_turns_and_takes_time(tmp_path):
     simulate(["ace", "hunter"], 1, mode=build_modes()["tactics"].changed(size=(20, 20)), replays=tmp_path)
     messages = list(read_replay(tmp_path / "game-0-0.jsonl.gz"))
