@@ -12,7 +12,7 @@ from twisted.internet.threads import deferToThreadPool
 from twisted.python.failure import Failure
 
 from marabunta.bots.bot import Bot
-from marabunta.bots.client_connection import Dialler, Line
+from marabunta.bots.client_connection import ClientConnection, Dialler
 from marabunta.bots.match_driver import THINK_SECONDS
 from marabunta.bots.programs.live import ProgramBot
 from marabunta.bots.programs.process import BotFailed
@@ -51,7 +51,7 @@ class RemoteBot:
         self._team, self._stem, self._namesakes = team, team, 1
         self._again, self._any_name, self._say = again, any_name, say
         self._match, self._matches_left = match, 1 if match else matches
-        self._line: Line | None = None
+        self._line: ClientConnection | None = None
         self._program = None if isinstance(bot, type) else bot
         if self._program:
             self._program.call_soon, self._program.on_failure = reactor.callFromThread, self._program_failed
@@ -108,7 +108,7 @@ class RemoteBot:
         return told
 
     async def _stay_connected(self, dialler: Dialler) -> str:
-        line = Line(self._hear, before_failing=self._release_name)
+        line = ClientConnection(self._hear, before_failing=self._release_name)
         try:
             await dialler.connect(line)
         except Exception as fault:  # Refused, unreachable, timed out or not resolved: all may pass.

@@ -51,7 +51,7 @@ def _without_unknown_items(fields: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-class Line(WebSocketClientProtocol):
+class ClientConnection(WebSocketClientProtocol):
     """`closed` fires with the reason, or fails with what `hear` raised."""
 
     def __init__(self, hear: Callable[[Any], None], before_failing: Callable[[], None]) -> None:
@@ -118,7 +118,7 @@ class Dialler:
             raise Refusal("invalid_url", f"--ca needs a wss:// address, and {url} is not encrypted")
         self._url = parts._replace(path=parts.path.rstrip("/") or "/ws").geturl()
 
-    async def connect(self, line: Line) -> None:
+    async def connect(self, line: ClientConnection) -> None:
         factory = WebSocketClientFactory(self._url, reactor=self._reactor)
         factory.setProtocolOptions(autoPingInterval=PING_SECONDS, autoPingTimeout=PING_SECONDS)
         factory.protocol = lambda: line  # type: ignore[assignment]

@@ -21,7 +21,7 @@ from marabunta.cli.replay import Server, replay_file
 if TYPE_CHECKING:
     from marabunta.bots.loading import Entrant
     from marabunta.bots.simulator.game import Terms
-    from marabunta.bots.simulator.series import Report, Series
+    from marabunta.bots.simulator.series import Matchup, Report
 
 LISTED_GAMES = 5
 NUMBERED_GAMES = 20
@@ -55,7 +55,7 @@ def simulate(
     """Play many games between bots, on the real rules in virtual time."""
     from marabunta.bots.programs.program import Debugging
     from marabunta.bots.simulator.game import Terms
-    from marabunta.bots.simulator.series import Series, check_seats, latencies_for, prepare
+    from marabunta.bots.simulator.series import Matchup, check_seats, latencies_for, prepare
     from marabunta.cli.workers import job_count, stoppable
 
     single = game is not None or rerun is not None
@@ -79,7 +79,7 @@ def simulate(
             return
         played = shared.mode_of(entrants, mode, config, size, seconds)
         latencies = latencies_for(entrants, shared.latencies_of(latency_ms))
-        series = Series(entrants, played, seed, replays, latencies, terms)
+        matchup = Matchup(entrants, played, seed, replays, latencies, terms)
         check_seats(played, min(len(entrants), 2) if table else len(entrants))
         with redirect_stdout(sys.stderr):
             for remark in prepare(entrants, played):
@@ -87,11 +87,11 @@ def simulate(
         options = {"--mode": mode, "--config": config, "--size": size, "--seconds": seconds, "--seed": seed}
         again = Again(bots, params or [], latencies, options)
         if game is not None:
-            _one_game(series, game, json)
+            _one_game(matchup, game, json)
         elif table:
-            _all_against_all(series, games, min(job_count(jobs), games), dask, again, json)
+            _all_against_all(matchup, games, min(job_count(jobs), games), dask, again, json)
         else:
-            _batch(series, games, min(job_count(jobs), games), dask, again, json)
+            _batch(matchup, games, min(job_count(jobs), games), dask, again, json)
 
 
 class Again(NamedTuple):
@@ -119,12 +119,12 @@ class Again(NamedTuple):
         return Again(pair, params, [self.latencies[one], self.latencies[other]], self.options)
 
 
-def _batch(series: "Series", games: int, jobs: int, dask: str | None, again: Again, json: bool) -> None:
+def _batch(matchup: "Matchup", games: int, jobs: int, dask: str | None, again: Again, json: bool) -> None:
     from marabunta.bots.simulator.series import play_series
     from marabunta.cli.workers import workers
 
     with workers(jobs, dask) as executor, shared.playing(games) as advance:
-        report = play_series(series, range(games), executor, advance)
+        report = play_series(matchup, range(games), executor, advance)
     _warn_of_failures(report, again)
     if json:
         print_json(shared.figures(report))
@@ -141,22 +141,22 @@ def _batch(series: "Series", games: int, jobs: int, dask: str | None, again: Aga
         print(*(f"  {again.command(number)}" for number in lost[:LISTED_GAMES]), sep="\n")
 
 
-def _all_against_all(series: "Series", games: int, jobs: int, dask: str | None, again: Again, json: bool) -> None:
+def _all_against_all(matchup: "Matchup", games: int, jobs: int, dask: str | None, again: Again, json: bool) -> None:
     from marabunta.bots.simulator.series import names_of, play_series
     from marabunta.cli.workers import workers
 
-    names = names_of(series.entrants)
+    names = names_of(matchup.entrants)
     pairs, sides = list(combinations(range(len(names)), 2)), range(len(names))
     wins, draws = ([[0] * len(names) for _ in names] for _ in range(2))
     faults = [0] * len(names)
     with workers(jobs, dask) as executor, shared.playing(games * len(pairs)) as advance:
         for one, other in pairs:
-            folder = series.replays and series.replays / f"{names[one]}-{names[other]}"
+            folder = matchup.replays and matchup.replays / f"{names[one]}-{names[other]}"
             if folder:
                 _prepare_folder(folder)
             theirs = again.between(one, other)
-            entrants = [series.entrants[one], series.entrants[other]]
-            pairing = series._replace(entrants=entrants, latencies_ms=theirs.latencies, replays=folder)
+            entrants = [matchup.entrants[one], matchup.entrants[other]]
+            pairing = matchup._replace(entrants=entrants, latencies_ms=theirs.latencies, replays=folder)
             report = play_series(pairing, range(games), executor, advance)
             _warn_of_failures(report, theirs)
             wins[one][other], wins[other][one] = report.wins
@@ -176,13 +176,13 @@ def _all_against_all(series: "Series", games: int, jobs: int, dask: str | None, 
     print(f"Each row's share of the points, in {games} games a pair. A draw is half a point")
 
 
-def _one_game(series: "Series", number: int, json: bool) -> None:
+def _one_game(matchup: "Matchup", number: int, json: bool) -> None:
     from marabunta.bots.simulator.series import outcome_of, play_game, report_on
 
     with redirect_stdout(sys.stderr):
-        began, game = time.perf_counter(), play_game(series, number)
-    outcome = outcome_of(series, number, game)
-    report = report_on(series, {number: outcome}, time.perf_counter() - began)
+        began, game = time.perf_counter(), play_game(matchup, number)
+    outcome = outcome_of(matchup, number, game)
+    report = report_on(matchup, {number: outcome}, time.perf_counter() - began)
     for side, details in outcome.faults.items():
         warn(f"{report.bots[side]} failed in game {number}:\n{details}")
     if json:
@@ -190,7 +190,7 @@ def _one_game(series: "Series", number: int, json: bool) -> None:
         return
     winner = "nobody" if outcome.winner is None else report.bots[outcome.winner]
     say(f"Game {number}: {winner} wins ({game.result.ending}) after {game.seconds:.1f} s")
-    _say_where(series.replays, game.result.id)
+    _say_where(matchup.replays, game.result.id)
 
 
 def _rerun(entrant: "Entrant", file: Path, team: str | None, terms: "Terms", replays: Path | None, json: bool) -> None:

@@ -26,11 +26,11 @@ NEAR_CELLS = 8
 WEAPONS = {"torpedo": "torpedo", "laser": "laser", "iem": "IEM"}
 
 
-class Named(Protocol):
+class HasName(Protocol):
     name: str
 
 
-def narrate(change: feed.Change, vessels: Sequence[Named]) -> str | None:
+def narrate(change: feed.Change, vessels: Sequence[HasName]) -> str | None:
     """A sentence for a notable change."""
     match change:
         case feed.Damaged():
@@ -235,7 +235,7 @@ class _Round:
         return ""
 
 
-def _cause(cause: Cause, by: int | None, vessels: Sequence[Named]) -> str:
+def _cause(cause: Cause, by: int | None, vessels: Sequence[HasName]) -> str:
     if by is None:
         return "an asteroid" if cause == "asteroid" else f"a {cause}"
     return f"a collision with {vessels[by].name}" if cause == "collision" else f"{vessels[by].name}'s {cause}"

@@ -6,7 +6,7 @@ import tomllib
 from contextlib import contextmanager
 
 from marabunta.bots.loading import entrant
-from marabunta.bots.simulator.game import Player, play
+from marabunta.bots.simulator.game import Contender, play
 from marabunta.match.modes import build_modes
 from marabunta.protocol.notices import SpectateFrame
 from marabunta.store.replays import read_replay
@@ -40,7 +40,7 @@ def served_game(daemon, first, second, second_url=None, patience=30):
 
 def simulated_events(daemon, first, second):
     mode = build_modes(tables=tomllib.loads(daemon.config.read_text())["modes"])["league"]
-    game = play(mode, 0, [Player("ada", entrant(first)), Player("bob", entrant(second))], "simulated")
+    game = play(mode, 0, [Contender("ada", entrant(first)), Contender("bob", entrant(second))], "simulated")
     (path := daemon.folder / "simulated.jsonl.gz").write_bytes(game.replay)
     return events(path)
 

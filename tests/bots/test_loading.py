@@ -8,7 +8,7 @@ import pytest
 from marabunta.bots import Bot
 from marabunta.bots.loading import bot_class, entrant
 from marabunta.bots.simulator import simulate
-from marabunta.bots.simulator.game import Player, play
+from marabunta.bots.simulator.game import Contender, play
 from marabunta.protocol.values import Refusal
 from tests.bots.programs import SHORT, kit_bot, write
 
@@ -105,8 +105,8 @@ def test_a_folder_says_which_file_fleet_and_mode(tmp_path):
 )
 def test_a_bot_that_hangs_loses_and_is_named_with_its_line(tmp_path, hang, in_thread):
     players = [
-        Player("mine", entrant(kit_bot(tmp_path, f"def on_tick(self, vessel):\n    {hang}"))),
-        Player("a", entrant("ace")),
+        Contender("mine", entrant(kit_bot(tmp_path, f"def on_tick(self, vessel):\n    {hang}"))),
+        Contender("a", entrant("ace")),
     ]
     with ThreadPoolExecutor(1) as pool:
         run = (lambda *args, **terms: pool.submit(play, *args, **terms).result()) if in_thread else play

@@ -10,7 +10,7 @@ from marabunta.bots.manifest import parse_manifest
 from marabunta.bots.programs import pipes, process
 from marabunta.bots.programs.process import BotFailed, build, launch_here
 from marabunta.bots.simulator import simulate
-from marabunta.bots.simulator.game import Player, play
+from marabunta.bots.simulator.game import Contender, play
 from marabunta.match.modes import build_modes
 from marabunta.protocol.values import Refusal
 from marabunta.store import notes
@@ -25,7 +25,7 @@ def either_pipes(request, monkeypatch):
 
 
 def against_drifter(folder, launch=None, clock=time.monotonic, mode=SHORT, **terms):
-    players = [Player("mine", entrant(folder), launch, clock=clock), Player("drifter", entrant("drifter"))]
+    players = [Contender("mine", entrant(folder), launch, clock=clock), Contender("drifter", entrant("drifter"))]
     return play(mode, 1, players, "game", **terms)
 
 
@@ -102,7 +102,7 @@ def test_notes_go_on_after_a_crash_tore_their_file(tmp_path):
 
 def test_full_pipes_both_ways_are_no_deadlock(tmp_path, either_pipes):
     echo = "import os\nfor piece in iter(lambda: os.read(0, 4096), b''): os.write(1, piece)"
-    child = process.Process(["python", "-S", "-c", echo], tmp_path, {}, launch_here)
+    child = process.ProcessTree(["python", "-S", "-c", echo], tmp_path, {}, launch_here)
     sent, back = bytes(range(256)) * 4096, b""
     child.pipes.write(sent)
     while len(back) < len(sent):

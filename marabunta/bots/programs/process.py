@@ -25,7 +25,7 @@ LAST_LINES, LONGEST_LAST_LINE = 20, 300
 GLANCE_SECONDS = 0.1
 """A descendant may hold the pipes open, so the process itself is looked at this often."""
 
-running: set["Process"] = set()
+running: set["ProcessTree"] = set()
 
 
 class BotFailed(Exception):
@@ -57,7 +57,7 @@ def launch_here(command: list[str], folder: Path, variables: dict[str, str], /, 
         raise BotFailed(f"{name} could not be started: {error.strerror}") from None
 
 
-class Process:
+class ProcessTree:
     def __init__(self, command: Sequence[str], folder: Path, variables: dict[str, str], launch: Launcher) -> None:
         words = [sys.executable if command[0] in ("python", "python3") else command[0], *command[1:]]
         self._mark, self._older = secrets.token_hex(8), set(psutil.pids())
@@ -119,7 +119,7 @@ def build(
     """Run the folder's `build`, if it has one, and give the end of what it printed."""
     if not entrant.manifest.build:
         return ""
-    process = Process(entrant.manifest.build, entrant.folder, {}, launch)
+    process = ProcessTree(entrant.manifest.build, entrant.folder, {}, launch)
     deadline, printed, open_streams = clock() + seconds, b"", 2
     try:
         process.pipes.end_input()

@@ -9,7 +9,15 @@ import msgspec
 
 from marabunta.bots.loading import Entrant
 from marabunta.bots.programs.pipes import OUT
-from marabunta.bots.programs.process import GLANCE_SECONDS, KEPT_LOG, BotFailed, Launcher, Process, ending, launch_here
+from marabunta.bots.programs.process import (
+    GLANCE_SECONDS,
+    KEPT_LOG,
+    BotFailed,
+    Launcher,
+    ProcessTree,
+    ending,
+    launch_here,
+)
 from marabunta.bots.session import to_wire
 from marabunta.protocol.codec import InvalidJson, decode, encode
 from marabunta.protocol.lockstep import LONGEST_LOG, MOST_DRAWINGS, Drawing, Tick, TickDone
@@ -87,7 +95,7 @@ class Program:
         if not command:
             file = Path(entrant.path).relative_to(entrant.folder).as_posix() if entrant.path else entrant.name
             command = ("python", "-P", "-m", KIT_HOST, f"./{file}" if entrant.path else file)
-        self._process = Process(command, entrant.folder, variables, launch)
+        self._process = ProcessTree(command, entrant.folder, variables, launch)
         self._pipes = self._process.pipes
 
     @property

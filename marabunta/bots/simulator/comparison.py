@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from marabunta.bots.loading import AnyBot, entrant
 from marabunta.bots.simulator.series import (
+    Matchup,
     Outcome,
-    Series,
     check_seats,
     latencies_for,
     mode_for,
@@ -66,9 +66,9 @@ def compare(
     check_seats(played, 2)
     prepare(everyone, played)
 
-    def between(*sides: int) -> Series:
+    def between(*sides: int) -> Matchup:
         links = [latencies[side] for side in sides]
-        return Series([everyone[side] for side in sides], played, seed, latencies_ms=links, paired=True)
+        return Matchup([everyone[side] for side in sides], played, seed, latencies_ms=links, paired=True)
 
     rivals = range(2, len(everyone))
     schedule = [[between(0, rival), between(1, rival)] for rival in rivals] or [[between(0, 1)]]
@@ -96,15 +96,15 @@ def compare(
     return found
 
 
-def _play_round(schedule: list[list[Series]], number: int) -> list[Trial]:
+def _play_round(schedule: list[list[Matchup]], number: int) -> list[Trial]:
     firsts = range(2 * number * len(schedule), 2 * (number + 1) * len(schedule), 2)
     return [
-        [play_games(series, range(first, first + 2)) for series in trial]
+        [play_games(matchup, range(first, first + 2)) for matchup in trial]
         for first, trial in zip(firsts, schedule, strict=True)
     ]
 
 
-def _rounds(schedule: list[list[Series]], most: int, executor: Executor | None, ahead: int) -> Iterator[list[Trial]]:
+def _rounds(schedule: list[list[Matchup]], most: int, executor: Executor | None, ahead: int) -> Iterator[list[Trial]]:
     """In order, so that quick games count no sooner than long ones."""
     if not executor:
         yield from (_play_round(schedule, number) for number in range(most))

@@ -35,7 +35,7 @@ LEAST_BANK_SECONDS = 1
 """A server with no bank only stops waiting. Here an empty one loses the game, which no hiccup should."""
 
 
-class Player(NamedTuple):
+class Contender(NamedTuple):
     name: str
     entrant: Entrant
     launch: Launcher | None = None
@@ -74,7 +74,7 @@ class Side:
         return _zipped(self.note_lines)
 
 
-class Game(NamedTuple):
+class PlayedGame(NamedTuple):
     result: Result
     winner: int | None
     """An index into `sides`, as is `first`. A side that failed never wins."""
@@ -94,8 +94,8 @@ class Game(NamedTuple):
 
 
 def play(
-    mode: Mode, seed: int, players: Sequence[Player], match_id: str, kind: MatchKind = "exhibition", **terms: Any
-) -> Game:
+    mode: Mode, seed: int, players: Sequence[Contender], match_id: str, kind: MatchKind = "exhibition", **terms: Any
+) -> PlayedGame:
     """The players are in seat order. Where teams have several seats, a player fills all of one team's."""
     seats = mode.seats if mode.teams else len(players)
     with Sitting(MatchRecord(match_id, mode, kind, seed, seats, opened_at=0), Terms(**terms)) as sitting:
@@ -131,7 +131,7 @@ class Sitting(ExitStack):
             self.callback(gc.set_threshold, *usual)
         random.seed(f"bots/{record.seed}")  # For bots that use the module rather than their own `random`.
 
-    def enter(self, player: Player, side: Side, fleet: Fleet | None = None) -> Seat:
+    def enter(self, player: Contender, side: Side, fleet: Fleet | None = None) -> Seat:
         """With a `fleet`, the bot flies that one, and not its own."""
         rules, entrant = self._record.mode.rules, player.entrant
         launched = bool(player.launch) or entrant.is_program
@@ -157,7 +157,7 @@ class Sitting(ExitStack):
         self._bots.append(seated)
         side.seats.append(seat)
 
-    def play(self, sides: list[Side]) -> Game:
+    def play(self, sides: list[Side]) -> PlayedGame:
         match, record, run_next = self.match, self._record, self._clock.run_next
         match.start()
         while not match.over and run_next():
@@ -178,7 +178,7 @@ class Sitting(ExitStack):
         best = [number for number, rank in ranks.items() if rank == min(ranks.values())]
         opener = record.seat(record.turns.order[0]) if record.turns else record.seats[0]
         first = next(number for number, side in enumerate(sides) if opener in side.seats)
-        return Game(result, best[0] if len(best) == 1 else None, first, seconds, sides, self._recorder.take())
+        return PlayedGame(result, best[0] if len(best) == 1 else None, first, seconds, sides, self._recorder.take())
 
     def _note(self, seat: Seat, ms: int, tick: Tick | None, done: TickDone | None) -> None:
         if self._terms.keep:
@@ -196,7 +196,7 @@ class Sitting(ExitStack):
         self.callback(bot.close)
         return bot
 
-    def _launched(self, player: Player, side: Side) -> Playable:
+    def _launched(self, player: Contender, side: Side) -> Playable:
         mode, terms = self._record.mode, self._terms
         if mode.turn_based:
             raise Refusal("invalid_mode", f"{player.name} is a program, and {mode.name} is played by turns")
@@ -219,3 +219,6 @@ class Sitting(ExitStack):
 
 def _zipped(lines: bytes) -> bytes:
     return gzip.compress(lines, 3, mtime=0)
+
+
+Player = Contender  # Until its callers have moved.

@@ -10,7 +10,7 @@ from msgspec import Struct
 from zope.interface import implementer
 
 from marabunta.bots.loading import Entrant
-from marabunta.bots.simulator.game import Game, Player, Side, Sitting, Terms
+from marabunta.bots.simulator.game import Contender, PlayedGame, Side, Sitting, Terms
 from marabunta.bots.simulator.series import prepare
 from marabunta.interfaces import NOBODY, INotificationSink
 from marabunta.match.engine import Match
@@ -47,7 +47,7 @@ class Rerun(Struct):
     failure: str | None
 
 
-def rerun(entrant: Entrant, replay: Path, team: str | None, terms: Terms) -> tuple[Rerun, Game]:
+def rerun(entrant: Entrant, replay: Path, team: str | None, terms: Terms) -> tuple[Rerun, PlayedGame]:
     """`team` names a team or one player. It may be left out if the bot has that name."""
     mode, recording = _mode_of(replay), Recording()
     recording.read(replay, mode)
@@ -61,7 +61,7 @@ def rerun(entrant: Entrant, replay: Path, team: str | None, terms: Terms) -> tup
         match, sides = sitting.match, [Side()]
         for player in result.players:
             if player.name in ours:
-                sitting.enter(Player(player.name, entrant), sides[0], player.fleet)
+                sitting.enter(Contender(player.name, entrant), sides[0], player.fleet)
             else:
                 seat = Seat(player.name, checked_fleet(player.fleet, mode.rules), bot=player.bot)
                 match.join(seat, {WHOLE_FLEET: NOBODY})

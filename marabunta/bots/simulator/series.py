@@ -13,7 +13,7 @@ from msgspec import Struct
 from marabunta.bots.loading import AnyBot, Entrant, entrant
 from marabunta.bots.programs.process import BotFailed, build
 from marabunta.bots.simulator.entered import WatchedBot
-from marabunta.bots.simulator.game import Game, Player, Terms, play
+from marabunta.bots.simulator.game import Contender, PlayedGame, Terms, play
 from marabunta.bots.simulator.statistics import wilson_interval
 from marabunta.bots.watchdog import Watchdog
 from marabunta.match.modes import ARENA, Mode, build_modes, mode_named
@@ -25,7 +25,7 @@ TIME_LIMIT_SECONDS = 300
 LOADING_SECONDS = 60
 
 
-class Series(NamedTuple):
+class Matchup(NamedTuple):
     entrants: Sequence[Entrant]
     mode: Mode
     seed: int
@@ -83,10 +83,10 @@ def simulate(
 ) -> Report:
     """The report is the same whatever the executor."""
     entered = [entrant(bot) for bot in entrants]
-    series = Series(entered, mode_for(entered, mode), seed, replays, latencies_for(entered, latency_ms))
-    check_seats(series.mode, len(entered))
-    prepare(entered, series.mode)
-    return play_series(series, range(games), executor, on_progress)
+    matchup = Matchup(entered, mode_for(entered, mode), seed, replays, latencies_for(entered, latency_ms))
+    check_seats(matchup.mode, len(entered))
+    prepare(entered, matchup.mode)
+    return play_series(matchup, range(games), executor, on_progress)
 
 
 def mode_for(entrants: Sequence[Entrant], mode: Mode | str | None, modes: dict[str, Mode] | None = None) -> Mode:
@@ -126,32 +126,34 @@ def prepare(entrants: Sequence[Entrant], mode: Mode) -> list[str]:
 
 
 def play_series(
-    series: Series, numbers: range, executor: Executor | None, on_progress: Callable[[int], object]
+    matchup: Matchup, numbers: range, executor: Executor | None, on_progress: Callable[[int], object]
 ) -> Report:
     began = time.perf_counter()
     outcomes: dict[int, Outcome] = {}
-    for batch, played in _batches(series, numbers, executor):
+    for batch, played in _batches(matchup, numbers, executor):
         outcomes.update(zip(batch, played, strict=True))
         on_progress(len(batch))
-    return report_on(series, {number: outcomes[number] for number in numbers}, time.perf_counter() - began)
+    return report_on(matchup, {number: outcomes[number] for number in numbers}, time.perf_counter() - began)
 
 
-def play_games(series: Series, numbers: range) -> list[Outcome]:
-    return [outcome_of(series, number, play_game(series, number)) for number in numbers]
+def play_games(matchup: Matchup, numbers: range) -> list[Outcome]:
+    return [outcome_of(matchup, number, play_game(matchup, number)) for number in numbers]
 
 
-def play_game(series: Series, number: int) -> Game:
-    names, latencies = names_of(series.entrants), series.latencies_ms or [0] * len(series.entrants)
-    players = [Player(names[side], series.entrants[side], None, latencies[side]) for side in _order(series, number)]
-    seed = random.Random(f"{series.seed}/{number // 2 if series.paired else number}").getrandbits(52)
-    terms = series.terms._replace(keep=bool(series.replays))
-    game = play(series.mode, seed, players, f"game-{series.seed}-{number}", **terms._asdict())
-    if series.replays:
-        keep_replay(game, series.replays)
+def play_game(matchup: Matchup, number: int) -> PlayedGame:
+    names, latencies = names_of(matchup.entrants), matchup.latencies_ms or [0] * len(matchup.entrants)
+    players = [
+        Contender(names[side], matchup.entrants[side], None, latencies[side]) for side in _order(matchup, number)
+    ]
+    seed = random.Random(f"{matchup.seed}/{number // 2 if matchup.paired else number}").getrandbits(52)
+    terms = matchup.terms._replace(keep=bool(matchup.replays))
+    game = play(matchup.mode, seed, players, f"game-{matchup.seed}-{number}", **terms._asdict())
+    if matchup.replays:
+        keep_replay(game, matchup.replays)
     return game
 
 
-def keep_replay(game: Game, folder: Path) -> None:
+def keep_replay(game: PlayedGame, folder: Path) -> None:
     path = folder / f"{game.result.id}.jsonl.gz"
     try:
         path.write_bytes(game.replay_with_notes)
@@ -159,8 +161,8 @@ def keep_replay(game: Game, folder: Path) -> None:
         raise Refusal("storage", f"{path}: {error.strerror}") from None
 
 
-def outcome_of(series: Series, number: int, game: Game) -> Outcome:
-    order = _order(series, number)
+def outcome_of(matchup: Matchup, number: int, game: PlayedGame) -> Outcome:
+    order = _order(matchup, number)
     faults = {order[place]: side.details for place, side in enumerate(game.sides) if side.failure}
     timed_out = any(played.ending == "time" for played in game.result.rounds)
     return Outcome(
@@ -174,12 +176,12 @@ def names_of(entrants: Sequence[Entrant]) -> list[str]:
     return names if len(set(names)) == len(names) else [f"{name}-{side}" for side, name in enumerate(names, 1)]
 
 
-def report_on(series: Series, outcomes: dict[int, Outcome], wall_seconds: float) -> Report:
-    sides, played = range(len(series.entrants)), outcomes.values()
+def report_on(matchup: Matchup, outcomes: dict[int, Outcome], wall_seconds: float) -> Report:
+    sides, played = range(len(matchup.entrants)), outcomes.values()
     wins = [sum(outcome.winner == side for outcome in played) for side in sides]
     crashed = [[number for number, outcome in outcomes.items() if side in outcome.faults] for side in sides]
     return Report(
-        bots=names_of(series.entrants),
+        bots=names_of(matchup.entrants),
         games=len(outcomes),
         wins=wins,
         draws=len(outcomes) - sum(wins),
@@ -198,9 +200,9 @@ def report_on(series: Series, outcomes: dict[int, Outcome], wall_seconds: float)
     )
 
 
-def _order(series: Series, number: int) -> list[int]:
+def _order(matchup: Matchup, number: int) -> list[int]:
     """Entrants take the seats in turn."""
-    return [(place + number) % len(series.entrants) for place in range(len(series.entrants))]
+    return [(place + number) % len(matchup.entrants) for place in range(len(matchup.entrants))]
 
 
 def _fleets(one: Entrant, mode: Mode) -> tuple[list[object], list[object]]:
@@ -211,11 +213,14 @@ def _fleets(one: Entrant, mode: Mode) -> tuple[list[object], list[object]]:
         return list(bot.kind.fleet), list(bot.fleet_for(mode.rules))
 
 
-def _batches(series: Series, numbers: range, executor: Executor | None) -> Iterator[tuple[range, list[Outcome]]]:
+def _batches(matchup: Matchup, numbers: range, executor: Executor | None) -> Iterator[tuple[range, list[Outcome]]]:
     step = min(max(len(numbers) // 200, 1), 50)
     batches = [numbers[first : first + step] for first in range(0, len(numbers), step)]
     if not executor:
-        yield from ((batch, play_games(series, batch)) for batch in batches)
+        yield from ((batch, play_games(matchup, batch)) for batch in batches)
         return
-    futures = {executor.submit(play_games, series, batch): batch for batch in batches}
+    futures = {executor.submit(play_games, matchup, batch): batch for batch in batches}
     yield from ((futures[future], future.result()) for future in as_completed(futures))
+
+
+Series = Matchup  # Until its callers have moved.
