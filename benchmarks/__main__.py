@@ -3,7 +3,19 @@
 import sys
 from importlib import import_module
 
-SUITES = ["battles", "league", "extremes", "waits", "history", "rounds", "simulator", "page", "balance", "fleets"]
+SUITES = [
+    "battles",
+    "league",
+    "extremes",
+    "waits",
+    "history",
+    "rounds",
+    "simulator",
+    "ladder_load",
+    "page",
+    "balance",
+    "fleets",
+]
 
 for suite in sys.argv[1:] or SUITES:
     if suite not in SUITES:

@@ -88,7 +88,7 @@ def final_result(record: MatchRecord, ending: Ending, ended_at: float) -> Result
         seats=len(players),
         size=record.mode.size,
         seed=record.seed,
-        started_at=record.started_at or ended_at,
+        started_at=record.started_at if record.round_number else ended_at,
         ended_at=ended_at,
         ending=ending,
         winner=first[0] if len(first) == 1 and ending not in UNCOUNTED else None,

@@ -1,7 +1,7 @@
 """The one owner of a match's timers.
 
-Deadlines are integers of match time. A `LoopingCall` and a `callLater` only wake the match, which then fires all
-that is due, in order: a late timer never changes an outcome. Match time stands still while anything holds it.
+Deadlines are integers of match time. A timer for the ticks and one for the next deadline only wake the match, which
+then fires all that is due, in order: a late timer never changes an outcome. Match time stands still while it is held.
 """
 
 import heapq
@@ -11,7 +11,6 @@ from itertools import count
 from typing import Any, Literal
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
-from twisted.internet.task import LoopingCall
 
 from marabunta.match.record import Schedule
 
@@ -44,7 +43,8 @@ class Timeline:
         self._alarm: IDelayedCall | None = None
         self._alarm_at: int | None = None
         self._patience: IDelayedCall | None = None
-        self._loop: LoopingCall | None = None
+        self._beat: IDelayedCall | None = None
+        self._beats_from = 0.0
         self._tick: Callable[[], None] | None = None
         self._tick_ms = 0
         self._next_tick = math.inf if saved.next_tick is None else saved.next_tick
@@ -178,10 +178,14 @@ class Timeline:
         """
         self._origin = self._clock.seconds() - (self._next_tick - self._tick_ms if self._tick else self.now) / 1000
         self._alarm_at, self.waiting = -1, False
-        if self._loop and self._loop.running:
-            self._loop.stop()
-        self._loop = None
+        if self._beat:
+            self._beat.cancel()
+        self._beat, self._beats_from = None, self._clock.seconds()
         if self._tick and not self.holds:
-            self._loop = LoopingCall(self._wake)
-            self._loop.clock = self._clock
-            self._loop.start(self._tick_ms / 1000, now=False)
+            self._beat = self._clock.callLater(self._tick_ms / 1000, self._on_beat)
+
+    def _on_beat(self) -> None:
+        """Like a `LoopingCall`, it keeps its phase and skips what it missed, but it makes no Deferred at each tick."""
+        period, since = self._tick_ms / 1000, self._clock.seconds() - self._beats_from
+        self._beat = self._clock.callLater(period - (since + 1e-4) % period + 1e-4, self._on_beat)
+        self._wake()

@@ -10,10 +10,10 @@ from marabunta.protocol.values import Cell
 
 FORGET_SECONDS = 3.0
 """An enemy that has been neither seen nor heard for this long is no longer fought."""
-LOOK_SECONDS = 1.2
-QUICK_LOOK_SECONDS = 0.25
+LOOK_SECONDS = 1.4
+QUICK_LOOK_SECONDS = 0.21
 """Between two scans for a vessel that was heard and has no name yet."""
-FIGHT_DISTANCE = 18
+FIGHT_DISTANCE = 17
 
 
 class Lookout:

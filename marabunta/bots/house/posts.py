@@ -4,19 +4,19 @@ from marabunta.bots.bot import Bot
 from marabunta.bots.chart import Beacon
 from marabunta.bots.vessel import Vessel
 
-REACH = 18
+REACH = 15
 """An enemy this near a beacon will have a say in it."""
-MEMORY_SECONDS = 4
-LOYALTY = 12
+MEMORY_SECONDS = 3.9
+LOYALTY = 9.9
 """Off the cost of a vessel's present post, so that plans don't flicker."""
-CROWDING = 70
+CROWDING = 59
 """For each vessel that the beacon already has."""
-HELP = 45
+HELP = 120
 """Off that, where they are no more than the enemies there."""
-DEFENDED = 15
-OUTNUMBERED = 25
+DEFENDED = 12
+OUTNUMBERED = 17
 """For each enemy more than we would have there."""
-FRAILTY = 25
+FRAILTY = 16
 """For a vessel with no hull left to go where the enemy is."""
 
 

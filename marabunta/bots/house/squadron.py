@@ -15,31 +15,31 @@ from marabunta.bots.house.posts import assign_posts
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-PLAN_SECONDS = 0.6
-MINE_ENERGY = 30
+PLAN_SECONDS = 0.54
+MINE_ENERGY = 65
 MINE_DISTANCE = 10
 """From a beacon's centre."""
 CAUTION_DISTANCE = 18
 """This near a beacon that the enemy has been in, a vessel scans for mines before each move."""
-WATCH_ENERGY = 30
+WATCH_ENERGY = 28
 """Above this, a vessel in a fight scans for torpedoes and dodges those that it sees."""
-LEAST_REST = 0.8
-MORE_REST = 1.2
+LEAST_REST = 0.86
+MORE_REST = 1.5
 """Otherwise it steps aside after a time that the enemy can't learn."""
 
 # What makes a cell a bad one to fight from.
-OUTSIDE = 12.0
-FAR_OUTSIDE = 1.0
-KEEP_AWAY = 11.0
+OUTSIDE = 15
+FAR_OUTSIDE = 0.68
+KEEP_AWAY = 11
 FEAR = 1.0
 CLOSE_IN = 8.0
-EAGERNESS = 0.7
-STRONGER = 1.3
+EAGERNESS = 0.78
+STRONGER = 1.2
 """From this ratio of strength, a vessel closes in instead of keeping away."""
-BY_A_MINE = 3.0
-BY_A_FRIEND = 3.0
-EFFORT = 0.1
-EXPOSURE = 3.0
+BY_A_MINE = 2.7
+BY_A_FRIEND = 2.5
+EFFORT = 0.12
+EXPOSURE = 2.6
 """What a move must gain while an enemy is near enough to hit a vessel that has just moved."""
 
 
