@@ -100,3 +100,22 @@ def test_a_name_that_is_taken_is_refused_in_the_reader_s_language(visit, puppet)
     reader.field("Votre nom").fill("Popular")
     reader.field("Votre nom").press("Enter")
     reader.sees("Ce nom est déjà pris")
+
+
+def test_a_page_whose_old_connection_hangs_gets_its_seat_back_unasked(visit):
+    sockets = []
+
+    def relay(socket):
+        socket.connect_to_server()
+        socket.on_close(lambda *_: None)  # As with a pulled cable, the server is not told.
+        sockets.append(socket)
+
+    ada = visit("/standings")
+    ada.page.route_web_socket("**/ws", relay)
+    ada.page.goto("/")
+    ada.play("long", "Unplugged")
+    sockets[0].close()
+    ada.until(lambda: len(ada.asked("login")) == 2)
+    ada.wait_for_battle()
+    assert ada.asked("login")[1]["takeOver"] is False
+    assert ada.heard("refused") == []

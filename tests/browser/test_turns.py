@@ -97,14 +97,20 @@ def test_a_player_whose_clock_is_spent_is_not_offered_their_seat(visit, puppet):
     match = slow.request("match.create", mode="sudden")["match"]
     rival.request("match.join", match=match)
     slow.request("match.start")
-    first = rival.wait_for(lambda message: message["type"] == "turn.changed")["turn"]["player"]
     page = visit()
-    page.field("Your name").fill(first)
-    page.page.goto("/#replays")
-    page.link("Lobby").click()
-    page.button("Rejoin").wait_for()
-    expect(page.button("Rejoin")).to_be_hidden()
-    assert match in [room["id"] for room in page.heard("lobby.changed")[-1]["rooms"] if room["out"] == [first]]
+
+    def spent():
+        rooms = [room for lobby in page.heard("lobby.changed")[-1:] for room in lobby["rooms"]]
+        return [name for room in rooms if room["id"] == match for name in room["out"]]
+
+    (out,) = page.until(spent)
+    for name in ("Slow", "Steady"):
+        page.field("Your name").fill(name)
+        page.link("Replays").click()
+        page.sees("Past matches")
+        page.link("Lobby").click()
+        page.sees("Battles now")
+        expect(page.button("Rejoin")).to_have_count(int(name != out))
 
 
 def test_a_phone_gives_the_map_its_whole_width(visit):

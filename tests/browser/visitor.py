@@ -90,7 +90,7 @@ start_energy = 90
 
 [modes.sudden]
 like = "tactics"
-personal_seconds = 2
+personal_seconds = 0.2
 
 [modes.long]
 like = "duel"

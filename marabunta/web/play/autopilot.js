@@ -26,7 +26,8 @@ export class Autopilot {
   /** Call it at each tick or so. */
   steer() {
     for (const [ship, destination] of this.destinations) {
-      if (!ship.hp || (!this.#seat.awaits(ship) && !this.#advance(ship, destination))) this.destinations.delete(ship);
+      if (!ship.hp || (!this.#seat.readiness.awaits(ship) && !this.#advance(ship, destination)))
+        this.destinations.delete(ship);
     }
   }
 

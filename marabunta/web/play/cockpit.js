@@ -79,7 +79,7 @@ function bindKeys(stage, helm) {
   /** A way across and down the screen, in the universe's axes. @param {number[]} way @param {number} cells */
   const turned = (way, cells) => helm.scene.size.map((_, axis) => (way[stage.camera.axes.indexOf(axis)] ?? 0) * cells);
   /** @param {Wire.Cell} way */
-  const thrust = (way) => helm.move(along(way, helm.seat.plans.get(helm.ship) ?? way.map(() => 0)));
+  const thrust = (way) => helm.move(along(way, helm.seat.turns.plans.get(helm.ship) ?? way.map(() => 0)));
   /** @type {Parameters<typeof shortcuts>[0]} */
   const keys = {
     enter: () => helm.use(),

@@ -27,7 +27,7 @@ export function toolbar(helm, done) {
   const update = () => {
     const energy = energyOf(helm.scene, helm.ship, performance.now());
     for (const { type, cost, cooldownMs, price, status, control } of tools) {
-      const wait = seat.cooling(helm.ship, type);
+      const wait = seat.readiness.cooling(helm.ship, type);
       const share = Math.min(1, cost ? energy / cost : 1, wait && cooldownMs ? 1 - wait / cooldownMs : 1);
       if (orders.isAimed(type)) control.ariaPressed = String(type === helm.tool);
       control.classList.toggle("unready", Boolean(seat.objection(helm.ship, orders.sample(type))));
@@ -69,11 +69,13 @@ export function fleetCards(helm, done) {
       const ship = seat.ships[index];
       const stored = Math.max(0, energyOf(scene, ship, performance.now()));
       const acted =
-        seat.phase && seat.hasActed(ship) && t(seat.phase === "DEPLOYMENT" ? "cockpit.deployed" : "cockpit.attacked");
+        seat.phase &&
+        seat.turns.acted.has(ship) &&
+        t(seat.phase === "DEPLOYMENT" ? "cockpit.deployed" : "cockpit.attacked");
       const states = [
         ship.frozen && t("vessel.frozen"),
         acted,
-        seat.plans.has(ship) && t("cockpit.willMove"),
+        seat.turns.plans.has(ship) && t("cockpit.willMove"),
         seat.autopilot.destinations.has(ship) && t("cockpit.underWay"),
       ].filter(Boolean);
       card.disabled = !ship.hp;

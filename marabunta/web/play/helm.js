@@ -94,8 +94,8 @@ export class Helm {
     const { destinations } = seat.autopilot;
     const range = seat.orders.range(ship, "move");
     const stopped = destinations.delete(ship);
-    if (!length(way) && (seat.plans.delete(ship) || stopped)) return;
-    if (!seat.byTurns && (length(way) > range || seat.awaits(ship) || seat.cooling(ship, "move"))) {
+    if (!length(way) && (seat.turns.plans.delete(ship) || stopped)) return;
+    if (!seat.byTurns && (length(way) > range || seat.readiness.awaits(ship) || seat.readiness.cooling(ship, "move"))) {
       destinations.set(ship, along(ship.at, way));
       this.tried.add("move");
       return;
@@ -147,8 +147,8 @@ export class Helm {
     );
     const { zone } = seat.you;
     if (zone && distance(zone.centre, position, scene.size) > zone.radius) return this.#warn(t("refusal.outside_zone"));
-    await seat.deploy(ship, position);
-    this.choose(seat.ships.findIndex((other) => !seat.hasActed(other)));
+    await seat.turns.deploy(ship, position);
+    this.choose(seat.ships.findIndex((other) => !seat.turns.acted.has(other)));
   }
 
   async #radio() {

@@ -131,7 +131,7 @@ export function drawOverlay(brush, helm) {
     mover,
     way: offset(mover.at, to, helm.scene.size),
   }));
-  for (const { mover, way } of [...routes, ...[...seat.plans].map(([mover, way]) => ({ mover, way }))]) {
+  for (const { mover, way } of [...routes, ...[...seat.turns.plans].map(([mover, way]) => ({ mover, way }))]) {
     brush.stroke(mover.look.colour, 2 * unit, 0.9, () => brush.path(mover.at, way), [2 * unit, 6 * unit]);
     brush.stroke(mover.look.colour, 2 * unit, 0.9, () => brush.circle(camera.project(along(mover.at, way)), 6 * unit));
   }

@@ -27,7 +27,7 @@ function tutor(helm, deeds) {
 
 /** The warning for a vessel that is about to be under its own mine as that arms. @param {Helm} helm */
 function mineWarning({ seat }) {
-  const ship = seat.ships.find((each) => seat.radar.isOnOwnMine(each) && !seat.plans.has(each));
+  const ship = seat.ships.find((each) => seat.radar.isOnOwnMine(each) && !seat.turns.plans.has(each));
   return ship && t("warn.onMine", { vessel: ship.label });
 }
 
@@ -70,11 +70,11 @@ function supplyButtons(helm) {
   const { rules } = helm.scene;
   const spread = () => spreadEnergy(seat.ships, seat.match.turn?.supplies ?? 0, rules);
   const allAsEnergy = () =>
-    Promise.all([...spread().shares].map(([ship, amount]) => seat.reinforce(ship, "energy", amount)));
+    Promise.all([...spread().shares].map(([ship, amount]) => seat.turns.reinforce(ship, "energy", amount)));
   const choices = [
     .../** @type {const} */ (["energy", "hull"]).map((kind) => ({
       label: t(`prompt.${kind}`, { amount: rules[`supply_${kind}`] }),
-      place: () => seat.reinforce(helm.ship, kind, 1),
+      place: () => seat.turns.reinforce(helm.ship, kind, 1),
       waste: () => wasteOf(helm.ship, kind, rules),
       otherwise: t("prompt.fits"),
     })),
@@ -99,12 +99,12 @@ export function turnPrompt(helm) {
   const { seat } = helm;
   const nextLesson = tutor(helm, ["scan_radar", "plan", "end"]);
   const keepFormation = async () => {
-    for (const ship of seat.ships.filter((each) => !seat.hasActed(each))) await seat.deploy(ship, ship.at);
+    for (const ship of seat.ships.filter((each) => !seat.turns.acted.has(each))) await seat.turns.deploy(ship, ship.at);
   };
   const endTurn = async () => {
     const warning = mineWarning(helm);
     if (warning && !(await ask(t("warn.endAnyway"), note(warning), t("prompt.end")))) return;
-    await seat.endTurn();
+    await seat.turns.end();
     helm.tried.add("end");
   };
   const supplies = supplyButtons(helm);
@@ -117,8 +117,8 @@ export function turnPrompt(helm) {
   const end = button(t("prompt.end"), () => helm.try(endTurn), { class: "primary" });
   const element = h("div.prompt.phased", h("div.row.centre", words, actions), end);
   const update = () => {
-    const { phase, plans } = seat;
-    if (plans.size) helm.tried.add("plan");
+    const { phase, turns } = seat;
+    if (turns.plans.size) helm.tried.add("plan");
     setText(words, turnWords(helm, nextLesson()));
     element.classList.toggle("lesson", Boolean(phase));
     end.disabled = phase !== "OPERATIONS";

@@ -20,6 +20,7 @@ import {
   sweep,
 } from "../scene/scene.js";
 import { along, cellKey, distance, inRadar, length, line, offset, sameCell } from "../scene/torus.js";
+import { obstaclesFor } from "./obstacles.js";
 import { Tracker } from "./tracker.js";
 
 const TURN_FLIGHT_MS = 450;
@@ -178,39 +179,14 @@ export class Radar {
     if (batch.scanned) this.#scanned(ship, found, now);
   }
 
-  /**
-   * What a command would meet first, as far as is known, and the offset at which it would stop.
-   * @param {Ship} ship @param {Wire.AimedCommand} command @param {Wire.Cell[]} [bound] where friends are about to be
-   * @returns {{way: Wire.Cell, obstacle?: Exclude<Wire.Kind, "torpedo"> | "friend"}}
-   */
+  /** What a command would meet first, as far as is known, and the offset at which it would stop.
+   * @param {Ship} ship @param {Wire.AimedCommand} command @param {Wire.Cell[]} [bound] where friends are about to be */
   trace(ship, { type, direction }, bound = []) {
-    const { size, rules, contacts, mines, ships, allies } = this.scene;
     const { path } = this.#orders.row(type);
     const cells = line(direction, path === "flight" ? undefined : this.#orders.range(ship, type));
-    /** @type {Map<string, Exclude<Wire.Kind, "torpedo"> | "friend">} */
-    const known = new Map();
-    if (path !== "piercing") {
-      for (const { what, at } of contacts) {
-        if (what !== "torpedo" && (what !== "resource" || path === "beam")) known.set(cellKey(at, size), what);
-      }
-      for (const { at } of mines.values()) known.set(cellKey(at, size), "mine");
-    }
-    const friends = [...ships.filter((other) => other.hp && other !== ship), ...allies].map(({ at }) => at);
-    for (const at of [...friends, ...bound]) known.set(cellKey(at, size), "friend");
-    // A rival's mine may go off near a move. Flying away from one is always allowed.
-    const traps = path === "flight" ? contacts.filter(({ what }) => what === "mine") : [];
-    /** @param {Wire.Cell} cell */
-    const trips = (cell) =>
-      traps.some(
-        ({ at }) => distance(cell, at, size) <= Math.min(rules.mine_trigger_radius, distance(ship.at, at, size) - 0.5),
-      );
-    for (const way of cells) {
-      if (trips(along(ship.at, way))) return { way, obstacle: "mine" };
-      const key = cellKey(along(ship.at, way), size);
-      const obstacle = path !== "piercing" && this.#charted.has(key) ? "asteroid" : known.get(key);
-      if (obstacle) return { way, obstacle };
-    }
-    return { way: cells.at(-1) ?? direction };
+    const obstacleAt = obstaclesFor(ship, path, this.scene, this.#charted, bound);
+    const way = cells.find((each) => obstacleAt(along(ship.at, each)));
+    return { way: way ?? cells.at(-1) ?? direction, obstacle: way && obstacleAt(along(ship.at, way)) };
   }
 
   /**

@@ -2,7 +2,7 @@
 import { t } from "../lib/language.js";
 import { thisTab } from "../lib/memory.js";
 import { refusalText } from "../lib/widgets.js";
-import { advance, startProgress, timeLeft } from "../scene/progress.js";
+import { advance, startProgress } from "../scene/progress.js";
 import { passBeacons } from "../scene/scene.js";
 import { along, length } from "../scene/torus.js";
 import { Autopilot } from "./autopilot.js";
@@ -10,11 +10,9 @@ import { Ledger } from "./ledger.js";
 import { Log } from "./log.js";
 import { Orders } from "./orders.js";
 import { Radar } from "./radar.js";
+import { Readiness } from "./readiness.js";
+import { Turns } from "./turns.js";
 
-/** Planned moves go out this long before a timer would take the turn. A hidden tab's timers can be a second late. */
-const LAST_MOMENT_MS = 1500;
-/** A move shows within this time, unless something stopped it. */
-const ANSWER_MS = 700;
 /** A refusal comes within a few ticks, so it is about one of the last so many commands. */
 const REFUSABLE = 50;
 
@@ -30,20 +28,12 @@ export class Seat {
   resultPending = false;
   /** False from the loss of the connection until a new login has brought a snapshot. */
   attached = true;
-  /** By turns: the moves to make when the turn ends, by vessel. @type {Map<Ship, Wire.Cell>} */
-  plans = new Map();
-  /** By turns: the vessels that have been deployed, or have made this turn's attack. @type {Set<number>} */
-  #acted = new Set();
+  turns = new Turns(this);
   autopilot = new Autopilot(this);
   log = new Log();
   #ledger = new Ledger();
-  /** When each vessel may next give each command. @type {Map<string, number>} */
-  #readyAt = new Map();
   /** In real time: how to take back each of the last commands, which were shown as they left. @type {Map<number, () => void>} */
   #undo = new Map();
-  /** @type {Map<Ship, {since: number, scan: boolean}>} */
-  #awaited = new Map();
-  #lastMoment = 0;
   /** By turns: commands that are shown once the server has taken them. @type {Map<number, () => void>} */
   #unconfirmed = new Map();
 
@@ -52,6 +42,7 @@ export class Seat {
     this.link = link;
     this.you = snapshot.you;
     this.progress = startProgress(snapshot.match, performance.now());
+    this.readiness = new Readiness(snapshot.you.rules.tick_ms);
     this.orders = new Orders(snapshot.you);
     this.radar = new Radar(snapshot, this.orders, this.log);
     this.receive(snapshot);
@@ -100,24 +91,8 @@ export class Seat {
     return this.you.vessels[this.ships.indexOf(ship)].number;
   }
 
-  /** @param {Ship} ship */
-  hasActed(ship) {
-    return this.#acted.has(this.numberOf(ship));
-  }
-
-  /** For how many milliseconds more a command must cool down. @param {Ship} ship @param {string} order */
-  cooling(ship, order) {
-    return Math.max(0, (this.#readyAt.get(`${ship.name} ${order}`) ?? 0) - performance.now());
-  }
-
-  /** Whether a vessel's last move or scan has yet to show. A move sent meanwhile could replace it, or start from elsewhere.
-   * @param {Ship} ship */
-  awaits(ship) {
-    return performance.now() - (this.#awaited.get(ship)?.since ?? -Infinity) < ANSWER_MS;
-  }
-
   get #intentions() {
-    return this.byTurns ? this.plans : this.autopilot.destinations;
+    return this.byTurns ? this.turns.plans : this.autopilot.destinations;
   }
 
   /** Keep, for the next load of this tab, what the server can't give back. */
@@ -149,7 +124,7 @@ export class Seat {
     else if (notice.type === "objective.changed")
       for (const parts of passBeacons(this.radar.scene, notice, this.radar.lookOf)) this.log.report(parts);
     if (tally && this.#me) this.log.scored(tally, this.#me.stats);
-    if (this.byTurns) this.#guardPlans(before, now);
+    if (this.byTurns) this.turns.follow();
   }
 
   /** @param {Wire.StateChanged} snapshot @param {Wire.Match} before @param {number} now */
@@ -160,13 +135,13 @@ export class Seat {
       this.log = new Log();
       this.radar = new Radar(snapshot, this.orders, this.log);
       this.autopilot = new Autopilot(this);
-      this.#readyAt.clear();
+      this.readiness = new Readiness(you.rules.tick_ms);
     }
     this.radar.restate(snapshot, now);
-    this.#acted = new Set(you.vessels.filter(({ acted }) => acted).map(({ number }) => number));
+    this.turns.acted = new Set(this.ships.filter((_, index) => you.vessels[index].acted));
     this.ships.forEach((ship, index) => {
       this.#ledger.restate(this.radar.scene, ship, now);
-      this.#cool(ship, you.vessels[index].cooldowns, now);
+      this.readiness.cool(ship, you.vessels[index].cooldowns);
     });
   }
 
@@ -174,14 +149,12 @@ export class Seat {
   #hear(batch, now) {
     const ship = this.ships[this.you.vessels.findIndex(({ number }) => number === batch.vessel)];
     if (!ship) return;
-    const { lastRef = 0, cooldowns = {} } = batch;
+    const { lastRef = 0 } = batch;
     this.#unconfirmed.get(lastRef)?.();
     this.#unconfirmed.delete(lastRef);
-    const answered = this.#awaited.get(ship)?.scan ? batch.scanned : batch.position.join() !== ship.at.join();
-    if (answered) this.#awaited.delete(ship);
+    this.readiness.heard(ship, batch);
     this.radar.hear(ship, batch, now);
     this.#ledger.settle(ship, batch.energy, lastRef, now);
-    this.#cool(ship, cooldowns, now);
   }
 
   /** @param {Wire.Refused} refusal */
@@ -190,37 +163,6 @@ export class Seat {
     this.#undo.get(ref)?.();
     this.#ledger.refund(ref);
     this.log.flash(refusalText(code, message));
-  }
-
-  /** @param {Ship} ship @param {Record<string, number>} cooldowns in ticks @param {number} now */
-  #cool(ship, cooldowns, now) {
-    for (const [order, ticks] of Object.entries(cooldowns))
-      this.#readyAt.set(`${ship.name} ${order}`, now + ticks * this.you.rules.tick_ms);
-  }
-
-  /** The server knows nothing of plans, so the turn is ended just before a timer would drop them.
-   * @param {Wire.Match} before @param {number} now */
-  #guardPlans(before, now) {
-    const { turn, paused, state } = this.match;
-    clearTimeout(this.#lastMoment);
-    if (!this.phase || turn?.number !== before.turn?.number) {
-      if (this.plans.size && state === "ROUND_ONGOING") this.log.report([t("log.plansLost")]);
-      this.plans.clear();
-    }
-    if (!turn || this.phase !== "OPERATIONS" || paused) return;
-    const left = timeLeft(
-      this.progress,
-      Math.min(turn.idleLeftMs, turn.clocksMs[turn.player]),
-      this.progress.turnAt,
-      now,
-    );
-    const send = () =>
-      this.plans.size &&
-      this.endTurn().then(
-        () => this.log.report([t("log.turnEnded")]),
-        () => {},
-      );
-    this.#lastMoment = setTimeout(send, left - LAST_MOMENT_MS);
   }
 
   /** Why a command would be refused or penalised now, or "" if it is safe. @param {Ship} ship @param {Wire.Command} command */
@@ -234,10 +176,10 @@ export class Seat {
     if (!ship.hp) return t("refusal.destroyed");
     if (turn && this.phase !== "OPERATIONS") return t(this.phase ? "refusal.wrong_phase" : "refusal.not_your_turn");
     if (ship.frozen) return t("refusal.frozen");
-    if (turn && orders.row(command.type).attack && this.hasActed(ship)) return t("refusal.already_attacked");
-    if (this.cooling(ship, command.type)) return t("refusal.too_early");
+    if (turn && orders.row(command.type).attack && this.turns.acted.has(ship)) return t("refusal.already_attacked");
+    if (this.readiness.cooling(ship, command.type)) return t("refusal.too_early");
     if ("direction" in command && !length(command.direction)) return t("warn.aimAway");
-    const plan = moving ? null : this.plans.get(ship);
+    const plan = moving ? null : this.turns.plans.get(ship);
     const cost = orders.cost(ship, command) + (plan ? orders.cost(ship, { type: "move", direction: plan }) : 0);
     return cost > this.#ledger.spendable(this.radar.scene, ship, performance.now()) ? t("refusal.low_energy") : "";
   }
@@ -246,7 +188,9 @@ export class Seat {
    * @param {Ship} ship @param {Wire.AimedCommand} command */
   course(ship, command) {
     const moving = command.type === "move";
-    const bound = [...this.plans].filter(([other]) => moving && other !== ship).map(([{ at }, way]) => along(at, way));
+    const bound = [...this.turns.plans]
+      .filter(([other]) => moving && other !== ship)
+      .map(([{ at }, way]) => along(at, way));
     const { way, obstacle } = this.radar.trace(ship, command, bound);
     return {
       way,
@@ -262,12 +206,11 @@ export class Seat {
     const course = "direction" in command ? this.course(ship, command) : null;
     if (course?.obstacle && course.harmful) throw new Error(t(`obstacle.${course.obstacle}`));
     if (this.byTurns && command.type === "move") {
-      this.plans.set(ship, command.direction);
-      this.#guardPlans(this.match, performance.now());
+      this.turns.plan(ship, command.direction);
       return;
     }
     const now = performance.now();
-    const { attack, cooldown } = this.orders.row(command.type);
+    const row = this.orders.row(command.type);
     const vessel = this.numberOf(ship);
     // An IEM may land while it is on its way: `careful` has the server refuse it then, with no penalty.
     const ref = this.link.send("vessel.command", { vessel, command, careful: true });
@@ -275,18 +218,16 @@ export class Seat {
     if (this.byTurns) {
       this.#unconfirmed.set(ref, () => {
         this.radar.foresee(ship, command, performance.now());
-        if (attack) this.#acted.add(vessel);
+        if (row.attack) this.turns.acted.add(ship);
       });
       return;
     }
-    const scan = command.type === "scan_radar";
-    if (command.type === "move" || (scan && !this.awaits(ship))) this.#awaited.set(ship, { since: now, scan });
     const erase = this.radar.foresee(ship, command, now);
-    this.#cool(ship, { [command.type]: cooldown }, now);
+    this.readiness.sent(ship, row);
     for (const old of [...this.#undo.keys()].slice(0, -REFUSABLE)) this.#undo.delete(old);
     this.#undo.set(ref, () => {
       erase();
-      this.#cool(ship, { [command.type]: 0 }, now);
+      this.readiness.cool(ship, { [command.type]: 0 });
     });
   }
 
@@ -298,32 +239,5 @@ export class Seat {
     for (const bot of bots) if (free()) await this.link.request("match.addBot", { bot });
     if (free()) await this.link.request("match.fill", { bot: spare });
     if (waiting()) await this.link.request("match.start");
-  }
-
-  /** @param {Ship} ship @param {Wire.Cell} position */
-  async deploy(ship, position) {
-    const vessel = this.numberOf(ship);
-    const turn = this.match.turn?.number;
-    await this.link.request("turn.deploy", { vessel, position });
-    if (this.match.turn?.number === turn) this.#acted.add(vessel);
-    ship.at = position;
-  }
-
-  /** @param {Ship} ship @param {"energy" | "hull"} kind @param {number} amount */
-  reinforce(ship, kind, amount) {
-    return this.link.request("turn.reinforce", { vessel: this.numberOf(ship), kind, amount });
-  }
-
-  async endTurn() {
-    const plans = [...this.plans].filter(([ship]) => ship.hp && !ship.frozen);
-    const moves = plans.map(([ship, direction]) => ({ vessel: this.numberOf(ship), direction }));
-    for (const [ship, direction] of plans) this.radar.foresee(ship, { type: "move", direction }, performance.now());
-    this.plans.clear();
-    try {
-      await this.link.request("turn.end", { moves });
-    } catch (error) {
-      if (this.phase) this.plans = new Map(plans);
-      throw error;
-    }
   }
 }
