@@ -11,8 +11,10 @@ from twisted.internet.task import deferLater
 
 from marabunta.bots import Bot, Session
 from marabunta.bots.client import RemoteBot
+from marabunta.bots.client_connection import known_part
 from marabunta.bots.house import Drifter
 from marabunta.protocol.codec import encode
+from marabunta.protocol.events import Damage
 from marabunta.protocol.notices import Notice
 from marabunta.protocol.values import Refusal
 
@@ -169,3 +171,10 @@ async def test_a_bot_that_waits_in_the_arena_plays_its_tournament_game_with_a_fl
     await play_until(server, lambda: player.results or player.done.called)
     (result,) = await player.done
     assert (result.label, [len(one.fleet) for one in result.players if one.name == "ants"]) == ("cup", [3])
+
+
+def test_what_a_later_server_adds_is_left_out():
+    assert known_part(b'{"type":"weather.changed","rain":true}') is None
+    events = [{"type": "damage", "hp": 3, "by": "?"}, {"type": "tremor"}, {"type": "active_scan", "what": "comet"}]
+    batch = {"type": "vessel.events", "vessel": 1, "seq": 1, "hp": 3, "energy": 0, "position": [0, 0], "shield": 1}
+    assert known_part(json.dumps(batch | {"events": events}).encode()).events == [Damage(3)]

@@ -7,11 +7,11 @@ from urllib.request import Request, urlopen
 import pytest
 
 from marabunta.bots.starters import starter_files
-from tests.bots.programs import program
+from tests.bots.programs import alive, program
 from tests.bots.served import sent_in, served_events, served_game, simulated_events
 from tests.bots.slow_link import SlowLink
 from tests.cli.game_commands import marabunta  # noqa: F401
-from tests.support.daemon import PATIENCE, Daemon
+from tests.support.daemon import PATIENCE, Daemon, until
 
 BRISK = """
 [modes.league]
@@ -99,3 +99,19 @@ def test_a_program_that_crashes_surrenders_and_its_team_learns_why(daemon, tmp_p
     assert "AssertionError: no plan" in notes(daemon, match, "ada", daemon.keys["ada"])[5]["log"]
     again = json.loads(marabunta("simulate", "ace", "--rerun", match, "--url", daemon.url, "--as", "bob", "--json").out)
     assert (again["diverged_at"], again["winner"], again["ending"]) == (None, "bob", "surrender")
+
+
+def test_a_program_keeps_its_process_through_a_drop_and_hears_each_tick_once(daemon, tmp_path):
+    folder = program(tmp_path, "open('heard', 'a').write(f'{os.getpid()} {tick} '); time.sleep(0.02 * (tick > 2))")
+    with (
+        SlowLink(daemon.port, 0, 0) as link,
+        sent_in(daemon, folder, "ada", link.url) as ada,
+        sent_in(daemon, "ace", "bob"),
+    ):
+        until(lambda: (folder / "heard").exists() and " 3 " in (folder / "heard").read_text())
+        link.cut()
+        said = ada.communicate(timeout=PATIENCE)[0]
+    heard = list(map(int, (folder / "heard").read_text().split()))
+    assert ("Not connected" in said, ada.returncode, len(set(heard[::2])), alive(heard[0])) == (True, 0, 1, False)
+    assert heard[1::2] == sorted(set(heard[1::2]))
+    assert heard[-1] == 24

@@ -30,6 +30,8 @@ MOST_LOG_BYTES = 64 * 2**20
 START_SECONDS = 5
 """What a program's first answer may take beyond any other."""
 EXIT_SECONDS = 0.25
+PYTHON_VARIABLES = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+"""A Python program's answers then leave at once, its log reads the same anywhere, and its sets keep one order."""
 KIT_HOST = "marabunta.bots.programs.kit_host"
 
 
@@ -88,7 +90,7 @@ class Program:
         self.spent = 0.0
         """How long the last answer took, less the time allowed for starting."""
         manifest = entrant.manifest
-        variables = {"MARABUNTA_PARAMS": entrant.params, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+        variables = PYTHON_VARIABLES | {"MARABUNTA_PARAMS": entrant.params}
         if debugging and debugging.break_at is not None:
             variables["MARABUNTA_BREAK_AT"] = str(debugging.break_at)
         command = (debugging and manifest.debug) or manifest.run
