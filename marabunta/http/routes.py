@@ -1,6 +1,6 @@
 """What the HTTP routes share: JSON in and out, and one form for every error."""
 
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from http import HTTPStatus
 from typing import IO, Any, TypeVar
 from urllib.parse import urlsplit, urlunsplit
@@ -8,11 +8,12 @@ from urllib.parse import urlsplit, urlunsplit
 import msgspec
 from klein import Klein
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IPushProducer
 from twisted.logger import Logger
-from twisted.protocols.basic import FileSender
 from twisted.python.failure import Failure
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.routing import RequestRedirect
+from zope.interface import implementer
 
 from marabunta.protocol.api import Problem
 from marabunta.protocol.codec import InvalidJson, decode, describe, encode
@@ -29,6 +30,9 @@ STATUS_OF = {
     "not_found": HTTPStatus.NOT_FOUND,
     "too_large": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
 }
+PIECE_BYTES = 2**16
+PIECE_SECONDS = 0.0001
+"""What it costs to hand a piece to the kernel, which happens after its turn."""
 log = Logger()
 
 
@@ -96,10 +100,47 @@ async def download(request: Any, file: IO[bytes], name: str, content_type: str) 
 
 
 async def stream(request: Any, file: Any) -> None:
-    """Send what `file.read` gives, at the pace at which the client takes it."""
-    await FileSender().beginFileTransfer(file, request).addErrback(lambda _: None)  # The client hung up.
-    if request.producer and request.channel:  # FileSender lets go only of a file that it has sent whole.
-        request.unregisterProducer()
+    """Send what `file.read` gives, a piece for each of the client's turns, so that downloads share HTTP's time."""
+    turns, queue = request.site.turns, (request.channel.address, "download")
+
+    async def read() -> bytes:
+        await turns.wait(queue)
+        turns.charge(PIECE_SECONDS)
+        return bytes(file.read(PIECE_BYTES))
+
+    await send_pieces(request, read)
+
+
+async def send_pieces(request: Any, read: Callable[[], Awaitable[bytes]]) -> None:
+    """Until one is empty, at the pace at which the client takes them."""
+    request.registerProducer(pace := _Pace(), True)
+    try:
+        while (piece := await read()) and not pace.hung_up:
+            request.write(piece)
+            if pace.room:
+                await pace.room
+    finally:
+        if request.channel:
+            request.unregisterProducer()
+
+
+@implementer(IPushProducer)
+class _Pace:
+    def __init__(self) -> None:
+        self.room: Deferred[None] | None = None
+        self.hung_up = False
+
+    def pauseProducing(self) -> None:
+        self.room = self.room or Deferred()
+
+    def resumeProducing(self) -> None:
+        room, self.room = self.room, None
+        if room:
+            room.callback(None)
+
+    def stopProducing(self) -> None:
+        self.hung_up = True
+        self.resumeProducing()
 
 
 def to_the_end(work: Coroutine[Any, Any, Body]) -> Deferred[Body]:

@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable
+from functools import partial
 from time import thread_time
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 SHARE = 0.5
@@ -26,6 +28,12 @@ class RequestQueues:
     def add(self, queue: Hashable, serve: Callable[[], None]) -> None:
         self._queues.setdefault(queue, deque()).append(serve)
         self._plan()
+
+    def wait(self, queue: Hashable) -> Deferred[None]:
+        """What follows it, up to the next wait, is done in the turn."""
+        turn: Deferred[None] = Deferred(lambda _: self.remove(queue, serve))
+        self.add(queue, serve := partial(turn.callback, None))
+        return turn
 
     def remove(self, queue: Hashable, serve: Callable[[], None]) -> None:
         """For a client that hung up. So the limit on connections bounds the queues."""

@@ -15,6 +15,7 @@ from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol
 from twisted.internet.task import deferLater
 from twisted.logger import formatEvent
+from twisted.web.client import ResponseFailed
 
 from marabunta.store.backup import restore_backup
 from marabunta.store.files import StoreError
@@ -228,3 +229,13 @@ async def test_a_change_that_the_database_refuses_is_not_reported_as_done(server
         status, problem, _ = await server.http("POST", "/api/admin/tournaments/create", order, server.keys["admin"])
         assert (status, "not stored" in problem["message"], "locked" in problem["message"]) == (503, True, True)
         assert await server.api("POST", "/api/admin/keys/add", {"names": ["a"]})
+
+
+@ensureDeferred
+async def test_a_backup_that_fails_half_way_has_no_end_and_the_log_has_the_cause(server, logged):
+    server.store.folder.replay("m", "official").write_bytes(bytes(3 * 2**20))
+    (loop := server.store.folder.official_replays / "later" / "loop").parent.mkdir()
+    loop.symlink_to(loop)
+    with pytest.raises(ResponseFailed):
+        await server.http("GET", "/api/admin/backup", key=server.keys["admin"])
+    assert f"the backup failed: {loop}: Too many levels of symbolic links" in map(formatEvent, logged)
