@@ -20,7 +20,9 @@ from marabunta.protocol.values import HOUSE_PREFIX, Refusal, name_fault
 MOST_TEAMS = 256
 
 
-class Ladder(Protocol):
+class Seeder(Protocol):
+    """What tournaments need of the ladder."""
+
     @property
     def mode(self) -> Mode: ...
 
@@ -34,7 +36,7 @@ class Ladder(Protocol):
 class Entries:
     def __init__(self, lobby: Lobby, find: Callable[[str], Progress], no_show_seconds: float) -> None:
         self._lobby, self._find, self._no_show_seconds = lobby, find, no_show_seconds
-        self.ladder: Ladder | None = None
+        self.ladder: Seeder | None = None
 
     async def new_tournament(self, order: NewTournament) -> Tournament:
         if fault := name_fault(order.name) or (None if name_key(order.name) else "a name can't be blank"):
@@ -100,7 +102,7 @@ class Entries:
             raise Refusal("invalid_request", "`top` needs a tournament or the ladder to take the teams from")
         return []
 
-    def the_ladder(self) -> Ladder:
+    def the_ladder(self) -> Seeder:
         if not self.ladder:
             raise Refusal("wrong_state", "this server has no ladder")
         return self.ladder

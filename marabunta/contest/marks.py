@@ -7,7 +7,7 @@ from marabunta.contest.progress import Progress
 from marabunta.protocol.api import Excluded
 from marabunta.store.alerts import Alerts
 from marabunta.store.files import StoreError
-from marabunta.store.results import Mark, Results
+from marabunta.store.results import Exclusion, Results
 
 RETRY_SECONDS = 1
 ALERT = "Histories and ratings have yet to follow a ruling; trying again"
@@ -16,12 +16,12 @@ ALERT = "Histories and ratings have yet to follow a ruling; trying again"
 class Marks:
     def __init__(self, clock: IReactorTime, results: Results, alerts: Alerts) -> None:
         self._clock, self._results, self._alerts = clock, results, alerts
-        self._unsaved: dict[str, Mark] = {}
+        self._unsaved: dict[str, Exclusion] = {}
         self._one_at_a_time = DeferredLock()
         self._retry: IDelayedCall | None = None
 
     def note(self, progress: Progress, game: str) -> None:
-        self._unsaved[game] = Mark(exclusion(progress, game), progress.stage_of(game))
+        self._unsaved[game] = Exclusion(exclusion(progress, game), progress.stage_of(game))
 
     def save_soon(self) -> None:
         if self._unsaved and not self._one_at_a_time.locked:
@@ -45,7 +45,7 @@ class Marks:
     async def discard(self, progress: Progress) -> None:
         """All of a tournament's results stop counting, or, after a `StoreError`, none does."""
         await self.save()
-        await self._results.mark({game: Mark("deleted", progress.stage_of(game)) for game in progress.games})
+        await self._results.mark({game: Exclusion("deleted", progress.stage_of(game)) for game in progress.games})
 
     def stop(self) -> None:
         if self._retry and self._retry.active():

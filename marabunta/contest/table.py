@@ -12,7 +12,7 @@ from marabunta.contest.tournament import Tournament
 from marabunta.protocol.api import Standing
 
 
-class Line(Struct):
+class Totals(Struct):
     """What one team's decided series add up to."""
 
     paired: int = 0
@@ -43,7 +43,7 @@ class Table:
 
     def __init__(self, tournament: Tournament, bye_points: int, counts_opponents: bool) -> None:
         self._tournament, self._bye_points, self._counts_opponents = tournament, bye_points, counts_opponents
-        self.lines: defaultdict[str, Line] = defaultdict(Line)
+        self.lines: defaultdict[str, Totals] = defaultdict(Totals)
 
     def copy(self, tournament: Tournament) -> "Table":
         table = Table(tournament, self._bye_points, self._counts_opponents)
@@ -122,7 +122,7 @@ class Table:
     def _status(self, team: str) -> Literal["present", "absent", "withdrawn"]:
         return "withdrawn" if team in self._tournament.withdrawn else "absent" if self._absent(team) else "present"
 
-    def _credit(self, line: Line, series: Series, team: str, times: int) -> None:
+    def _credit(self, line: Totals, series: Series, team: str, times: int) -> None:
         rival, came = series.rival_of(team), series.came(team)
         won, drawn = series.winner == team, came and not series.winner
         faced = series.decided_by not in ("absence", "withdrawal")

@@ -35,7 +35,7 @@ class Stored(NamedTuple):
     excluded: Excluded | None
 
 
-class Mark(NamedTuple):
+class Exclusion(NamedTuple):
     """What a tournament says of one of its results."""
 
     excluded: Excluded | None
@@ -85,7 +85,7 @@ class Results:
 
         return self._write(transaction)
 
-    def mark(self, marks: Mapping[str, Mark]) -> Deferred[None]:
+    def mark(self, marks: Mapping[str, Exclusion]) -> Deferred[None]:
         """Set results aside, or let them count again. Standings follow with `catch_up`."""
 
         def transaction(connection: Connection) -> None:
