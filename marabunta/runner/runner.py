@@ -25,7 +25,7 @@ from marabunta.store.submissions import digest_of
 
 CLAIM_SECONDS = 0.5
 CACHED_VERSIONS = 64
-PASSING = {"unreachable", "storage", "stopping", "too_many_uploads", "too_many_handshakes", "failed"}
+PASSING = {"unreachable", "storage", "stopping", "too_many_handshakes", "failed"}
 """Refusals after which the same request may do better."""
 FATAL = {"invalid_key", "wrong_version"}
 
