@@ -1,4 +1,4 @@
-"""`make soak` takes about an hour. `make soak ARGS=--short` takes a few minutes. Name some to run only those."""
+"""Trials too long for `make test`. `make soak ARGS=--short` is the form that CI runs. Name some to run only those."""
 
 import argparse
 from importlib import import_module

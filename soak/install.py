@@ -19,6 +19,14 @@ from websockets.sync.client import connect
 from tests.support.daemon import until
 
 PROJECT = Path(__file__).parent.parent
+PAGES = {
+    "/": b"<html",
+    "/guide": b"fire_torpedo",
+    "/static/draw/render.js": b"export",
+    "/guide/starters/go.zip": b"go.mod",
+    "/guide/starters/javascript.zip": b".mjs",
+    "/guide/starters/python.zip": b".py",
+}
 
 
 def installed(folder, source):
@@ -77,7 +85,7 @@ def main(folder):
     for how, twistd in (("a wheel", from_wheel), ("git", from_git)):
         with serving(folder, port := free_port(), [twistd], f"tcp:{port}:interface=127.0.0.1"):
             battle(f"ws://127.0.0.1:{port}/ws")
-            for path, text in (("/", b"<html"), ("/guide", b"fire_torpedo"), ("/static/draw/render.js", b"export")):
+            for path, text in PAGES.items():
                 with urlopen(f"http://127.0.0.1:{port}{path}") as page:
                     assert text in page.read(), path
         print(f"Installed from {how}: a battle, the page and the guide")

@@ -58,6 +58,7 @@ async def _turn_over(daemon, seconds):
 
 def run(short):
     with TemporaryDirectory() as folder, Daemon(folder, CONFIG) as daemon:
+        at_rest = len(daemon.api("GET", "/api/admin/overview")["matches"])
         samples, most_left = asyncio.run(_turn_over(daemon, 25 if short else 1800))
         played = sum(row["played"] for row in daemon.api("GET", "/api/standings") if "house" not in row["team"])
         assert "Traceback" not in daemon.log, daemon.log[-3000:]
@@ -67,7 +68,7 @@ def run(short):
     )
     figures = f"{played} fleets played; middle third to last: {memory:.1f} to {last_memory:.1f} MB, "
     figures += f"{descriptors:.0f} to {last_descriptors:.0f} descriptors"
-    assert most_left == len(MODES) + 1, f"{most_left} matches were left between two waves"
+    assert most_left == at_rest, f"{most_left} matches were left between two waves"
     assert last_memory - memory <= (WARM_UP_MEGABYTES if short else GROWTH_MEGABYTES), figures
     assert last_descriptors <= descriptors, figures
     return figures
