@@ -1,19 +1,20 @@
-"""How fast the page draws a crowded battle and seeks in a long one: python -m benchmarks.page
+"""What a replay costs the page, in headless Chromium at 1920×1080: python -m benchmarks.page
 
-It makes a 10-minute replay of 120 vessels among 5,000 asteroids in 100×100×100, and opens it in headless Chromium at
-1920×1080. Each vessel acts about twice a second, which is more than its energy would pay for.
+The figures are CPU time of the page's thread, so a busy machine changes them little. In the crowded replay, each vessel
+acts about twice a second, which is more than its energy would pay for.
 """
 
 import random
-import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from time import perf_counter
 
 from playwright.sync_api import Page
 
 from marabunta.protocol import commands, feed
+from marabunta.protocol.codec import encode
+from marabunta.protocol.lockstep import Mark, Tick, TickVessel
+from marabunta.protocol.notes import Note
 from marabunta.protocol.notices import SpectateFrame
 from marabunta.protocol.values import Cell
 from tests.browser.chromium import chromium
@@ -21,24 +22,14 @@ from tests.browser.replays import HP, packed, replay_lines, upload, vessel
 from tests.support.daemon import Daemon
 
 SIDE, ASTEROIDS, TEAMS, FLEET, TICKS = 100, 5000, 20, 6, 6000
-WARM_UP, FRAMES, SEEKS = 40, 200, 40
+WARM_UP, FRAMES, SEEKS = 20, 80, 15
 
-# Adds up all the animation callbacks of each frame: applying the feed, moving the camera and drawing.
-TIME_FRAMES = """frames => new Promise(resolve => {
-  const request = window.requestAnimationFrame, spent = new Map();
-  window.requestAnimationFrame = callback => request(frame => {
-    const start = performance.now();
-    callback(frame);
-    spent.set(frame, (spent.get(frame) ?? 0) + performance.now() - start);
-    if (spent.size > frames) resolve([...spent.values()].slice(0, frames));
-  });
-})"""
-# From the scrubber's event to the end of the frame that shows the new position.
-TIME_SEEK = """(scrubber, share) => new Promise(resolve => {
-  const start = performance.now();
+FRAMES_PASS = "n => new Promise(done => (function next() { n-- ? requestAnimationFrame(next) : done(); })())"
+# It ends with the frame that shows the new position.
+SEEK = """(scrubber, share) => new Promise(done => {
   scrubber.valueAsNumber = scrubber.max * share;
   scrubber.dispatchEvent(new Event("input"));
-  requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+  requestAnimationFrame(() => setTimeout(done));
 })"""
 
 
@@ -82,30 +73,66 @@ def crowded_replay() -> bytes:
     return packed(replay_lines((SIDE,) * 3, cells[:ASTEROIDS], vessels, battle(chance, places)))
 
 
-def spread(times: list[float]) -> str:
-    median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    return f"median {median:.1f} ms, p95 {p95:.1f} ms, worst {max(times):.1f} ms"
+def deep_replay() -> bytes:
+    """The most vessels round which the scenery is picked out."""
+    chance = random.Random(1)
+    cells = [tuple(chance.randrange(27) for _ in range(4)) for _ in range(ASTEROIDS + 24)]
+    vessels = [vessel(f"Team {index // FLEET}", index % FLEET + 1, at) for index, at in enumerate(cells[ASTEROIDS:])]
+    return packed(replay_lines((27,) * 4, cells[:ASTEROIDS], vessels, [SpectateFrame(TICKS * 100, [])]))
 
 
-def measure(page: Page, replay: bytes) -> Iterator[tuple[str, str]]:
-    start = perf_counter()
-    page.get_by_label("Replay file").set_input_files(upload(replay))
-    scrubber = page.get_by_label("Position")
-    scrubber.wait_for()
-    yield f"Page: opening a crowded 10-minute replay of {len(replay) / 1e6:.1f} MB", f"{perf_counter() - start:.1f} s"
-    frames = page.evaluate(TIME_FRAMES, WARM_UP + FRAMES)[WARM_UP:]
-    yield "Page: script time of a frame (target 8 ms)", spread(frames)
+def annotated_replay(ticks: int) -> bytes:
+    """Two bots that log and draw at every tick."""
+    vessels = [vessel(team, n, (9 * n, 9 * len(team))) for team in ("A", "BB") for n in range(1, 6)]
+    own = [TickVessel(n, HP, 50, (n, 0), False, {}, False, []) for n in range(1, 6)]
+    notes = [
+        Note(team, team, 1, tick, tick * 100, (0, 0), Tick(tick, 0, own, [], [], [], {}), "thought", [Mark((1, 2))] * 5)
+        for team in ("A", "BB")
+        for tick in range(ticks)
+    ]
+    frames = [SpectateFrame(tick * 100, []) for tick in range(ticks)]
+    return packed(replay_lines((120, 120), [], vessels, frames) + [encode(note) + b"\n" for note in notes])
+
+
+def measure(page: Page, replay: bytes) -> str:
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spent(metric: str, work: Callable[[], object]) -> float:
+        def total() -> float:
+            return next(
+                one["value"] for one in session.send("Performance.getMetrics")["metrics"] if one["name"] == metric
+            )
+
+        before = total()
+        work()
+        return total() - before
+
+    picker, scrubber, chance = page.get_by_label("Replay file"), page.get_by_label("Position"), random.Random(2)
+    picker.wait_for()
+    opening = spent("TaskDuration", lambda: (picker.set_input_files(upload(replay)), scrubber.wait_for()))
+    page.evaluate(FRAMES_PASS, WARM_UP)
+    frame = spent("ScriptDuration", lambda: page.evaluate(FRAMES_PASS, FRAMES)) / FRAMES
     page.get_by_role("button", name="Pause").click()
-    chance = random.Random(2)
-    yield "Page: a seek (target 200 ms)", spread([scrubber.evaluate(TIME_SEEK, chance.random()) for _ in range(SEEKS)])
+    seek = spent("ScriptDuration", lambda: [scrubber.evaluate(SEEK, chance.random()) for _ in range(SEEKS)]) / SEEKS
+    return (
+        f"opening {opening:.2f} s, a frame {frame * 1000:.1f} ms (target 8), a seek {seek * 1000:.0f} ms (target 200)"
+    )
 
 
 def run() -> Iterator[tuple[str, str]]:
-    replay = crowded_replay()
+    replays = {
+        "10 minutes of 120 vessels among 5,000 asteroids in 3D": crowded_replay(),
+        "24 vessels among 5,000 asteroids in 4D": deep_replay(),
+        "3 minutes with two bots' notes": annotated_replay(1800),
+        "30 minutes with two bots' notes": annotated_replay(18_000),
+    }
     with tempfile.TemporaryDirectory() as folder, Daemon(Path(folder)) as daemon, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1920, "height": 1080})
-        page.goto(f"{daemon.url}/#replays")
-        yield from measure(page, replay)
+        for label, replay in replays.items():
+            with browser.new_page(viewport={"width": 1920, "height": 1080}) as page:
+                page.set_default_timeout(0)
+                page.goto(f"{daemon.url}/#replays")
+                yield f"Page: {label}", measure(page, replay)
 
 
 if __name__ == "__main__":
