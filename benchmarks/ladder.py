@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 
 from marabunta.bots.loading import entrant
-from marabunta.bots.simulator.game import Player, play
+from marabunta.bots.simulator.game import Contender, play
 from marabunta.bots.starters import starter_files
 from marabunta.match.modes import LEAGUE, build_modes
 from marabunta.store.submissions import stored_files, write_files, zipped
@@ -54,7 +54,7 @@ def bot(number, count):
 
 
 def winner_of(seed, folders):
-    players = [Player(folder.name, entrant(folder)) for folder in folders]
+    players = [Contender(folder.name, entrant(folder)) for folder in folders]
     return play(build_modes()[LEAGUE], seed, players, f"game-{seed}", keep=False, bank_seconds=600).winner
 
 

@@ -13,7 +13,7 @@ from urllib.request import Request, urlopen
 from benchmarks.ladder import bot
 from marabunta import __version__
 from marabunta.contest.ladder import results, versions
-from marabunta.contest.ladder.jobs import Claim, Report, SideReport
+from marabunta.contest.ladder.jobs import Claim, GameReport, SideReport
 from marabunta.protocol.codec import encode
 from marabunta.protocol.snapshots import Result
 from marabunta.store import ladder_games, ladder_versions
@@ -22,7 +22,7 @@ from tests.support.daemon import Daemon, until
 
 GAMES_A_TEAM = 250
 RESULT = Result("made-up", "league", "exhibition", None, 2, (9, 9), 0, 0, 1, "points", None, [], [], [])
-REPORT = Report((SideReport(notes=random.randbytes(45_000)),) * 2, 0, RESULT, random.randbytes(22_000))
+REPORT = GameReport((SideReport(notes=random.randbytes(45_000)),) * 2, 0, RESULT, random.randbytes(22_000))
 
 
 def made_up_history(database, teams):

@@ -34,7 +34,7 @@ def submit(
     """Upload a version of your bot to the ladder, wait for its trial game, and print the outcome."""
     if [bool(bot), bool(version), versions].count(True) != 1:
         raise typer.BadParameter("give a bot to submit, or --version to go back to one, or --list")
-    server = _Server(Remote(None, url, key.strip() or fail("--key is empty")), team)
+    server = _TeamApi(Remote(None, url, key.strip() or fail("--key is empty")), team)
     own = server.call("team")
     if versions:
         print_json(own["versions"]) if json else _print_versions(own["versions"])
@@ -51,7 +51,7 @@ def submit(
         raise typer.Exit(1)
 
 
-class _Server:
+class _TeamApi:
     def __init__(self, remote: Remote, team: str) -> None:
         self._remote, self._team, self.url = remote, team, remote.url
 
@@ -100,7 +100,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield from _files_in(Path(entry)) if entry.is_dir() else [Path(entry)] * entry.is_file()
 
 
-def _after_trial(server: _Server, view: dict[str, Any], runners: int, quiet: bool) -> dict[str, Any]:
+def _after_trial(server: _TeamApi, view: dict[str, Any], runners: int, quiet: bool) -> dict[str, Any]:
     if view["state"] == "trial":
         waiting = "Waiting for its trial game" if runners else "No runner is at work, so its trial game must wait"
         typer.echo(f"Version {view['version']} is stored. {waiting}; Ctrl-C loses nothing.", err=quiet)
@@ -115,7 +115,7 @@ def _after_trial(server: _Server, view: dict[str, Any], runners: int, quiet: boo
     return view
 
 
-def _print_outcome(server: _Server, view: dict[str, Any], log: str | None) -> None:
+def _print_outcome(server: _TeamApi, view: dict[str, Any], log: str | None) -> None:
     from marabunta.protocol.values import printable
 
     name = f"Version {view['version']}"

@@ -11,7 +11,7 @@ from marabunta.contest.ladder.dispatch import Dispatch
 from marabunta.contest.ladder.ladder import Ladder
 from marabunta.contest.ladder.live_games import LOOK_SECONDS, LiveGames
 from marabunta.contest.ladder.settings import LadderSettings
-from marabunta.contest.ladder.views import Views
+from marabunta.contest.ladder.views import LadderViews
 from marabunta.daemon.contest import Contest
 from marabunta.http.admin_api import Route
 from marabunta.http.admin_ladder import add_ladder_admin_routes
@@ -37,7 +37,7 @@ class LadderService(Service):
         game.tournaments.entries.ladder = self.ladder
 
     def add_routes(self, app: Klein, admin_route: Route, site: Site, auth: Auth) -> None:
-        ladder, views = self.ladder, Views(self.ladder)
+        ladder, views = self.ladder, LadderViews(self.ladder)
         keys = LadderKeys(auth, ladder.settings.submission_limits.upload_bytes)
         site.body_limit = keys.body_limit
         add_ladder_routes(app, keys, ladder, views)

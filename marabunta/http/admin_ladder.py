@@ -7,14 +7,14 @@ from twisted.internet.threads import deferToThread
 
 from marabunta.contest.ladder.export import final_code, write_export
 from marabunta.contest.ladder.ladder import Ladder
-from marabunta.contest.ladder.views import Views
+from marabunta.contest.ladder.views import LadderViews
 from marabunta.http.admin_api import Route
 from marabunta.http.routes import body, download
 from marabunta.protocol.ladder import LadderChange
 from marabunta.store.files import StoreError
 
 
-def add_ladder_admin_routes(route: Route, ladder: Ladder, views: Views) -> None:
+def add_ladder_admin_routes(route: Route, ladder: Ladder, views: LadderViews) -> None:
     @route("GET", "ladder")
     async def ladder_overview(request: Any) -> object:
         return await views.admin()

@@ -10,7 +10,7 @@ from twisted.internet.threads import deferToThread
 
 from marabunta.contest.ladder import intake
 from marabunta.contest.ladder.ladder import Ladder
-from marabunta.contest.ladder.views import Views
+from marabunta.contest.ladder.views import LadderViews
 from marabunta.http.ladder_keys import LadderKeys
 from marabunta.http.public_api import Turnstile
 from marabunta.http.revalidation import KeptAnswers, unless_known
@@ -32,7 +32,7 @@ class Asked(Struct):
     name: Word | None = None
 
 
-def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: Views) -> None:
+def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: LadderViews) -> None:
     in_turn, unpacking = Turnstile().read, Turnstile()
 
     @app.route("/api/ladder", methods=["GET"])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from marabunta import __version__
 from marabunta.contest.ladder.dispatch import Dispatch
-from marabunta.contest.ladder.jobs import Claim, Digest, Report, RunnerFailure
+from marabunta.contest.ladder.jobs import Claim, Digest, GameReport, RunnerFailure
 from marabunta.http.ladder_keys import LadderKeys
 from marabunta.http.routes import answer, body, download, query, to_the_end
 from marabunta.protocol.values import Refusal, Word
@@ -16,11 +16,11 @@ from marabunta.sockets.factory import address_of
 from marabunta.store.ladder_files import LadderFiles
 
 
-class Code(Struct):
+class CodeQuery(Struct):
     digest: Digest
 
 
-class Played(Struct):
+class GameQuery(Struct):
     runner: Word
     game: Word
 
@@ -37,18 +37,20 @@ def add_runner_routes(app: Klein, keys: LadderKeys, dispatch: Dispatch, files: L
     @app.route("/api/runner/code", methods=["GET"])
     async def runner_code(request: Any) -> None:
         await keys.runner(request)
-        await download(request, BytesIO(await files.code(query(request, Code).digest)), "code.zip", "application/zip")
+        await download(
+            request, BytesIO(await files.code(query(request, CodeQuery).digest)), "code.zip", "application/zip"
+        )
 
     @app.route("/api/runner/report", methods=["POST"])
     async def runner_report(request: Any) -> bytes:
         await keys.runner(request)
-        played = query(request, Played)
-        await to_the_end(dispatch.report(played.runner, played.game, body(request, Report)))
+        played = query(request, GameQuery)
+        await to_the_end(dispatch.report(played.runner, played.game, body(request, GameReport)))
         return answer(request, {})
 
     @app.route("/api/runner/failure", methods=["POST"])
     async def runner_failure(request: Any) -> bytes:
         await keys.runner(request)
-        played = query(request, Played)
+        played = query(request, GameQuery)
         await to_the_end(dispatch.failure(played.runner, played.game, body(request, RunnerFailure).cause))
         return answer(request, {})

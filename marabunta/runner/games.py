@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 from marabunta.bots.loading import entrant
 from marabunta.bots.programs.process import BotFailed
-from marabunta.bots.simulator.game import Player, Side, play
-from marabunta.contest.ladder.jobs import LONGEST_FAULT, LONGEST_LOG, Job, Report, SideReport
+from marabunta.bots.simulator.game import Contender, Side, play
+from marabunta.contest.ladder.jobs import LONGEST_FAULT, LONGEST_LOG, GameReport, Job, SideReport
 from marabunta.contest.ladder.settings import MEGABYTE, LadderSettings
 from marabunta.runner.errors import RunnerError
 from marabunta.runner.packages import Package, prepare, source_tar
@@ -29,7 +29,7 @@ def check_sandbox(view: SystemView) -> None:
             raise RunnerError(f"the kit does not load in the sandbox: {sandbox.breach() or said[-500:]}")
 
 
-def play_job(job: Job, code: Code, view: SystemView) -> Report:
+def play_job(job: Job, code: Code, view: SystemView) -> GameReport:
     """Whatever it raises is the runner's failure."""
     try:
         return _play(job, built(job, code, view), view)
@@ -37,7 +37,7 @@ def play_job(job: Job, code: Code, view: SystemView) -> Report:
         if not job.trial:
             raise
         cause, log = (fault.cause, fault.log) if isinstance(fault, BotFailed) else (str(fault), "")
-        return Report((_side_report(cause, [log]), SideReport()), None)
+        return GameReport((_side_report(cause, [log]), SideReport()), None)
 
 
 def built(job: Job, code: Code, view: SystemView) -> dict[str, Package]:
@@ -54,14 +54,14 @@ def built(job: Job, code: Code, view: SystemView) -> dict[str, Package]:
     return packages
 
 
-def _play(job: Job, packages: dict[str, Package], view: SystemView) -> Report:
+def _play(job: Job, packages: dict[str, Package], view: SystemView) -> GameReport:
     teams, began = [entry.team for entry in job.entries], time.time()
     with ExitStack() as stack:
         boxes = {team: stack.enter_context(Sandbox(view, one.tar, job.limits)) for team, one in packages.items()}
         players = [
-            Player(team, packages[team].entrant, boxes[team].launch, clock=boxes[team].clock)
+            Contender(team, packages[team].entrant, boxes[team].launch, clock=boxes[team].clock)
             if team in packages
-            else Player(team, entrant(team))
+            else Contender(team, entrant(team))
             for team in teams
         ]
         game = play(job.mode, job.seed, players, job.id, think_seconds=job.limits.cpu_seconds)
@@ -70,7 +70,7 @@ def _play(job: Job, packages: dict[str, Package], view: SystemView) -> Report:
             for team, side in zip(teams, game.sides, strict=True)
         )
     game.result.started_at, game.result.ended_at = began, began + game.seconds
-    return Report((first, second), game.winner, game.result, game.replay)
+    return GameReport((first, second), game.winner, game.result, game.replay)
 
 
 def _judged(job: Job, side: Side, sandbox: Sandbox, package: Package) -> SideReport:

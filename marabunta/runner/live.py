@@ -22,7 +22,7 @@ from marabunta.runner.sandbox import Sandbox
 from marabunta.runner.system_view import SystemView
 
 
-class _Seat:
+class _LiveSeat:
     def __init__(self, package: Package, view: SystemView, job: Job, cleanup: ExitStack) -> None:
         self._package, self._view, self._job, self._cleanup = package, view, job, cleanup
 
@@ -54,7 +54,8 @@ def seat_job(job: Job, code: Code, view: SystemView, url: str, key: str) -> None
     faults: list[Failure] = []
     with ExitStack() as stack:
         bots = [
-            _Seat(package, view, job, stack).pilot(loop, team, key) for team, package in built(job, code, view).items()
+            _LiveSeat(package, view, job, stack).pilot(loop, team, key)
+            for team, package in built(job, code, view).items()
         ]
         playing = set(bots)
 

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import msgspec
 
 from marabunta import __version__
-from marabunta.contest.ladder.jobs import LONGEST_FAULT, Claim, Job, Report, RunnerFailure
+from marabunta.contest.ladder.jobs import LONGEST_FAULT, Claim, GameReport, Job, RunnerFailure
 from marabunta.protocol.codec import encode
 from marabunta.protocol.values import Refusal
 from marabunta.runner.errors import RunnerError
@@ -30,7 +30,7 @@ PASSING = {"unreachable", "storage", "stopping", "too_many_handshakes", "failed"
 FATAL = {"invalid_key", "wrong_version"}
 
 
-class Server(Protocol):
+class DaemonApi(Protocol):
     url: str
 
     def open(self, path: str, body: bytes | None = None) -> Any: ...
@@ -38,7 +38,13 @@ class Server(Protocol):
 
 class Runner:
     def __init__(
-        self, server: Server, key: str, workers: Workers, seats: Workers, view: SystemView, say: Callable[[str], None]
+        self,
+        server: DaemonApi,
+        key: str,
+        workers: Workers,
+        seats: Workers,
+        view: SystemView,
+        say: Callable[[str], None],
     ) -> None:
         """`seats` play tournaments' games live. They need the key, so they are always on this machine."""
         self._server, self._key, self._workers, self._seats = server, key, workers, seats
@@ -103,7 +109,7 @@ class Runner:
                 self._post_report(job, future.result())
             del self._held[future]
 
-    def _post_report(self, job: Job, report: Report) -> None:
+    def _post_report(self, job: Job, report: GameReport) -> None:
         try:
             self._post("report", job, report)
         except Refusal as refusal:

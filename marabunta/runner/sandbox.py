@@ -22,7 +22,7 @@ from marabunta.contest.ladder.settings import MEGABYTE, SandboxLimits
 from marabunta.runner.errors import RunnerError
 from marabunta.runner.syscalls import seccomp_program
 from marabunta.runner.system_view import BOT_FOLDER, SCRATCH, SystemView
-from marabunta.runner.watchdog import Watchdog
+from marabunta.runner.watchdog import SandboxWatch
 
 START_SECONDS = 120
 OPEN_FILES = 512
@@ -45,7 +45,7 @@ class Sandbox:
     def __init__(self, view: SystemView, package: Path, limits: SandboxLimits) -> None:
         self._view, self._package, self._limits = view, package, limits
         self._process: _Process | None = None
-        self._watchdog: Watchdog | None = None
+        self._watchdog: SandboxWatch | None = None
         self._first = self._scratch = -1
         """Descriptors of the sandbox's first process, with which all the others end, and of its scratch folder."""
         self._cleanup = ExitStack()
@@ -140,7 +140,7 @@ class Sandbox:
         self._first = self._kept(os.pidfd_open(first))
         self._scratch = self._kept(os.open(f"/proc/{first}/root{SCRATCH}", os.O_DIRECTORY))
         processes = self._kept(os.open(f"/proc/{first}/root/proc", os.O_DIRECTORY))
-        self._began, self._watchdog = time.monotonic(), Watchdog(processes, self._scratch, self._limits, self._end)
+        self._began, self._watchdog = time.monotonic(), SandboxWatch(processes, self._scratch, self._limits, self._end)
         os.write(process.stdin.fileno(), b"\n")
         if not wanted_input:
             process.stdin.close()

@@ -23,7 +23,7 @@ _TICKS = os.sysconf("SC_CLK_TCK")
 _MEMORY = re.compile(rb"^(?:RssAnon|VmSwap|VmPTE):\s+(\d+) kB", re.MULTILINE)
 
 
-class Watchdog:
+class SandboxWatch:
     def __init__(self, processes: int, scratch: int, limits: SandboxLimits, end: Callable[[], None]) -> None:
         """`processes` and `scratch` are descriptors of the sandbox's /proc and of its scratch folder."""
         self._processes, self._scratch, self._limits, self._end = processes, scratch, limits, end

@@ -6,13 +6,13 @@ from sqlite3 import Connection
 from marabunta.protocol.ladder import GAME_PREFIX, LadderGame, LadderGameKind, LadderSide, RatingPoint
 from marabunta.protocol.values import Refusal
 from marabunta.store.database import as_json
-from marabunta.store.ladder_rows import Game
+from marabunta.store.ladder_rows import QueuedGame
 
 _GAME = "SELECT seq, id, kind, mode, seed, team, first, second FROM ladder_games"
 HISTORY_POINTS = 500
 
 
-def add(db: Connection, kind: LadderGameKind, mode: str, team: str, first: int, second: int, now: float) -> Game:
+def add(db: Connection, kind: LadderGameKind, mode: str, team: str, first: int, second: int, now: float) -> QueuedGame:
     """The seed has nothing to do with the id, which a bot gets to see."""
     row = GAME_PREFIX + secrets.token_hex(8), kind, mode, secrets.randbits(52), team, first, second
     columns = "id, kind, mode, seed, team, first, second, queued_at"
@@ -20,17 +20,17 @@ def add(db: Connection, kind: LadderGameKind, mode: str, team: str, first: int, 
     assert seq
     sides = "INSERT INTO ladder_sides SELECT ?, ?, team, id, NULL, NULL FROM ladder_versions WHERE id = ?"
     db.executemany(sides, [(seq, 0, first), (seq, 1, second)])
-    return Game(seq, *row)
+    return QueuedGame(seq, *row)
 
 
-def queued(db: Connection) -> list[Game]:
+def queued(db: Connection) -> list[QueuedGame]:
     """Oldest first, whether or not a runner has claimed them."""
-    return [Game(*row) for row in db.execute(f"{_GAME} WHERE state = 'queued' ORDER BY seq")]
+    return [QueuedGame(*row) for row in db.execute(f"{_GAME} WHERE state = 'queued' ORDER BY seq")]
 
 
-def if_queued(db: Connection, game: str) -> Game | None:
+def if_queued(db: Connection, game: str) -> QueuedGame | None:
     row = db.execute(f"{_GAME} WHERE id = ? AND state = 'queued'", (game,)).fetchone()
-    return Game(*row) if row else None
+    return QueuedGame(*row) if row else None
 
 
 def seq_of(db: Connection, game: str) -> int:
@@ -46,17 +46,17 @@ def move_to_mode(db: Connection, mode: str) -> None:
     db.execute(f"UPDATE ladder_games SET mode = :mode {stale}", {"mode": mode})
 
 
-def finish(db: Connection, game: Game, now: float, winner: int | None, ending: str | None, size: int) -> None:
+def finish(db: Connection, game: QueuedGame, now: float, winner: int | None, ending: str | None, size: int) -> None:
     update = "UPDATE ladder_games SET state = 'finished', ended_at = ?, winner = ?, ending = ?, bytes = ? WHERE seq = ?"
     db.execute(update, (now, winner, ending, size, game.seq))
 
 
-def finish_side(db: Connection, game: Game, seat: int, fault: str | None, rating: float | None) -> None:
+def finish_side(db: Connection, game: QueuedGame, seat: int, fault: str | None, rating: float | None) -> None:
     update = "UPDATE ladder_sides SET fault = ?, rating = ? WHERE game = ? AND seat = ?"
     db.execute(update, (fault, rating, game.seq, seat))
 
 
-def void(db: Connection, game: Game, now: float) -> None:
+def void(db: Connection, game: QueuedGame, now: float) -> None:
     db.execute("UPDATE ladder_games SET state = 'void', ended_at = ? WHERE seq = ?", (now, game.seq))
 
 

@@ -11,7 +11,7 @@ class Estimate(NamedTuple):
     deviation: float
 
 
-class Record(NamedTuple):
+class Meetings(NamedTuple):
     """A version's rated games against one other, whose rating is `opponent`."""
 
     opponent: float
@@ -31,7 +31,7 @@ class Version(NamedTuple):
     fault: str | None
 
 
-class Contender(NamedTuple):
+class RatedVersion(NamedTuple):
     """A version with its standing in one mode."""
 
     version: int
@@ -54,7 +54,7 @@ class Contender(NamedTuple):
         return self.team.startswith(HOUSE_PREFIX)
 
 
-class Game(NamedTuple):
+class QueuedGame(NamedTuple):
     seq: int
     id: str
     kind: LadderGameKind

@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 from typing import Any
 
-from marabunta.store.ladder_rows import Calendar, Contender, Estimate, Record, Version
+from marabunta.store.ladder_rows import Calendar, Estimate, Meetings, RatedVersion, Version
 
 _CONTENDER = (
     "SELECT v.id, v.team, v.number, prior_rating, prior_deviation, rating, deviation, wins, draws, losses,"
@@ -69,22 +69,22 @@ def choose(db: Connection, team: str, version: int, after: int) -> None:
     db.execute("REPLACE INTO ladder_teams VALUES (?, ?, ?)", (team, version, after))
 
 
-def contenders(db: Connection, mode: str) -> list[Contender]:
+def contenders(db: Connection, mode: str) -> list[RatedVersion]:
     """The active versions."""
     query = f"{_CONTENDER} WHERE v.id IN (SELECT active FROM ladder_teams)"
     return [_contender(row) for row in db.execute(query, (mode,))]
 
 
-def contenders_of(db: Connection, mode: str, team: str) -> list[Contender]:
+def contenders_of(db: Connection, mode: str, team: str) -> list[RatedVersion]:
     return [_contender(row) for row in db.execute(f"{_CONTENDER} WHERE v.team = ?", (mode, team))]
 
 
-def contender(db: Connection, mode: str, version: int) -> Contender | None:
+def contender(db: Connection, mode: str, version: int) -> RatedVersion | None:
     row = db.execute(f"{_CONTENDER} WHERE v.id = ?", (mode, version)).fetchone()
     return _contender(row) if row else None
 
 
-def put_contender(db: Connection, mode: str, one: Contender) -> None:
+def put_contender(db: Connection, mode: str, one: RatedVersion) -> None:
     row = one.version, mode, *one.prior, *one.estimate, one.wins, one.draws, one.losses, one.played_before
     db.execute("REPLACE INTO ladder_ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
@@ -103,7 +103,7 @@ def meetings(db: Connection, mode: str, version: int) -> dict[int, int]:
     return dict(db.execute(query, (version, mode)))
 
 
-def records(db: Connection, mode: str, version: int) -> list[Record]:
+def records(db: Connection, mode: str, version: int) -> list[Meetings]:
     """Opponents within a few points count as one, so that a house bot's long record is as quick to fit as any."""
     rows = db.execute(
         "SELECT sum(rating * games) / sum(games), sum(games), sum(score) FROM ladder_meetings m"
@@ -111,8 +111,8 @@ def records(db: Connection, mode: str, version: int) -> list[Record]:
         " WHERE m.version = ? AND m.mode = ? GROUP BY round(rating / 20)",
         (version, mode),
     )
-    return [Record(*row) for row in rows]
+    return [Meetings(*row) for row in rows]
 
 
-def _contender(row: Any) -> Contender:
-    return Contender(row[0], row[1], row[2], Estimate(*row[3:5]), Estimate(*row[5:7]), *row[7:])
+def _contender(row: Any) -> RatedVersion:
+    return RatedVersion(row[0], row[1], row[2], Estimate(*row[3:5]), Estimate(*row[5:7]), *row[7:])

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from marabunta import __version__
-from marabunta.contest.ladder.jobs import Claim, Report, RunnerFailure, SideReport
+from marabunta.contest.ladder.jobs import Claim, GameReport, RunnerFailure, SideReport
 from marabunta.protocol.codec import encode
 from marabunta.protocol.snapshots import Result
 
@@ -66,7 +66,7 @@ class League:
             SideReport(own, f"log of {entry['team']}", gzip.compress(f"notes of {entry['team']}".encode()))
             for entry, own in zip(job["entries"], (fault, None), strict=True)
         ]
-        await self._as_runner(f"report?runner={runner}&game={job['id']}", Report(sides, winner, result, b"replay"))
+        await self._as_runner(f"report?runner={runner}&game={job['id']}", GameReport(sides, winner, result, b"replay"))
 
     async def fail(self, job, cause):
         await self._as_runner(f"failure?runner=one&game={job['id']}", RunnerFailure(cause))

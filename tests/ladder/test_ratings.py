@@ -6,18 +6,18 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from marabunta.contest.ladder.pairing import Turns, opponent_for
+from marabunta.contest.ladder.pairing import PairingOrder, opponent_for
 from marabunta.contest.ladder.ratings import NEWCOMER, expected_score, fitted, inherited, ranked
 from marabunta.contest.ladder.settings import LadderSettings
-from marabunta.store.ladder_rows import Calendar, Contender, Estimate, Game, Record
+from marabunta.store.ladder_rows import Calendar, Estimate, Meetings, QueuedGame, RatedVersion
 
 
 def contender(number, rating=1500, deviation=100, played=30, team=None):
-    return Contender(number, team or f"team {number}", 1, NEWCOMER, Estimate(rating, deviation), wins=played)
+    return RatedVersion(number, team or f"team {number}", 1, NEWCOMER, Estimate(rating, deviation), wins=played)
 
 
 def test_three_wins_in_four_are_worth_191_points():
-    rating, deviation = fitted(NEWCOMER, [Record(1500, 4000, 3000)])
+    rating, deviation = fitted(NEWCOMER, [Meetings(1500, 4000, 3000)])
     assert rating == pytest.approx(1500 + 400 * np.log10(3), abs=0.5)
     assert deviation == pytest.approx(400 / np.log(10) / np.sqrt(4000 * 3 / 16), rel=0.01)
 
@@ -33,7 +33,7 @@ def test_a_team_that_never_played_ranks_last():
 
 
 def test_forty_players_are_ranked_in_600_games_and_the_ladder_then_goes_idle():
-    chance, turns = random.Random(1), Turns(LadderSettings())
+    chance, turns = random.Random(1), PairingOrder(LadderSettings())
     strengths = [chance.gauss(0, 300) for _ in range(40)]
     table = [contender(number, *NEWCOMER, played=0) for number in range(40)]
     met, scored, games = defaultdict(Counter), defaultdict(Counter), 0
@@ -43,7 +43,7 @@ def test_forty_players_are_ranked_in_600_games_and_the_ladder_then_goes_idle():
         for own, other, score in ((a, b, wins), (b, a, 2 - wins)):
             met[own][other] += 2
             scored[own][other] += score
-            records = [Record(table[one].estimate.rating, count, scored[own][one]) for one, count in met[own].items()]
+            records = [Meetings(table[one].estimate.rating, count, scored[own][one]) for one, count in met[own].items()]
             table[own] = table[own]._replace(estimate=fitted(NEWCOMER, records), wins=table[own].wins + 2)
         if (games := games + 2) == 600:
             ranks = np.argsort(np.argsort([strengths, [one.estimate.rating for one in table]]))
@@ -54,7 +54,7 @@ def test_forty_players_are_ranked_in_600_games_and_the_ladder_then_goes_idle():
 
 def test_new_versions_go_first_then_the_least_certain():
     table = [contender(1, deviation=60), contender(2, deviation=90), contender(3, deviation=50, played=18)]
-    turns = Turns(LadderSettings())
+    turns = PairingOrder(LadderSettings())
     assert turns.next([], table, Counter()).version == 3
     assert turns.next([], table, Counter({3: 2})).version == 2
     assert turns.next([], [contender(1, deviation=39), contender(2, played=150)], Counter()) is None
@@ -68,13 +68,17 @@ def test_the_opponent_is_close_and_not_always_the_same():
 
 def test_a_team_that_submits_without_end_starves_nobody():
     pest, newcomer, old = contender(1, played=0, team="pest"), contender(2, played=0), contender(3, deviation=45)
-    trial, turns = Game(1, "g", "trial", "league", 0, "pest", 9, 8), Turns(LadderSettings())
+    trial, turns = QueuedGame(1, "g", "trial", "league", 0, "pest", 9, 8), PairingOrder(LadderSettings())
     served = Counter(turns.next([trial], [pest, newcomer, old], Counter()).team for _ in range(80))
     assert served == {"pest": 30, "team 2": 30, "team 3": 20}
 
 
 def test_a_slow_bot_gets_its_share_of_the_time_and_not_of_the_games():
-    table, turns, now = [contender(1, played=0, team="slow"), contender(2, team="quick")], Turns(LadderSettings()), 0
+    table, turns, now = (
+        [contender(1, played=0, team="slow"), contender(2, team="quick")],
+        PairingOrder(LadderSettings()),
+        0,
+    )
     spent = Counter()
     while now < 1200:
         team = turns.next([], table, Counter(), now).team

@@ -20,7 +20,7 @@ log = Logger()
 
 
 @dataclass
-class _Runner:
+class _KnownRunner:
     view: RunnerView
     lapses_at: float = 0
     games: dict[str, float] = field(default_factory=dict)
@@ -30,7 +30,7 @@ class _Runner:
 class Claims:
     def __init__(self, clock: IReactorTime, seconds: float) -> None:
         self._clock, self._seconds = clock, seconds
-        self._runners: dict[str, _Runner] = {}
+        self._runners: dict[str, _KnownRunner] = {}
         self._failures: Counter[str] = Counter()
         self._retries: dict[str, tuple[float, str]] = {}
         """By game: when it may be tried again, and which runner failed at it."""
@@ -44,7 +44,7 @@ class Claims:
         self._forget_silent()
         if claim.runner not in self._runners:
             log.info("Runner {name} is here, from {address}", name=printable(claim.name), address=address)
-            self._runners[claim.runner] = _Runner(RunnerView(claim.name, address, 0, 0, 0, 0, 0, None, 0))
+            self._runners[claim.runner] = _KnownRunner(RunnerView(claim.name, address, 0, 0, 0, 0, 0, None, 0))
         runner = self._runners[claim.runner]
         runner.games = {game: runner.games.get(game, self.now) for game in claim.holding}
         runner.lapses_at = self.now + self._seconds

@@ -7,10 +7,10 @@ from twisted.internet.defer import DeferredLock
 from twisted.logger import Logger
 
 from marabunta.contest.ladder import results
-from marabunta.contest.ladder.jobs import Claim, Entry, Job, Report
+from marabunta.contest.ladder.jobs import Claim, GameReport, Job, JobEntry
 from marabunta.contest.ladder.ladder import Ladder
 from marabunta.contest.ladder.live_games import LiveGames
-from marabunta.contest.ladder.pairing import Turns, opponent_for
+from marabunta.contest.ladder.pairing import PairingOrder, opponent_for
 from marabunta.contest.ladder.settings import MEGABYTE
 from marabunta.match.modes import Mode
 from marabunta.protocol.codec import encode
@@ -19,7 +19,7 @@ from marabunta.store import ladder_games as games
 from marabunta.store import ladder_versions as versions
 from marabunta.store.alerts import Alerts
 from marabunta.store.ladder_files import LOG, NOTES, REPLAY, RESULT
-from marabunta.store.ladder_rows import Game
+from marabunta.store.ladder_rows import QueuedGame
 
 MOST_FAILURES = 5
 """Then a game is void. A trial never is: it is tried until a runner can play it."""
@@ -31,7 +31,7 @@ class Dispatch:
     def __init__(self, ladder: Ladder, alerts: Alerts, live_games: LiveGames) -> None:
         self._ladder, self._alerts, self._live_games = ladder, alerts, live_games
         self._claims, self._settings = ladder.claims, ladder.settings
-        self._turns = Turns(ladder.settings)
+        self._turns = PairingOrder(ladder.settings)
         self._one_at_a_time = DeferredLock()
         self._idle_at: object = None
         """What the ladder was like when it last had no game to give or to wait for."""
@@ -47,7 +47,7 @@ class Dispatch:
                 self._claims.grant(claim.runner, job.id)
             return jobs
 
-    async def report(self, runner: str, game_id: str, report: Report) -> None:
+    async def report(self, runner: str, game_id: str, report: GameReport) -> None:
         """A result is taken even if its claim has lapsed: a game is a function of its seed and its bots."""
         ladder = self._ladder
         async with self._one_at_a_time:
@@ -116,10 +116,10 @@ class Dispatch:
             )
             if chosen is None:
                 break
-            if isinstance(chosen, Game):
+            if isinstance(chosen, QueuedGame):
                 barred = barred | {chosen.id}
                 sides = [versions.get(db, version) for version in (chosen.first, chosen.second)]
-                entries = [Entry(side.team, side.digest) for side in sides]
+                entries = [JobEntry(side.team, side.digest) for side in sides]
                 jobs.append(self._job(chosen.id, mode, entries, seed=chosen.seed, trial=chosen.kind == "trial"))
                 continue
             own, met = chosen.version, Counter(versions.meetings(db, mode.name, chosen.version))
@@ -132,7 +132,7 @@ class Dispatch:
         return jobs, not queue
 
     def _job(
-        self, game: str, mode: Mode, entries: list[Entry], seed: int = 0, trial: bool = False, live: bool = False
+        self, game: str, mode: Mode, entries: list[JobEntry], seed: int = 0, trial: bool = False, live: bool = False
     ) -> Job:
         return Job(game, mode, entries, self._settings.game_limits, self._settings.build_limits, seed, trial, live)
 
@@ -144,13 +144,13 @@ class Dispatch:
             await ladder.change(games.mark_pruned, doomed)
 
 
-def _entry(db: Connection, team: str, number: int) -> Entry:
+def _entry(db: Connection, team: str, number: int) -> JobEntry:
     version = versions.find(db, team, number)
     assert version
-    return Entry(team, version.digest)
+    return JobEntry(team, version.digest)
 
 
-def _members(report: Report) -> dict[str, bytes]:
+def _members(report: GameReport) -> dict[str, bytes]:
     members = {RESULT: encode(report.result), REPLAY: report.replay} if report.result else {}
     for seat, side in enumerate(report.sides):
         members |= {LOG.format(seat=seat): side.log.encode(), NOTES.format(seat=seat): side.notes}

@@ -16,7 +16,7 @@ Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 Count = Annotated[int, Meta(ge=0, le=100_000)]
 
 
-class Entry(Struct, frozen=True):
+class JobEntry(Struct, frozen=True):
     team: str
     digest: Digest | None
     """Names its code. None for a house bot."""
@@ -27,7 +27,7 @@ class Job(Struct):
 
     id: str
     mode: Mode
-    entries: list[Entry]
+    entries: list[JobEntry]
     limits: SandboxLimits
     build_limits: SandboxLimits
     seed: int = 0
@@ -55,7 +55,7 @@ class SideReport(Struct):
     cpu_seconds: float = 0
 
 
-class Report(Struct):
+class GameReport(Struct):
     """A trial whose build failed has no result and no replay."""
 
     sides: tuple[SideReport, SideReport]

@@ -22,7 +22,7 @@ from marabunta.store import ladder_games, ladder_versions
 from marabunta.store.database import Database
 from marabunta.store.keys import KeyRing
 from marabunta.store.ladder_files import LadderFiles
-from marabunta.store.ladder_rows import Calendar, Contender, Game
+from marabunta.store.ladder_rows import Calendar, QueuedGame, RatedVersion
 from marabunta.store.submissions import digest_of
 from marabunta.wall_time import wall_time
 
@@ -123,7 +123,7 @@ class Ladder:
         await self.change(versions.go_back, self.mode.name, team, number)
         log.info("{team} went back to version {number}", team=team, number=number)
 
-    async def challenge(self, team: str, opponent: str) -> Game:
+    async def challenge(self, team: str, opponent: str) -> QueuedGame:
         names = Spellings(self.standing)
         if not (found := names.find(opponent) or names.find(HOUSE_PREFIX + opponent)):
             raise Refusal("unknown_team", f"{opponent[:50]!r} is neither a team nor a house bot")
@@ -154,7 +154,7 @@ class Ladder:
             raise Refusal("no_version", f"no version on the ladder: {', '.join(missing)}")
         return numbers
 
-    def _row(self, one: Contender) -> LadderRow:
+    def _row(self, one: RatedVersion) -> LadderRow:
         rating, deviation = map(round, one.estimate)
         record, settled = (one.wins, one.draws, one.losses), is_settled(one, self.settings)
         version = None if one.house else one.number

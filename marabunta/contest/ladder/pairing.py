@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from marabunta.contest.ladder.ratings import information
 from marabunta.contest.ladder.settings import LadderSettings
-from marabunta.store.ladder_rows import Contender, Game
+from marabunta.store.ladder_rows import QueuedGame, RatedVersion
 
 FAIR_TURN = 4
 """One turn in so many goes to the version that has waited longest, however much else is urgent."""
@@ -13,18 +13,18 @@ SLOW_SECONDS, REST = 5, 3
 """After a longer game, the team for which it was played lets all others go first, for so many times as long."""
 
 
-def is_settled(contender: Contender, settings: LadderSettings, pending: int = 0) -> bool:
+def is_settled(contender: RatedVersion, settings: LadderSettings, pending: int = 0) -> bool:
     """A bot that beats all the others, or loses to all, never gets a sure rating: hence `most_games`."""
     played = contender.played + pending
     sure = contender.estimate.deviation <= settings.settled_deviation
     return not is_new(contender, settings, pending) and (sure or played >= settings.most_games)
 
 
-def is_new(contender: Contender, settings: LadderSettings, pending: int = 0) -> bool:
+def is_new(contender: RatedVersion, settings: LadderSettings, pending: int = 0) -> bool:
     return contender.played + pending < contender.played_before + settings.first_games
 
 
-class Turns:
+class PairingOrder:
     """Trials, challenges and new versions come first, team by team in turn. Then the least certain rating does."""
 
     def __init__(self, settings: LadderSettings) -> None:
@@ -39,8 +39,8 @@ class Turns:
             self._rests_until[team] = max(self._rests_until.get(team, 0), ended) + REST * (ended - began)
 
     def next(
-        self, requests: Sequence[Game], contenders: Sequence[Contender], pending: Counter[int], now: float = 0
-    ) -> Game | Contender | None:
+        self, requests: Sequence[QueuedGame], contenders: Sequence[RatedVersion], pending: Counter[int], now: float = 0
+    ) -> QueuedGame | RatedVersion | None:
         """A trial or a challenge to play, or a version to pair. `pending` counts unfinished games by version."""
         settings = self._settings
         unsettled = [one for one in contenders if not is_settled(one, settings, pending[one.version])]
@@ -52,8 +52,8 @@ class Turns:
             unsettled = [one for one in unsettled if one.team not in resting]
         new = [one for one in unsettled if is_new(one, settings, pending[one.version])]
         others = [one for one in unsettled if not is_new(one, settings, pending[one.version])]
-        urgent: list[Game | Contender] = [*requests, *new]
-        chosen: Game | Contender
+        urgent: list[QueuedGame | RatedVersion] = [*requests, *new]
+        chosen: QueuedGame | RatedVersion
         if others and (self._turn + 1) % FAIR_TURN == 0:
             chosen = min(others, key=self._last_served)
         elif urgent:
@@ -66,14 +66,14 @@ class Turns:
         self._served[chosen.team] = self._turn
         return chosen
 
-    def _last_served(self, want: Game | Contender) -> int:
+    def _last_served(self, want: QueuedGame | RatedVersion) -> int:
         return self._served.get(want.team, 0)
 
 
-def opponent_for(contender: Contender, contenders: Sequence[Contender], met: Mapping[int, int]) -> Contender:
+def opponent_for(contender: RatedVersion, contenders: Sequence[RatedVersion], met: Mapping[int, int]) -> RatedVersion:
     """The closest and least certain, but seldom the same again: one bot may be another's bane and no one else's."""
 
-    def lesson(other: Contender) -> float:
+    def lesson(other: RatedVersion) -> float:
         doubt = contender.estimate.deviation**2 + min(other.estimate.deviation, 2 * contender.estimate.deviation) ** 2
         closeness = information(contender.estimate.rating, other.estimate.rating)
         return closeness * doubt / (1 + met.get(other.version, 0))

@@ -7,7 +7,7 @@ now are. So an early win against a bot that later proves weak is worth less, and
 import math
 from collections.abc import Iterable, Sequence
 
-from marabunta.store.ladder_rows import Contender, Estimate, Record
+from marabunta.store.ladder_rows import Estimate, Meetings, RatedVersion
 
 SLOPE = math.log(10) / 400
 NEWCOMER = Estimate(1500, 500)
@@ -26,7 +26,7 @@ def expected_score(rating: float, opponent: float) -> float:
     return (1 + math.tanh(SLOPE * (rating - opponent) / 2)) / 2
 
 
-def fitted(prior: Estimate, records: Sequence[Record]) -> Estimate:
+def fitted(prior: Estimate, records: Sequence[Meetings]) -> Estimate:
     """The most probable rating, by bisection on the slope of its likelihood, and the deviation from its curvature."""
 
     def slope(rating: float) -> float:
@@ -48,6 +48,6 @@ def information(rating: float, opponent: float) -> float:
     return SLOPE**2 * chance * (1 - chance)
 
 
-def ranked(contenders: Iterable[Contender]) -> list[Contender]:
+def ranked(contenders: Iterable[RatedVersion]) -> list[RatedVersion]:
     """Best first. A team that has never played a rated game comes after all that have."""
     return sorted(contenders, key=lambda one: (one.estimate == NEWCOMER, -one.estimate.rating, one.team))

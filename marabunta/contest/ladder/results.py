@@ -3,16 +3,16 @@
 from collections import Counter
 from sqlite3 import Connection
 
-from marabunta.contest.ladder.jobs import Report
+from marabunta.contest.ladder.jobs import GameReport
 from marabunta.contest.ladder.ratings import fitted
 from marabunta.contest.ladder.versions import end_trial
 from marabunta.protocol.values import HOUSE_PREFIX
 from marabunta.store import ladder_games as games
 from marabunta.store import ladder_versions as versions
-from marabunta.store.ladder_rows import Game
+from marabunta.store.ladder_rows import QueuedGame
 
 
-def record(db: Connection, game: Game, report: Report, size: int, now: float) -> None:
+def record(db: Connection, game: QueuedGame, report: GameReport, size: int, now: float) -> None:
     """One transaction, so that a game is either still queued or has had all of its effects."""
     games.finish(db, game, now, report.winner, report.result.ending if report.result else None, size)
     ratings = _rate(db, game, report.winner) if game.kind == "rated" else [None, None]
@@ -22,7 +22,7 @@ def record(db: Connection, game: Game, report: Report, size: int, now: float) ->
         end_trial(db, game, report.sides[0].fault, report.sides[0].log)
 
 
-def _rate(db: Connection, game: Game, winner: int | None) -> list[float]:
+def _rate(db: Connection, game: QueuedGame, winner: int | None) -> list[float]:
     """Both are fitted before either is stored, so that the seat makes no difference."""
     pair, rated = (game.first, game.second), []
     for seat, version in enumerate(pair):

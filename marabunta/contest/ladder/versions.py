@@ -8,7 +8,7 @@ from marabunta.protocol.ladder import SubmissionLimits
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.store import ladder_games as games
 from marabunta.store import ladder_versions as versions
-from marabunta.store.ladder_rows import Contender, Game, Version
+from marabunta.store.ladder_rows import QueuedGame, RatedVersion, Version
 from marabunta.store.submissions import megabytes
 
 TRIAL_OPPONENT = HOUSE_PREFIX + "drifter"
@@ -61,7 +61,7 @@ def add(db: Connection, mode: str, team: str, digest: str, size: int, now: float
     return version
 
 
-def end_trial(db: Connection, game: Game, fault: str | None, log: str) -> None:
+def end_trial(db: Connection, game: QueuedGame, fault: str | None, log: str) -> None:
     """A version that passes becomes the active one, unless the team has since submitted or chosen another."""
     versions.end_trial(db, game.first, fault, log)
     chosen = versions.choice(db, game.team)
@@ -83,7 +83,7 @@ def numbered(db: Connection, team: str, number: int) -> Version:
     return version
 
 
-def challenge(db: Connection, mode: str, team: str, opponent: str, limits: SubmissionLimits, now: float) -> Game:
+def challenge(db: Connection, mode: str, team: str, opponent: str, limits: SubmissionLimits, now: float) -> QueuedGame:
     active = versions.active(db)
     if team == opponent:
         raise Refusal("invalid_opponent", "a team can't challenge itself; `marabunta compare` plays two of your bots")
@@ -106,10 +106,12 @@ def _activate(db: Connection, mode: str, version: Version, after: int) -> None:
     _enter(db, mode, version, versions.contender(db, mode, chosen[0]) if chosen else None)
 
 
-def _enter(db: Connection, mode: str, version: Version, previous: Contender | None) -> None:
+def _enter(db: Connection, mode: str, version: Version, previous: RatedVersion | None) -> None:
     """A version that comes back plays as many games as a new one, or a team could pick out its luckiest."""
     prior = inherited(previous.estimate if previous else None)
-    one = versions.contender(db, mode, version.id) or Contender(version.id, version.team, version.number, prior, prior)
+    one = versions.contender(db, mode, version.id) or RatedVersion(
+        version.id, version.team, version.number, prior, prior
+    )
     if one.played < OWN_RATING_GAMES:
         estimate = fitted(prior, versions.records(db, mode, version.id)) if one.played else prior
         one = one._replace(prior=prior, estimate=estimate)

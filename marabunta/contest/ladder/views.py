@@ -15,7 +15,7 @@ HIDDEN_FAULT = "its bot failed"
 """In place of the cause, which may quote the bot's code or output."""
 
 
-class Views:
+class LadderViews:
     def __init__(self, ladder: Ladder) -> None:
         self._ladder, self._mode = ladder, ladder.mode.name
         self._latest: tuple[object, list[api.LadderRow], list[api.LadderGame], bool] = None, [], [], False
