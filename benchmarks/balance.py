@@ -15,7 +15,7 @@ from benchmarks.tricks import TRICKS
 from marabunta.bots.house import HOUSE_BOTS, Queen
 from marabunta.bots.loading import entrant
 from marabunta.bots.simulator import simulate
-from marabunta.bots.simulator.series import Series, play_games
+from marabunta.bots.simulator.series import Matchup, play_games
 from marabunta.match.modes import build_modes
 
 MODES = build_modes()
@@ -66,7 +66,7 @@ class Trials:
     def staircase(self):
         for weak, strong in pairwise(HOUSE_BOTS):
             yield self.share(f"{strong} beats {weak}", strong, weak, 0.7, 0.95)
-        series = Series([entrant("queen"), entrant("ace")], MODES["league"], self.seed)
+        series = Matchup([entrant("queen"), entrant("ace")], MODES["league"], self.seed)
         halves = range(0, self.games, 2), range(1, self.games, 2)
         played = [game for half in self.executor.map(play_games, [series] * 2, halves) for game in half]
         pauses = series.mode.countdown_seconds + series.mode.intermission_seconds

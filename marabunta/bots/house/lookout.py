@@ -14,12 +14,17 @@ LOOK_SECONDS = 1.4
 QUICK_LOOK_SECONDS = 0.21
 """Between two scans for a vessel that was heard and has no name yet."""
 FIGHT_DISTANCE = 17
+ALARM_DISTANCE = 26
+HELP_DISTANCE = 16
+"""A vessel is outnumbered when two more enemies are within the first than friends within the second."""
 
 
 class Lookout:
     def __init__(self, bot: Bot, gunnery: Gunnery) -> None:
         self._bot, self._chart, self._torus, self._gunnery = bot, bot.chart, bot.chart.torus, gunnery
         self.near: dict[Vessel, Near] = {}
+        self.outnumbered: dict[Vessel, list[Contact]] = {}
+        """By whom."""
         self.unknown_move = -math.inf
         """When an enemy that is not on the chart by name was last heard."""
         self._enemies: list[Contact] = []
@@ -36,6 +41,7 @@ class Lookout:
         if layout != self._layout or enemies != self._enemies:
             self._layout, self._enemies = layout, enemies
             self.near = {vessel: self._near_to(vessel) for vessel in bot.vessels}
+            self.outnumbered = {vessel: many for vessel in bot.vessels if (many := self._too_many_for(vessel))}
             for enemy in dict.fromkeys(enemy for near in self.near.values() for _, enemy in near):
                 self._gunnery.watch(enemy)
         if enemies or self.unknown_move > now - QUICK_LOOK_SECONDS:
@@ -59,6 +65,13 @@ class Lookout:
         distance, reach = self._torus.distance, FIGHT_DISTANCE if self._bot.beacons else math.inf
         near = [(gap, one) for one in self._enemies if (gap := distance(vessel.position, one.position)) <= reach]
         return sorted(near, key=lambda one: one[0])
+
+    def _too_many_for(self, vessel: Vessel) -> list[Contact]:
+        if len(self._enemies) < 3 or not self._bot.beacons:
+            return []
+        many = [enemy for enemy in self._enemies if vessel.distance(enemy) <= ALARM_DISTANCE]
+        friends = sum(vessel.distance(friend) <= HELP_DISTANCE for friend in self._bot.vessels)
+        return many if len(many) >= friends + 2 else []
 
     def _look(self, now: float) -> None:
         """One scan serves every vessel near it."""

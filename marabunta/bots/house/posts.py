@@ -16,6 +16,10 @@ HELP = 120
 DEFENDED = 12
 OUTNUMBERED = 17
 """For each enemy more than we would have there."""
+CROWD = 3
+AVOID = 150
+"""For a beacon with that many enemies: holding the others beats them sooner than a fight would."""
+OPENING_POINTS = 100
 FRAILTY = 16
 """For a vessel with no hull left to go where the enemy is."""
 
@@ -35,7 +39,8 @@ def assign_posts(bot: Bot, before: dict[Vessel, Beacon]) -> dict[Vessel, Beacon]
     def cost(pair: tuple[Vessel, Beacon]) -> float:
         there, against = ours[pair[1]], enemies[pair[1]]
         company = CROWDING * there - HELP * (0 < there <= against)
-        return travel[pair] + company + DEFENDED * bool(against) + OUTNUMBERED * max(against - there - 1, 0)
+        risk = DEFENDED * bool(against) + OUTNUMBERED * max(against - there - 1, 0) + AVOID * (against >= CROWD)
+        return travel[pair] + company + risk
 
     posts: dict[Vessel, Beacon] = {}
     for _ in bot.vessels:
@@ -48,4 +53,9 @@ def assign_posts(bot: Bot, before: dict[Vessel, Beacon]) -> dict[Vessel, Beacon]
 def _enemies_at(bot: Bot, beacon: Beacon) -> int:
     distance, since = bot.chart.torus.distance, bot.now - MEMORY_SECONDS
     seen = sum(one.seen_at > since and distance(one.position, beacon.position) <= REACH for one in bot.chart.enemies())
-    return max(seen, beacon.contested or beacon.holder not in (None, bot.team))
+    theirs = [one for one in bot.beacons if one.contested or one.holder not in (None, bot.team)]
+    if theirs == [beacon] and not seen and max(bot.points.values()) > OPENING_POINTS:
+        # A rival that holds nothing else is all in one place, unless little is left of it.
+        rivals = sum(hull for team, hull in bot.hulls.items() if team != bot.team)
+        return CROWD if rivals > 0.8 * bot.hulls[bot.team] else 1
+    return max(seen, beacon in theirs)

@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection
 
 from marabunta.bots.bot import Bot
-from marabunta.bots.chart import Beacon
+from marabunta.bots.chart import Beacon, Contact
 from marabunta.bots.house.gunnery import Gunnery, Near
 from marabunta.bots.house.lookout import Lookout
 from marabunta.bots.house.posts import assign_posts
@@ -19,8 +19,14 @@ PLAN_SECONDS = 0.54
 MINE_ENERGY = 65
 MINE_DISTANCE = 10
 """From a beacon's centre."""
+PLANT_ENERGY = 20
+PLANT_DISTANCE = 6.0
+"""From here, even an enemy that is not frozen is worth a mine."""
 CAUTION_DISTANCE = 18
 """This near a beacon that the enemy has been in, a vessel scans for mines before each move."""
+WARY_STRIDE = 4.5
+FLIGHT_PULL = 0.3
+"""How much a vessel that flees still minds its post."""
 WATCH_ENERGY = 28
 """Above this, a vessel in a fight scans for torpedoes and dodges those that it sees."""
 LEAST_REST = 0.86
@@ -78,13 +84,16 @@ class Squadron:
                 if self.chart.mines:
                     self._gunnery.spring_mines(vessel, targets)
                 self._gunnery.fire(vessel, targets, self._lookout.unknown_move)
+        if many := self._lookout.outnumbered.get(vessel):
+            self._flee(vessel, many)
+        elif near:
             self.manoeuvre(vessel, near)
         elif now >= self._moves_at[vessel]:
             self.travel(vessel)
 
     def manoeuvre(self, vessel: Vessel, near: Near) -> None:
         now, (gap, nearest) = self._now, near[0]
-        if vessel.cooldown("move"):
+        if vessel.cooldown("move") or self._plant_mine(vessel, gap, nearest):
             return
         threatened = gap <= vessel.ranges["torpedo"] + 1 and self._gunnery.dealings(nearest).frozen_until < now
         danger = self._lookout.incoming(vessel) if threatened else None
@@ -109,7 +118,9 @@ class Squadron:
             return
         goal = post.position if post else self._search(vessel)
         ahead = self._torus.shift(vessel.position, _scaled(vessel.aim(goal), 2 * min(vessel.move_range, 8)))
-        if vessel.move_toward(goal) or self._clear_the_way(vessel) or self.sidestep(vessel):
+        wary = post in self._mined and vessel.distance(goal) < MINE_DISTANCE + vessel.move_range
+        stop_at = max(vessel.distance(goal) - WARY_STRIDE, 0) if wary else 0
+        if vessel.move_toward(goal, stop_at) or self._clear_the_way(vessel) or self.sidestep(vessel):
             self._moved(vessel)
             if self.chart.age(ahead) > 3 and not self._is_wary(vessel):
                 vessel.scan()
@@ -125,6 +136,48 @@ class Squadron:
 
     def rest(self, vessel: Vessel, seconds: float) -> None:
         self._moves_at[vessel] = self._now + seconds - 0.01
+
+    def _plant_mine(self, vessel: Vessel, gap: float, enemy: Contact) -> bool:
+        """Hop beside an enemy that is frozen or near, and hop away again, leaving a mine that its next move sets off."""
+        rules, reach, toward = self._rules, vessel.move_range, vessel.aim(enemy)
+        if gap > rules.mine_trigger_radius + 2 * reach or vessel.energy < PLANT_ENERGY or not self._may_lay(vessel):
+            return False
+        if any(self._torus.distance(mine, enemy.position) <= rules.blast_radius for mine in self.chart.mines):
+            return False
+        if gap <= rules.mine_trigger_radius:
+            ways = [_scaled(toward, -reach, math.inf), *[self._anywhere(reach + 0.9) for _ in range(8)]]
+            ways = [way for way in ways if math.hypot(*way) > rules.blast_radius]
+            post = self._posts.get(vessel)
+            ways.sort(key=lambda way: math.dist(way, vessel.aim(post)) if post else 0)
+        else:
+            hops = math.ceil((gap - rules.mine_trigger_radius + 0.5) / reach)
+            frozen_for = self._gunnery.dealings(enemy).frozen_until - self._now
+            if frozen_for < hops * rules.move_cooldown_seconds and gap > PLANT_DISTANCE:
+                return False
+            ways = [_scaled(toward, min(gap - 2, reach))]
+        for way in ways:
+            if self._is_safe(vessel, way) and vessel.move(way):
+                self._moved(vessel, with_a_mine=gap <= rules.mine_trigger_radius)
+                return True
+        return False
+
+    def _flee(self, vessel: Vessel, many: list[Contact]) -> None:
+        if vessel.cooldown("move"):
+            return
+        threats, post, reach = [vessel.aim(enemy) for enemy in many], self._posts.get(vessel), vessel.move_range
+        goal = vessel.aim(post) if post else self._torus.origin
+        ways = [_scaled([sum(parts) for parts in zip(*threats, strict=True)], -reach), _scaled(goal, reach)]
+        ways += [self._anywhere(reach + 0.5) for _ in range(10)]
+
+        def safety(way: Cell) -> float:
+            return min(math.dist(way, threat) for threat in threats) - FLIGHT_PULL * math.dist(way, goal)
+
+        for way in sorted(ways, key=safety, reverse=True)[:5]:
+            if any(way) and self._is_safe(vessel, way) and vessel.move(way):
+                self._moved(vessel, with_a_mine=True)
+                break
+        if vessel.since_scan > 1 or not vessel.destination:
+            vessel.scan()
 
     def _take_position(self, vessel: Vessel, near: Near, danger: Cell | None) -> None:
         """`danger` is the way to what must be dodged."""
@@ -170,14 +223,15 @@ class Squadron:
         end = self._torus.shift(vessel.position, way)
         return self._gunnery.own_lines.get(end, 0) < self._now and vessel.path_is_clear(way)
 
-    def _moved(self, vessel: Vessel) -> None:
+    def _moved(self, vessel: Vessel, with_a_mine: bool = False) -> None:
         """It has ordered a move: leave a mine behind, and look where it lands."""
         now, random = self._now, self.bot.random.random
         self.rest(vessel, self._rules.move_cooldown_seconds or 1)
         self._steps_aside_at[vessel] = now + LEAST_REST + MORE_REST * random()
         if self._hesitation:
             self._wakes_at[vessel] = now + self._hesitation * random()
-        if vessel.destination and self._may_lay(vessel) and self._is_worth_mining(vessel) and vessel.drop_mine(0):
+        worth_it = with_a_mine or (vessel.energy >= MINE_ENERGY and self._is_worth_mining(vessel))
+        if worth_it and self._may_lay(vessel) and vessel.drop_mine(0):
             self._mines[vessel].append(vessel.position)
         if self._is_wary(vessel):
             vessel.scan()
@@ -196,7 +250,7 @@ class Squadron:
         if hurt or post.contested:
             vessel.scan()
             moved = self.sidestep(vessel, 2)
-        elif self._may_lay(vessel) and vessel.distance(post) < post.radius - 2:
+        elif vessel.energy >= MINE_ENERGY and self._may_lay(vessel) and vessel.distance(post) < post.radius - 2:
             moved = vessel.move_toward(self._torus.shift(post.position, self._anywhere(post.radius)))
             if not moved:
                 vessel.scan()
@@ -206,7 +260,7 @@ class Squadron:
             self._moved(vessel)
 
     def _may_lay(self, vessel: Vessel) -> bool:
-        if not self._lays_mines or vessel.energy < MINE_ENERGY or vessel.cooldown("mine"):
+        if not self._lays_mines or vessel.cooldown("mine"):
             return False
         self._mines[vessel] = laid = [mine for mine in self._mines[vessel] if mine in self.chart.own_mines]
         return len(laid) < self._rules.mines_per_vessel

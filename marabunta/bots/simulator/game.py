@@ -219,6 +219,3 @@ class Sitting(ExitStack):
 
 def _zipped(lines: bytes) -> bytes:
     return gzip.compress(lines, 3, mtime=0)
-
-
-Player = Contender  # Until its callers have moved.

@@ -221,6 +221,3 @@ def _batches(matchup: Matchup, numbers: range, executor: Executor | None) -> Ite
         return
     futures = {executor.submit(play_games, matchup, batch): batch for batch in batches}
     yield from ((futures[future], future.result()) for future in as_completed(futures))
-
-
-Series = Matchup  # Until its callers have moved.
