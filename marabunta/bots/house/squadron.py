@@ -79,11 +79,11 @@ class Squadron:
             self._lookout.survey(now)
         if now < self._wakes_at[vessel]:
             return
-        if near := self._lookout.near.get(vessel):
-            if targets := self._lookout.known(near):
-                if self.chart.mines:
-                    self._gunnery.spring_mines(vessel, targets)
-                self._gunnery.fire(vessel, targets, self._lookout.unknown_move)
+        near = self._lookout.near.get(vessel)
+        if near and (targets := self._lookout.known(near)):
+            if self.chart.mines:
+                self._gunnery.spring_mines(vessel, targets)
+            self._gunnery.fire(vessel, targets, self._lookout.unknown_move)
         if many := self._lookout.outnumbered.get(vessel):
             self._flee(vessel, many)
         elif near:
@@ -138,7 +138,7 @@ class Squadron:
         self._moves_at[vessel] = self._now + seconds - 0.01
 
     def _plant_mine(self, vessel: Vessel, gap: float, enemy: Contact) -> bool:
-        """Hop beside an enemy that is frozen or near, and hop away again, leaving a mine that its next move sets off."""
+        """Hop beside an enemy that is frozen or near, then away, leaving a mine that its next move sets off."""
         rules, reach, toward = self._rules, vessel.move_range, vessel.aim(enemy)
         if gap > rules.mine_trigger_radius + 2 * reach or vessel.energy < PLANT_ENERGY or not self._may_lay(vessel):
             return False
