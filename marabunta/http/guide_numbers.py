@@ -4,7 +4,7 @@
 |---|---|
 | `<!--mode NAME-->` | The mode that the text after it speaks of. At first it is the arena |
 | `<!--KEY-->value<!---->` | A setting of that mode, of its rules or of the server. `MODE.KEY` names another mode |
-| `<!--table KIND-->`, then a table | A table that is made here: `stats`, `commands` or `modes` |
+| `<!--table KIND-->`, then a table | A table that is made here: `stats` or `modes` |
 | `<!--block settings-->`, then TOML | The value of each of its keys |
 
 An example's fleet needs no mark: it is cut down until the mode accepts it.
@@ -12,10 +12,9 @@ An example's fleet needs no mark: it is cut down until the mode accepts it.
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from marabunta.match.modes import ARENA, Mode
-from marabunta.rules.commands import command_views
 from marabunta.rules.numbers import HULL
 
 STATS = ("hit_points", "laser_range", "iem_range", "torpedo_range", "move_range", "radar_range")
@@ -24,8 +23,6 @@ WORDS = {
         "stats": "Stat",
         "stat rows": "H: hit points|A: laser range|A: IEM range|A: torpedo range|S: longest move|R: radar range",
         "modes": "Mode|Seats|Universe|Fleet|Ends|Apocalypse",
-        "commands": "Command|Energy|Cooldown, in ticks",
-        "flight": "{} × its length / the longest move",
         "span": "{} to {}",
         "fleet": "{} vessels, {} points",
         "rounds": "first to {}, at most {} rounds",
@@ -44,8 +41,6 @@ WORDS = {
         "stat rows": "H : points de vie|A : portée du laser|A : portée de l'IEM|A : portée des torpilles"
         "|S : plus long déplacement|R : portée du radar",
         "modes": "Mode|Places|Univers|Flotte|Fin|Apocalypse",
-        "commands": "Commande|Énergie|Recharge, en ticks",
-        "flight": "{} × sa longueur / le plus long déplacement",
         "span": "{} à {}",
         "fleet": "{} vaisseaux, {} points",
         "rounds": "premier à {}, au plus {} manches",
@@ -83,7 +78,7 @@ class _Numbers:
     def fill(self, text: str) -> str:
         text = re.sub(r"(<!--(?:([\w-]+)\.)?(\w+)-->).*?<!---->", self._marked, text)
         text = re.sub(
-            r"(<!--table (stats|commands|modes)-->\n\n)(\|.*\n)+", lambda found: found[1] + self._table(found[2]), text
+            r"(<!--table (stats|modes)-->\n\n)(\|.*\n)+", lambda found: found[1] + self._table(found[2]), text
         )
         text = re.sub(r"(?s)<!--block settings-->\n\n```toml\n.*?```", self._toml, text)
         return re.sub(f"{_FLEET}|{_IDS}|{_BOARDED}", self._example, text)
@@ -125,24 +120,13 @@ class _Numbers:
         return fleet
 
     def _table(self, kind: str) -> str:
-        makers: dict[str, Callable[[], Iterable[Sequence[object]]]] = {
-            "stats": self._stats,
-            "commands": self._commands,
-            "modes": self._all_modes,
-        }
-        head, *rows = makers[kind]()
+        head, *rows = self._stats() if kind == "stats" else self._all_modes()
         return "".join(f"| {' | '.join(map(self._shown, row))} |\n" for row in (head, ["---"] * len(head), *rows))
 
     def _stats(self) -> Iterable[Sequence[object]]:
         yield [self._words["stats"], *range(10)]
         for label, key in zip(self._words["stat rows"].split("|"), STATS, strict=True):
             yield [label, *getattr(self._mode.rules, key)]
-
-    def _commands(self) -> Iterable[Sequence[object]]:
-        yield self._words["commands"].split("|")
-        for command in command_views(self._mode.rules):
-            cost = self._say("flight", command.cost) if command.path == "flight" else command.cost
-            yield [f"`{command.type}`", cost, command.cooldown]
 
     def _all_modes(self) -> Iterable[Sequence[object]]:
         yield self._words["modes"].split("|")

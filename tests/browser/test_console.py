@@ -82,7 +82,7 @@ def test_keys_are_made_printed_and_revoked(visit, own_daemon):
     boss.link("Keys").click()
     boss.button(f"Revoke: {ODD_NAME}").click()
     boss.confirm("Revoke")
-    team.sees("Invalid key. You are logged out")
+    team.sees("Your key no longer works")
     assert ODD_NAME not in own_daemon.keys
 
 

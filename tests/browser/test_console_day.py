@@ -58,7 +58,7 @@ def test_signing_out_takes_back_the_spectator_key_and_a_stale_key_is_tried_once(
     assert [address for address in stale.addresses if "/api/admin" in address] == []
 
 
-def test_starting_a_game_by_hand_says_who_would_forfeit_and_a_waiting_game_can_be_paused(console, day):  # noqa: F811
+def test_a_waiting_game_can_be_paused_shows_seat_fights_and_says_who_would_forfeit(console, day):  # noqa: F811
     day.start("Cup", "knockout", ["Ash", "Bay"])
     day.arrive("Ash")
     boss = console()
@@ -69,6 +69,9 @@ def test_starting_a_game_by_hand_says_who_would_forfeit_and_a_waiting_game_can_b
         expect(dialog(boss)).to_contain_text(words)
     boss.confirm("Cancel")
     assert day.get("matches") == []
+    for _ in range(5):
+        day.arrive("Ash")
+    expect(boss.page.locator("section", has_text="Fights over a seat")).to_contain_text("Ash127.0.0.1")
     boss.button("Start now").click()
     boss.confirm("Declare the forfeit")
     assert day.finished("Cup")["champion"] == "Ash"

@@ -87,6 +87,7 @@ def test_a_team_submits_reads_its_logs_goes_back_and_challenges(visit, own_daemo
     team.confirm("Close")
     row(team, "challenge").get_by_role("link", name="Replay").click()
     expect(team.field("Scoreboard")).to_contain_text("Ann & co")
+    team.sees("<b>thinking</b>")
     assert team.asked("login") == []
 
     team.page.goto("/standings")
@@ -105,7 +106,7 @@ def test_the_organiser_opens_the_ladder_sets_its_freeze_and_exports_it(visit, ow
     boss.sees("No working bot yet: Ann.")
     boss.button("The runners’ key").click()
     expect(boss.page.get_by_role("dialog").locator("pre")).to_be_visible()
-    boss.sees(own_daemon.api("POST", "/api/admin/keys/runner")["runner"])
+    boss.sees(own_daemon.api("POST", "/api/admin/keys/runner")["role:runner"])
     boss.confirm("Close")
     boss.button("Freeze…").click()
     boss.field("When (leave empty for now)").fill("2099-01-02T18:00")

@@ -134,6 +134,8 @@ def test_a_final_that_the_hall_missed_is_replayed_once_before_the_podium(project
     hall.page.reload()
     hall.shows(kind="tree")
     assert hall.screens(kind="replay") == []
+    day.order("pin", match=day.get("matches")[-1]["id"])
+    hall.shows(kind="replay", title="Demi-finale")
 
 
 def test_official_games_come_before_practice_and_idle_fleets_lose_the_screen(project, day):  # noqa: F811
@@ -145,13 +147,15 @@ def test_official_games_come_before_practice_and_idle_fleets_lose_the_screen(pro
 
     hall.visitor.field("House bots fill the gaps").check()
     hall.visitor.until(lambda: [each for each in hall.screens(kind="live") if "house:" in each["names"][0]])
-    day.start("Cup", "knockout", ["Ash", "Bay"])
+    day.start("Cup", "knockout", ["Ash", "house:hunter"], mode="league")
     hall.shows(kind="pairings", subject="Cup")
     hall.forget()
     hall.page.wait_for_timeout(700)
     assert hall.screens(kind="live") == []
-    day.arrive("Ash", "Bay")
-    hall.shows(kind="live", title="Final", names=["Ash", "Bay"])
+    day.arrive("Ash", mode="league")
+    hall.shows(kind="live", title="Final", names=["Ash", "house:hunter"])
+    expect(hall.page.locator(".beacons li").first).to_be_visible()
+    expect(hall.page.locator(".figure").first).to_contain_text("points")
 
 
 def test_two_tournaments_take_turns_until_the_organiser_pins_a_game(project, visit, day):  # noqa: F811

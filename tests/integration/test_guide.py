@@ -25,7 +25,6 @@ from tests.refresh_docs import DOCS, refreshed
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/guide.md").read_text()
-BY_TURNS = {"zone_radius", "min_supplies", "supply_energy", "supply_hull"}
 SOURCES = sources(DOCS)
 every_source = pytest.mark.parametrize(("chapter", "language"), SOURCES)
 CHANGED = """
@@ -60,9 +59,8 @@ def test_the_source_shows_the_defaults(chapter, language):
 
 def test_every_rule_of_the_battle_has_a_marker():
     text = "".join(path.read_text("utf-8") for path in SOURCES.values())
-    tabled = [key for key in Rules.__struct_fields__ if "_cooldown_" in key and "<!--table commands-->" in text]
     settings = re.findall(r"(?m)^(\w+) = ", "".join(re.findall(r"(?s)<!--block settings-->.*?```\n", text)))
-    assert set(Rules.__struct_fields__) - {*re.findall(r"(\w+)-->", text), *settings, *STATS, *tabled} <= BY_TURNS
+    assert set(Rules.__struct_fields__) - {*re.findall(r"(\w+)-->", text), *settings, *STATS} == set()
 
 
 @every_source

@@ -64,8 +64,8 @@ function runnerTable(runners) {
 }
 
 async function showRunnerKey() {
-  const { runner } = await admin.post("keys/runner");
-  await ask(t("runner.key"), [note(t("runner.keyUse")), h("pre", runner)]);
+  const [key] = Object.values(await admin.post("keys/runner"));
+  await ask(t("runner.key"), [note(t("runner.keyUse")), h("pre", key)]);
 }
 
 /** @param {Api.LadderGame[]} queue */

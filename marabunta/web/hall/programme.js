@@ -83,6 +83,8 @@ export class Programme {
     this.#boardDue = !item.boards && item.rank <= RANK.practice;
     if (how === "shelved") this.#shelvedUntil.set(item.key, now + SHELVED * pageMs());
     if (how === "whole" && (match || item.rank === RANK.news)) this.#seen.add(match ?? item.key);
+    // News that can't be shown, such as a game whose replay is gone, would be tried for ever.
+    if (how === "shelved" && item.rank === RANK.news) this.#seen.add(item.key);
     thisTab.set("hallSeen", [...this.#seen].slice(-REMEMBERED));
   }
 
