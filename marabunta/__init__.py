@@ -1,3 +1,3 @@
 """Marabunta: a space-battle server for programming contests."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

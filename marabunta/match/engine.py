@@ -243,10 +243,7 @@ class Match:
 
     def together(self, action: Callable[..., Answer], *args: Any) -> Answer:
         """Make all the changes of `action` in one step, with nothing between them and one `on_change` after."""
-        if not self._stepping and (play := self._rounds.play):
-            while play.unfinished:  # Only commands can wait for the end of a chain of mines.
-                self._step(play.go_on)
-        return self._step(action, *args)
+        return self._step(self._once_settled, action, *args)
 
     # The saver.
 
@@ -311,6 +308,11 @@ class Match:
             action(*args)
         except Refusal:
             pass
+
+    def _once_settled(self, action: Callable[..., Answer], *args: Any) -> Answer:
+        while (play := self._rounds.play) and play.unfinished:  # Only commands can wait for the end of a chain.
+            play.go_on()
+        return action(*args)
 
     def _catch_up(self) -> None:
         try:

@@ -21,6 +21,7 @@ REVEALS_PER_TICK = 4000
 """The apocalypse tells each vessel about every other. A crowd hears it over several ticks, so that no tick is long."""
 LONGEST_EXCUSE_SECONDS = 10
 MOST_HELD_REPLIES = 1000
+COMMANDS_WAIT = ("chain", "organiser", "restart")
 
 
 class RealTime(Play):
@@ -114,7 +115,7 @@ class RealTime(Play):
         return True
 
     def _give(self, vessel: Vessel, command: Command, ref: Ref, careful: bool) -> None:
-        if self._by_ticks or self.unfinished or self.record.paused:
+        if self._by_ticks or not self.timeline.holds.isdisjoint(COMMANDS_WAIT):
             queue = self.record.orders.setdefault(vessel.id, [])
             if len(queue) >= self._most_queued:
                 raise Refusal("too_many_commands", f"a vessel takes {self._most_queued} commands a tick at most")
@@ -128,7 +129,7 @@ class RealTime(Play):
 
     def _carry_out_waiting(self) -> None:
         """Where commands take effect on arrival: those that came during a chain of mines, or a pause."""
-        if self._by_ticks or self.record.paused:
+        if self._by_ticks or not self.timeline.holds.isdisjoint(COMMANDS_WAIT):
             return
         waiting, self.record.orders = self.record.orders, {}
         for index, orders in waiting.items():
