@@ -1,6 +1,6 @@
 """40 submitted bots, ranked by a real daemon and runner, against an all-play-all of the same bots.
 
-It takes about 20 minutes. `python -m benchmarks.ladder 12 3` is a smaller trial: 12 bots, for 3 minutes.
+It takes about 25 minutes. `python -m benchmarks.ladder 12 3` is a smaller trial: 12 bots, for 3 minutes.
 """
 
 import re
