@@ -3,12 +3,14 @@
 `python -m soak.simulator arena A B` tries one more pair of bots, and `same-game` or `compare` only that part.
 """
 
+import gzip
 import json
 import random
 import subprocess
 import sys
 import tomllib
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +20,7 @@ from marabunta.bots.simulator import compare, simulate
 from marabunta.bots.simulator.statistics import wilson_interval
 from marabunta.bots.starters import starter_files
 from marabunta.match.modes import build_modes
+from marabunta.store.notes import notes_path
 from tests.bots.served import served_events, served_game, simulated_events
 from tests.bots.slow_link import SlowLink
 from tests.support.daemon import Daemon
@@ -40,18 +43,24 @@ class Gambler(Bot):
 
 
 def same_game(short):
-    config = f"[modes.league]\nseed = 11\nwait_seconds = 60\nround_seconds = {10 if short else 180}\n"
-    with TemporaryDirectory() as folder, Daemon(folder, config) as daemon, SlowLink(daemon.port) as link:
-        (starter := Path(folder, "starter")).mkdir()
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(4) as pool:
         for name, content in starter_files("javascript").items():
-            (starter / name).write_bytes(content)
-        counts = []
-        for bots in (("queen", "ace"), ("ace", starter)):
-            expected = simulated_events(daemon, *bots)
-            for url in (None, link.url):
-                assert served_events(daemon, served_game(daemon, *bots, url, patience=240)) == expected, (bots, url)
-            counts.append(f"{len(expected)} events in {expected[-1][0]} ticks")
-    return f"the same game in the simulator, on a server and over a bad link: {', and '.join(counts)}"
+            Path(folder, name).write_bytes(content)
+        games = [(bots, bad) for bots in (("queen", "ace"), ("ace", folder)) for bad in (False, True)]
+        lines = pool.map(lambda game: one_same_game(*game, seconds=10 if short else 180), games)
+        return "the same game as in the simulator: " + "; ".join(lines)
+
+
+def one_same_game(bots, bad_link, seconds):
+    config = f"[modes.league]\nseed = 11\nwait_seconds = 60\nround_seconds = {seconds}\n"
+    with TemporaryDirectory() as folder, Daemon(folder, config) as daemon, SlowLink(daemon.port, period=10) as link:
+        match = served_game(daemon, *bots, link.url if bad_link else None, patience=300)
+        notes = gzip.decompress(notes_path(daemon.state_dir / f"replays/practice/{match}", "bob").read_bytes())
+        bank = json.loads(notes.splitlines()[-1])["received"]["bankMs"]
+        expected = simulated_events(daemon, *bots)
+        line = f"{len(expected)} events in {expected[-1][0]} ticks {'over a bad link' if bad_link else 'on a server'}"
+        assert served_events(daemon, match) == expected, (line, bank)
+    return f"{line}, with {bank} ms of bank left"
 
 
 def arena(one, other, games):
