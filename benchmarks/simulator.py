@@ -89,12 +89,12 @@ def rates(python, script, folder):
 
 
 def run(base=None, luxai=None, turns=3, only="") -> Iterator[tuple[str, str]]:
-    flat, deep = games("ace", 60, "seconds"), games("ace", 10, "seconds", size=(100, 100, 100))
+    flat, deep = games("ace", 200, "seconds"), games("ace", 50, "seconds", size=(100, 100, 100))
     rows = [
         ("Two idle Python programs, league", "ticks/s", games("idle", 5, "ticks", "league"), luxai, LUXAI),
         ("ace v ace, 50×50", "× real time", flat, base, flat),
         ("ace v ace, 100×100×100", "× real time", deep, base, deep),
-        ("queen v queen, league", "games/s", games("queen", 6, "games", "league"), None, ""),
+        ("queen v queen, league", "games/s", games("queen", 20, "games", "league"), None, ""),
     ]
     with TemporaryDirectory() as folder:
         Path(folder, "idle").mkdir()
