@@ -243,7 +243,8 @@ class Match:
 
     def together(self, action: Callable[..., Answer], *args: Any) -> Answer:
         """Make all the changes of `action` in one step, with nothing between them and one `on_change` after."""
-        return self._step(self._once_settled, action, *args)
+        answer: Answer = self._step(self._once_settled, action, *args)
+        return answer
 
     # The saver.
 
