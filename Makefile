@@ -10,7 +10,7 @@ run: .venv/.run
 # Playwright's synchronous API can't share a process with a reactor.
 test: .venv/.dev .venv/.browser
 	$(BIN)/pytest -q -n 2 --ignore tests/browser
-	$(BIN)/pytest -q -p no:twisted tests/browser
+	$(BIN)/pytest -q -n 2 --dist loadfile -p no:twisted tests/browser
 
 # With the lowest version of each library that setup.cfg allows.
 test-lowest: $(LOWEST)/.dev

@@ -225,6 +225,9 @@ class Upgrade(WebSocketResource):
         headers.removeHeader(b"origin")
         early = channel.take_unread()  # Frames that came on the heels of the handshake.
         answer = super().render(request)
+        # The request never finishes. Left to the collector, a crowd's handshakes would make it pause for long.
+        channel.requests.clear()
+        request.notifications.clear()
         if early:
             next(reversed(channel.site.sockets.connections)).dataReceived(early)
         return answer
