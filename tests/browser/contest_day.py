@@ -1,12 +1,11 @@
 """A server with keys on, its organiser, and teams that play only to lose when they are told to."""
 
-import json
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from urllib.parse import urlencode
 
 import pytest
-from websockets.sync.client import connect
 
+from tests.browser.puppet import Puppet
 from tests.browser.visitor import QUICK
 from tests.support.daemon import Daemon, until
 
@@ -29,19 +28,13 @@ class Day:
 
     def arrive(self, *teams, mode="long"):
         """Each gets a key, logs in and asks for a game."""
-        for team, key in self.order("keys/add", names=teams).items():
-            if team in teams:
-                socket = self._teams[team] = self._sockets.enter_context(connect(self.daemon.ws_url, max_queue=None))
-                socket.send(json.dumps({"type": "login", "name": team, "key": key}))
-                self.ask(team, "match.quick", mode=mode)
+        self.order("keys/add", names=teams)
+        for team in teams:
+            self._teams[team] = self._sockets.enter_context(closing(Puppet(self.daemon, team)))
+            self.ask(team, "match.quick", mode=mode)
 
     def ask(self, team, kind, **fields):
-        socket = self._teams[team]
-        socket.send(json.dumps({"type": kind, "ref": "asked", **fields}))
-        while (answer := json.loads(socket.recv(30))).get("ref") != "asked":
-            pass
-        assert answer["type"] == "ok", answer
-        return answer
+        return self._teams[team].request(kind, **fields)
 
     def start(self, name, format_, teams, mode="long", **terms):
         self.order("tournaments/create", name=name, format=format_, teams=list(teams), mode=mode, **terms)

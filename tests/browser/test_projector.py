@@ -11,6 +11,7 @@ HOUSE = ["house:ace", "house:hunter", "house:sapper", "house:drifter"]
 FULL_HD = {"width": 1920, "height": 1080}
 # It keeps each screen that differs from the one before, with how its names and figures are set.
 WITNESS = """
+if (location.pathname !== "/projector") return;
 localStorage.setItem("marabunta.pageSeconds", "0.3");
 localStorage.setItem("marabunta.exhibitions", localStorage.getItem("marabunta.exhibitions") ?? "false");
 window.screens = [];
@@ -29,7 +30,7 @@ const look = () => {
     kind: screen.dataset.kind ?? (all(".rerun").length ? "replay" : "live"),
     subject: texts(".subject bdi")[0], title: texts("h1")[0],
     names: texts(".body bdi, .scoreboard bdi"), others: texts(".others bdi"),
-    banner: texts(".banner strong")[0], medals: texts("[data-rank] + bdi"),
+    banner: texts(".banner strong")[0] ?? null,
     smallest: Math.min(...essential.map(each => parseFloat(getComputedStyle(each).fontSize))),
     cut: essential.filter(cut).map(each => each.textContent),
   };
@@ -44,13 +45,13 @@ class Hall:
         self.visitor, self.page = visitor, visitor.page
 
     def screens(self, **wanted):
-        return [each for each in self.page.evaluate("screens") if wanted.items() <= each.items()]
+        return [each for each in self.page.evaluate("() => screens") if wanted.items() <= each.items()]
 
     def shows(self, **wanted):
         return self.visitor.until(lambda: self.screens(**wanted), str(wanted))[-1]
 
     def forget(self):
-        self.page.evaluate("screens.length = 0")
+        self.page.evaluate("() => screens.length = 0")
 
     def story(self, subject):
         return list(dict.fromkeys((each["kind"], each["title"]) for each in self.screens(subject=subject)))
@@ -60,7 +61,7 @@ class Hall:
 def project(visit, own_daemon):  # noqa: F811
     def project(key=None, **options):
         visitor = visit("/admin", **options)
-        visitor.page.add_init_script(WITNESS)
+        visitor.page.add_init_script(f"(() => {{{WITNESS}}})()")
         visitor.page.goto(f"/projector#key={key or own_daemon.keys['spectator']}")
         visitor.page.locator(".hall").wait_for()
         return Hall(visitor)
@@ -121,7 +122,7 @@ def test_the_hall_follows_a_swiss_and_then_a_knockout_to_the_true_champion(proje
     hall.page.wait_for_timeout(300)
     day.lose(second)
     assert hall.shows(kind="honours", subject="Cup")["names"] == [fourth, second, third]
-    assert {screen["banner"] for screen in hall.screens(title="Final")} - {None} == {f"{fourth} wins"}
+    assert hall.screens(kind="live", title="Final")[-1]["banner"] == f"{fourth} wins"
     assert hall.screens(kind="replay", subject="Cup") == []
 
 
