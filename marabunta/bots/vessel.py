@@ -12,7 +12,7 @@ from marabunta.protocol import commands
 from marabunta.protocol.commands import Command, Move
 from marabunta.protocol.snapshots import OwnVessel
 from marabunta.protocol.values import Cell
-from marabunta.rules.commands import command_table, prepare
+from marabunta.rules.commands import command_table, prepare, weapon_paths
 from marabunta.rules.numbers import EPSILON, HULL, RADAR, SPEED, Rules
 from marabunta.world.torus import is_on_line, steps_in, way_after
 
@@ -30,7 +30,7 @@ class Vessel:
         send: Callable[["Vessel", Command, float], bool],
         in_lockstep: bool = False,
     ) -> None:
-        self._table = command_table(rules)
+        self._table, self._paths = command_table(rules), weapon_paths(rules)
         self.number, self.name, self.stats = own.number, own.name, own.stats
         self.max_hp = rules.hit_points[own.stats[HULL]]
         self.move_range = rules.move_range[own.stats[SPEED]]
@@ -85,17 +85,15 @@ class Vessel:
         """Whether a shot reaches the target with nothing known in its way, and no friend."""
         if not self.in_range(target, weapon):
             return False
-        chart, way = self._chart, self.aim(target)
-        if weapon == "iem":  # It passes through everything, the target too.
-            return not self._crosses_friend(self._torus.line(self.position, way, 1, steps_in(self.ranges["iem"], way)))
+        chart, way, path = self._chart, self.aim(target), self._paths[weapon]
+        if path == "piercing":  # It passes through everything, the target too.
+            return not self._crosses_friend(self._torus.line(self.position, way, 1, steps_in(self.ranges[weapon], way)))
         if not (between := self._torus.path(self.position, way)[1:-1]):
             return True
-        if weapon == "torpedo" and self.destination in between:
+        if path == "projectile" and self.destination in between:
             return False
         clear = chart.asteroids.isdisjoint(between) and chart.mines.isdisjoint(between)
-        return (
-            clear and not self._crosses_friend(between) and (weapon != "laser" or chart.resources.isdisjoint(between))
-        )
+        return clear and not self._crosses_friend(between) and (path != "beam" or chart.resources.isdisjoint(between))
 
     def path_is_clear(self, way: Cell) -> bool:
         """Whether a move is within reach, and runs through scanned cells with no asteroid, mine or vessel.

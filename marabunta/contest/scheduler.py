@@ -126,7 +126,7 @@ class Scheduler:
 
     def is_here(self, team: str) -> bool:
         seat = self._registry.seat_of.get(team)
-        return team.startswith(HOUSE_PREFIX) or team in self._lobby.roster.online or bool(seat and seat.connected)
+        return team.startswith(HOUSE_PREFIX) or team in self._lobby.logins.online or bool(seat and seat.connected)
 
     def submitted_games(self) -> list[Match]:
         games = [game.id for plan in self._plans.values() if plan.submitted for game in plan.due]

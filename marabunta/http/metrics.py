@@ -30,7 +30,7 @@ class Metrics:
         for state in MatchState:
             matches.labels(state).set_function(counter_of(state))
         self.watch("connections", "Open WebSockets", lambda: len(sockets.connections))
-        self.watch("logins", "Players who are logged in", lambda: len(lobby.roster.online))
+        self.watch("logins", "Players who are logged in", lambda: len(lobby.logins.online))
         self.watch("alerts", "Faults that need the organiser now", lambda: len(alerts.standing))
 
     def watch(self, name: str, meaning: str, read: Callable[[], float]) -> None:

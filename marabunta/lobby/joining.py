@@ -8,11 +8,11 @@ from typing import Any
 from marabunta.lobby.arena import Arena
 from marabunta.lobby.fights import Fights
 from marabunta.lobby.house import House
+from marabunta.lobby.logins import Caller, Logins, Player
 from marabunta.lobby.registry import Place, Registry
 from marabunta.lobby.rematches import Lineup, Rematches
 from marabunta.lobby.reserved import Reserved
 from marabunta.lobby.rooms import as_room, ranked
-from marabunta.lobby.roster import Caller, Player, Roster
 from marabunta.lobby.seats import Seats
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode, mode_named
@@ -28,7 +28,7 @@ from marabunta.rules.fleet import checked_fleet, default_fleet, trimmed_fleet
 class Joining:
     modes: dict[str, Mode]
     registry: Registry
-    roster: Roster
+    logins: Logins
     seats: Seats
     house: House
     arena: Arena
@@ -84,7 +84,7 @@ class Joining:
             raise Refusal("unknown_match", f"no submitted game of that id has a seat for {login.name}")
         player = Player(login, "", caller.sink, caller.address)
         if seat := match.record.find_seat(login.name):
-            self.roster.return_to(seat, player)
+            self.logins.return_to(seat, player)
         else:
             fleet = _fleet(login.fleet, match.record.mode)
             player.seat = Seat(login.name, fleet, bot=True, key_digest=RUNNER, lockstep=login.lockstep)
@@ -103,7 +103,7 @@ class Joining:
     def _join(self, player: Player, request: requests.JoinMatch) -> Place:
         place, seat = self.registry.find(request.match), self.registry.seat_of.get(player.name)
         if seat and seat in place.record.seats and not seat.classic and player.seat is not seat:
-            self.roster.return_to(seat, player)
+            self.logins.return_to(seat, player)
             return place
         self._check_free(player)
         return self._enter(player, place, _fleet(request.fleet, place.record.mode))
@@ -111,7 +111,7 @@ class Joining:
     def _quick(self, player: Player, request: requests.QuickMatch) -> Place:
         mode, seat = mode_named(self.modes, request.mode), self.registry.seat_of.get(player.name)
         if seat and not seat.classic and (game := self.registry.official_game_of(player.name)):
-            self.roster.return_to(seat, player)
+            self.logins.return_to(seat, player)
             return game
         official = self.reserved.destination(player.name, mode.name)
         if not (seat and official is self.registry.place_of[seat]):  # There, asking again only changes the fleet.
@@ -137,7 +137,7 @@ class Joining:
             self._enter(player, room, fleet)
         else:
             room = self._open_rematch(player, lineup, mode, fleet)
-            for other in filter(None, map(self.roster.online.get, lineup.people)):
+            for other in filter(None, map(self.logins.online.get, lineup.people)):
                 if other is not player and not other.login.bot:
                     other.sink.notify(RematchOffered(request.match, room.id, player.name))
         for name, participant in lineup.participants.items():
@@ -171,7 +171,7 @@ class Joining:
 
     def _is_anothers(self, team: str, address: str) -> bool:
         """With keys off."""
-        player, seat = self.roster.online.get(team), self.registry.seat_of.get(team)
+        player, seat = self.logins.online.get(team), self.registry.seat_of.get(team)
         if player and player.address != address:
             return True
         if not seat or (place := self.registry.place_of[seat]).is_spent(seat):
@@ -196,7 +196,7 @@ class Joining:
         seat.lockstep = login.lockstep
         self.seats.take(place, seat, {WHOLE_FLEET: player.sink})
         before, player.seat = player.seat, seat
-        self.roster.stop_hearing(player, before)
+        self.logins.stop_hearing(player, before)
         return place
 
 

@@ -12,11 +12,11 @@ from marabunta.lobby.house import House
 from marabunta.lobby.joining import Joining
 from marabunta.lobby.limits import Limits
 from marabunta.lobby.listing import Listing
+from marabunta.lobby.logins import Logins
 from marabunta.lobby.registry import Place, Registry
 from marabunta.lobby.rematches import Rematches
 from marabunta.lobby.reserved import Reserved
 from marabunta.lobby.rooms import Exhibitions, QuickRooms, Rooms
-from marabunta.lobby.roster import Roster
 from marabunta.lobby.seat_requests import SeatRequests
 from marabunta.lobby.seats import Seats
 from marabunta.match.engine import Match
@@ -24,7 +24,7 @@ from marabunta.match.modes import Mode
 from marabunta.protocol.names import Spellings, tidy_name
 from marabunta.protocol.values import Refusal
 from marabunta.store.alerts import Alerts
-from marabunta.store.checkpoints import Checkpoint
+from marabunta.store.checkpoint_format import Checkpoint
 from marabunta.store.keys import KeyRing
 from marabunta.store.saver import MatchSaver
 
@@ -65,17 +65,17 @@ class Lobby:
             "exhibition": self.exhibitions,
         }
         self.fights = Fights(registry, alerts)
-        self.roster = Roster(registry, self.fights)
+        self.logins = Logins(registry, self.fights)
         self.seats = Seats(registry, keys, self.arena, self.reserved)
         self._rematches = Rematches()
         self.joining = Joining(
-            modes, registry, self.roster, self.seats, house, self.arena, self.reserved, self._rematches, self.fights
+            modes, registry, self.logins, self.seats, house, self.arena, self.reserved, self._rematches, self.fights
         )
         self.seat_requests = SeatRequests(registry, self.seats, house)
 
     def known_name(self, typed: str) -> str | None:
         """The team that a name stands for, however it was typed."""
-        lists = self.names, self.registry.seated_names, self.roster.names
+        lists = self.names, self.registry.seated_names, self.logins.names
         found = [name for name in (self._keys.spelling(typed), *(names.find(typed) for names in lists)) if name]
         return typed if typed in found and not self._keys.needed else next(iter(found), None)
 

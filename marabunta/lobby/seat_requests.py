@@ -1,8 +1,8 @@
 """What a player asks of the match that they sit in."""
 
 from marabunta.lobby.house import House, bot_behind
+from marabunta.lobby.logins import Player
 from marabunta.lobby.registry import Place, Registry
-from marabunta.lobby.roster import Player
 from marabunta.lobby.seats import Seats
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat

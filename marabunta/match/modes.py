@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from marabunta.protocol.codec import describe
-from marabunta.protocol.snapshots import Timing
+from marabunta.protocol.snapshots import ObjectiveName, Timing
 from marabunta.protocol.values import InvalidMessage, Refusal, Size, name_fault
 from marabunta.rules.numbers import Rules, as_table
 
@@ -17,7 +17,6 @@ Wait = Annotated[float, Meta(ge=0.001, le=10_000_000)]
 Seats = Annotated[int, Meta(ge=2, le=128)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 
-ObjectiveName = Literal["elimination", "beacons"]
 
 ARENA, LEAGUE = "arena", "league"
 

@@ -11,7 +11,7 @@ from marabunta.protocol import feed, notices
 from marabunta.protocol.codec import encode
 from marabunta.protocol.commands import Cause
 from marabunta.protocol.values import Cell, InvalidMessage, Refusal, printable
-from marabunta.rules.commands import command_table
+from marabunta.rules.commands import command_table, weapon_paths
 from marabunta.rules.numbers import from_table
 from marabunta.world.torus import Torus
 
@@ -23,7 +23,6 @@ FAULTS = {
     "too_many_mines": "too many mines in place",
 }
 NEAR_CELLS = 8
-WEAPONS = {"torpedo": "torpedo", "laser": "laser", "iem": "IEM"}
 
 
 class HasName(Protocol):
@@ -116,7 +115,7 @@ class _Account:
     def lines(self) -> Iterator[str]:
         if self.shots:
             yield "hit with " + ", ".join(
-                f"{self.hits[one]} of {n} {WEAPONS[one]} shots" for one, n in self.shots.items()
+                f"{self.hits[one]} of {n} {_weapon(one)} shots" for one, n in self.shots.items()
             )
         if spent := sorted(((energy, use) for use, energy in self.spent.items() if energy), reverse=True):
             uses = ", ".join(f"{energy:.0f} on {use}" for energy, use in spent)
@@ -167,10 +166,10 @@ class _Round:
                     account.shots[weapon] += 1
                     account.hits[weapon] += hit
                     if not hit:
-                        yield f"{self._vessels[shooter].name}'s {WEAPONS[weapon]} {self._miss(weapon, approach, end)}"
+                        yield f"{self._vessels[shooter].name}'s {_weapon(weapon)} {self._miss(weapon, approach, end)}"
 
     def _miss(self, weapon: str, approach: _Approach, end: Cell) -> str:
-        blocked = weapon != "iem" and end in self._asteroids
+        blocked = weapon_paths(self._rules)[weapon] != "piercing" and end in self._asteroids
         if approach.gap > NEAR_CELLS:
             return "misses: it hits an asteroid" if blocked else "misses: no enemy is near its line"
         name = self._vessels[approach.enemy].name
@@ -233,6 +232,10 @@ class _Round:
         if self._team and isinstance(change, feed.Destroyed) and (last := self._last_command.get(change.vessel)):
             return f"; its last command was {encode(last.command).decode()}, which left it {last.energy:g} energy"
         return ""
+
+
+def _weapon(name: str) -> str:
+    return name.replace("iem", "IEM")
 
 
 def _cause(cause: Cause, by: int | None, vessels: Sequence[HasName]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from marabunta.interfaces import NOBODY, INotificationSink
-from marabunta.match import scoring, views
+from marabunta.match import results, views
 from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
 from marabunta.match.reports import Reports
 from marabunta.match.timeline import Timeline
@@ -164,7 +164,7 @@ class Notifications:
             self.to_spectators(notices.SpectateFrame(self._timeline.now, changes, tick))
         if battle.hulls_changed:
             battle.hulls_changed = False
-            scoring.sample_hull(self._record, self._timeline.now)
+            results.sample_hull(self._record, self._timeline.now)
             self.to_all(notices.TallyChanged(views.player_views(self._record)))
 
     def objective(self) -> None:

@@ -3,11 +3,10 @@
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
-from marabunta.match.modes import ObjectiveName
 from marabunta.match.record import MatchRecord
-from marabunta.protocol.snapshots import Ending
+from marabunta.protocol.snapshots import Ending, ObjectiveName
 from marabunta.protocol.values import Cell
 from marabunta.world.things import Vessel
 from marabunta.world.torus import Torus
@@ -18,6 +17,10 @@ Merit = tuple[Any, ...]
 
 class Objective(ABC):
     """One is made for each round. What must outlast a restart goes in the record."""
+
+    has_beacons: ClassVar[bool] = False
+    counts_points: ClassVar[bool] = False
+    """Up to the mode's `target_points`. By turns it is then decided only once each team has scored as often."""
 
     def __init__(self, record: MatchRecord) -> None:
         assert record.world
@@ -65,6 +68,8 @@ class Elimination(Objective):
 
 class Beacons(Objective):
     """A team that alone has a vessel in a beacon scores a point, until one has the target."""
+
+    has_beacons = counts_points = True
 
     def __init__(self, record: MatchRecord) -> None:
         super().__init__(record)

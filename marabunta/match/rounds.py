@@ -1,6 +1,6 @@
 """Takes a match along the table in `states`: its start, its rounds, its pauses and its end."""
 
-from marabunta.match import scoring, states
+from marabunta.match import results, states
 from marabunta.match.play import Parts, Play
 from marabunta.match.realtime import RealTime
 from marabunta.match.setup import new_world
@@ -46,7 +46,7 @@ class Rounds:
         self._fire(Trigger.CUT_SHORT)
         if interrupted and self.play:
             self.play.end()
-            scoring.close_round(self._record, ending, self._timeline.now, cut_short=True)
+            results.close_round(self._record, ending, self._timeline.now, cut_short=True)
         self.end(ending)
 
     def close(self) -> None:
@@ -57,7 +57,7 @@ class Rounds:
     def end(self, ending: Ending) -> None:
         record = self._record
         self._timeline.stop()
-        record.result = record.result or scoring.final_result(record, ending, wall_time(self._parts.clock))
+        record.result = record.result or results.final_result(record, ending, wall_time(self._parts.clock))
         self._notifications.wait_for_a_save()
         self._notifications.close_replay(record.result)
 
@@ -103,7 +103,7 @@ class Rounds:
         self._record.state = states.after(self._record.state, trigger)
 
     def _abandon(self) -> None:
-        if not scoring.decided(self._record):
+        if not results.decided(self._record):
             self.cut_short("abandoned")
 
     def _phase_over(self, _: object) -> None:
@@ -112,9 +112,9 @@ class Rounds:
             self._begin_round()
         elif record.state is MatchState.ROUND_ONGOING:
             self._end_round("time")
-        elif scoring.limit_reached(record):
+        elif results.limit_reached(record):
             self._fire(Trigger.LIMIT_REACHED)
-            self.end("surrender" if len(scoring.contenders(record)) < 2 else record.rounds[-1].ending)
+            self.end("surrender" if len(results.contenders(record)) < 2 else record.rounds[-1].ending)
         else:
             self._fire(Trigger.NEXT_ROUND)
             self._prepare_round()
@@ -124,7 +124,7 @@ class Rounds:
         self._notifications.frame()
         fleets = record.fleets()
         for seat in record.seats:
-            seat.tally, seat.seqs = scoring.total_tally(seat, fleets[seat.name]), {}
+            seat.tally, seat.seqs = results.total_tally(seat, fleets[seat.name]), {}
         record.round_number += 1
         record.turns, record.points = None, {}
         record.world, record.centres = new_world(record)
@@ -144,7 +144,7 @@ class Rounds:
         assert self.play
         self._fire(Trigger.COUNTDOWN_OVER)
         record.round_began, record.hull = timeline.now, []
-        scoring.sample_hull(record, timeline.now)
+        results.sample_hull(record, timeline.now)
         if record.mode.round_seconds:
             timeline.set("phase", to_ms(record.mode.round_seconds))
         self.play.begin()
@@ -155,7 +155,7 @@ class Rounds:
     def _end_round(self, ending: Ending) -> None:
         record = self._record
         assert self.play
-        if len(scoring.contenders(record)) < 2:
+        if len(results.contenders(record)) < 2:
             ending = "surrender"
         elif ending != "elimination" and not any(seat.connected for seat in record.seats):
             self.cut_short("abandoned")  # Clocks and beacons ran on while nobody could play.
@@ -163,7 +163,7 @@ class Rounds:
         self._notifications.frame()
         self._fire(Trigger.ROUND_OVER)
         self.play.end()
-        outcome = scoring.close_round(record, ending, self._timeline.now)
+        outcome = results.close_round(record, ending, self._timeline.now)
         self._timeline.cancel_all(but="abandon")
         self._timeline.set("phase", to_ms(record.mode.intermission_seconds))
         self._notifications.wait_for_a_save()

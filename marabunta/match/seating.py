@@ -3,7 +3,7 @@
 from collections import Counter
 
 from marabunta.interfaces import INotificationSink
-from marabunta.match import scoring
+from marabunta.match import results
 from marabunta.match.play import Parts
 from marabunta.match.record import WHOLE_FLEET, Links, Seat
 from marabunta.match.rounds import Rounds
@@ -139,7 +139,7 @@ class Seating:
     def is_spent(self, seat: Seat) -> bool:
         record, play = self._record, self._rounds.play
         no_round_to_come = seat.classic or record.round_number >= record.mode.max_rounds
-        return scoring.decided(record) or bool(play and no_round_to_come and not play.living(seat.name))
+        return results.decided(record) or bool(play and no_round_to_come and not play.living(seat.name))
 
     def _has_just_won(self, seat: Seat) -> bool:
         """Its last rival has fallen, and the next tick will say so."""

@@ -1,5 +1,6 @@
 """The world that a round begins with."""
 
+from marabunta.match.objectives import OBJECTIVES
 from marabunta.match.record import MatchRecord, Seat
 from marabunta.protocol.values import Cell
 from marabunta.rules.fleet import new_vessel
@@ -18,7 +19,7 @@ def new_world(record: MatchRecord) -> tuple[WorldState, dict[str, Cell]]:
     mode, rules, teams = record.mode, record.mode.rules, record.teams
     torus = Torus(mode.size)
     fleets = [sum(len(seat.fleet) for seat in record.members(team)) for team in teams]
-    beacons = 0 if mode.objective == "elimination" else rules.beacons_per_team
+    beacons = rules.beacons_per_team if OBJECTIVES[mode.objective].has_beacons else 0
     scenery = maps.Scenery(*rules.scenery(mode.size), beacons, rules.beacon_radius, rules.zone_radius)
     if mode.fair_map and len(teams) > 1:
         layout = maps.fair(torus, record.seed, scenery, fleets)

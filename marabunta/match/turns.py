@@ -5,9 +5,9 @@ from collections.abc import Callable
 from random import Random
 
 from marabunta.match import views
-from marabunta.match.personal_clock import PersonalClock
 from marabunta.match.play import Parts, Play
 from marabunta.match.record import Seat, TurnState
+from marabunta.match.turn_clock import PersonalClock
 from marabunta.protocol.notices import TurnCause, TurnChanged
 from marabunta.protocol.snapshots import Ending, Phase
 from marabunta.protocol.values import Refusal
@@ -96,7 +96,7 @@ class TurnTaking(Play):
         if self.objective.tick({self.record.seat(self._next_player()).team}):
             self.notifications.objective()
         last_to_play = [name for name in turns.order if self.living(name)][-1]
-        if self._next_player() == last_to_play and self.end_if_decided():  # Each team has scored as often.
+        if (self._next_player() == last_to_play or not self.objective.counts_points) and self.end_if_decided():
             return
         if all(turns.turns_had[name] > self.mode.max_turns for name in turns.order if self.living(name)):
             self.end_round("time")

@@ -9,8 +9,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from marabunta.match.modes import Mode
+from marabunta.match.objectives import OBJECTIVES
 from marabunta.match.record import MatchRecord, Seat
-from marabunta.match.scoring import total_tally
+from marabunta.match.results import total_tally
 from marabunta.match.setup import starting_hp
 from marabunta.protocol import feed
 from marabunta.protocol.classic import WorldReport
@@ -250,7 +251,7 @@ def _timing(mode: Mode) -> Timing:
 
 
 def _target(mode: Mode) -> int | None:
-    return None if mode.objective == "elimination" else mode.target_points
+    return mode.target_points if OBJECTIVES[mode.objective].counts_points else None
 
 
 def _awaited(record: MatchRecord) -> list[str]:

@@ -25,6 +25,7 @@ MatchKind = Literal["room", "quick", "arena", "official", "bench", "exhibition"]
 themselves. The `bench` holds fleets between tournament games and never starts. An `exhibition` has house bots only."""
 PlayerStatus = Literal["playing", "left", "surrendered"]
 Pause = Literal["organiser", "restart"]
+ObjectiveName = Literal["elimination", "beacons"]
 Timing = Literal["arrival", "tick"]
 Ending = Literal[
     "elimination", "points", "time", "surrender", "abandoned", "forfeit", "ruling",

@@ -108,6 +108,11 @@ def command_views(rules: Rules) -> list[CommandView]:
     return [CommandView(row.name, row.cost, row.cooldown, row.attack, row.path, row.stat, row.ranges) for row in rows]
 
 
+@lru_cache(maxsize=64)
+def weapon_paths(rules: Rules) -> dict[str, str | None]:
+    return {row.short_name: row.path for row in command_table(rules).values()}
+
+
 def reason_for(fault: Fault, vessel: Vessel) -> str:
     return f"vessel {vessel.number} {REASONS[fault]}"
 

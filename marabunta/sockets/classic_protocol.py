@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from marabunta.lobby.roster import new_token
+from marabunta.lobby.logins import new_token
 from marabunta.match.modes import ARENA
 from marabunta.match.record import Seat
 from marabunta.protocol import classic

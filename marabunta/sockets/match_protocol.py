@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from marabunta.lobby.logins import Player
 from marabunta.lobby.registry import Place
-from marabunta.lobby.roster import Player
 from marabunta.match.modes import mode_named
 from marabunta.protocol import requests
 from marabunta.protocol.lockstep import TickDone
@@ -40,7 +40,7 @@ class MatchProtocol:
 
     def end(self) -> None:
         if self.player:
-            self._lobby.roster.logout(self.player)
+            self._lobby.logins.logout(self.player)
             self.player = None
 
     @property
@@ -100,7 +100,7 @@ class MatchProtocol:
         return self.player
 
     def _login(self, request: requests.Login) -> Ok:
-        login = self._lobby.joining.seat_runner if request.match else self._lobby.roster.login
+        login = self._lobby.joining.seat_runner if request.match else self._lobby.logins.login
         player = login(request, self._peer.caller)
         if self.player and player is not self.player and (not player.seat or player.seat is not self.player.seat):
             self.end()

@@ -11,8 +11,8 @@ from twisted.logger import Logger
 
 from marabunta.contest.referee import Referee
 from marabunta.lobby.lobby import Lobby
+from marabunta.lobby.logins import Caller
 from marabunta.lobby.registry import Place
-from marabunta.lobby.roster import Caller
 from marabunta.match.engine import Match
 from marabunta.protocol.classic import InvalidMsg
 from marabunta.protocol.codec import InvalidJson

@@ -7,7 +7,7 @@ from twisted.internet.interfaces import IDelayedCall
 
 from marabunta.match.record import MatchRecord
 from marabunta.protocol.codec import encode
-from marabunta.store.checkpoints import Checkpoints
+from marabunta.store.checkpoint_format import Checkpoints
 from marabunta.store.disk import explained
 from marabunta.store.folder import StateFolder
 from marabunta.store.notes import NoteFiles, NoteTaker

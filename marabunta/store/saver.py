@@ -15,7 +15,7 @@ from marabunta.match.record import MatchRecord
 from marabunta.protocol.notices import MatchEnded
 from marabunta.protocol.snapshots import Result
 from marabunta.store.alerts import Alerts
-from marabunta.store.checkpoints import UNREADABLE, Checkpoint, Checkpoints, Spared
+from marabunta.store.checkpoint_format import UNREADABLE, Checkpoint, Checkpoints, Spared
 from marabunta.store.disk import Disk
 from marabunta.store.files import StoreError
 from marabunta.store.folder import StateFolder

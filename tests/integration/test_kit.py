@@ -115,9 +115,9 @@ async def test_it_returns_to_its_seat_after_a_drop(serve):
     server = await serve(AT_ONCE)
     player = remote(server)
     await play_until(server, lambda: player.session.match and player.session.match.state == "ROUND_ONGOING")
-    match, before = player.session.match.id, server.lobby.roster.online["ants"]
+    match, before = player.session.match.id, server.lobby.logins.online["ants"]
     before.sink.line.transport.abortConnection()
-    await server.until(lambda: server.lobby.roster.online.get("ants", before) is not before)
+    await server.until(lambda: server.lobby.logins.online.get("ants", before) is not before)
     assert server.match(match).record.seat("ants").connected
     assert player.said[-1].endswith("trying again in 0.2 s")
     await player.stop()
@@ -145,7 +145,7 @@ async def test_a_fault_in_the_bot_is_raised_and_its_next_run_can_have_the_name(s
     player.done.addErrback(faults.append)
     await play_until(server, lambda: player.session.seated)
     seat = server.match(player.session.match.id).record.seat("ants")
-    await play_until(server, lambda: faults and "ants" not in server.lobby.roster.online)
+    await play_until(server, lambda: faults and "ants" not in server.lobby.logins.online)
     assert (str(faults[0].value), seat.status) == ("no plan", status)
     assert (await server.login("ants")).token
 

@@ -59,7 +59,7 @@ async def test_quick_match_prefers_a_human_who_is_online_and_opens_a_room_last(s
     await server.room("blitz", "other", start=False)
     humans, _ = await server.room("duel", "human", start=False)
     await absent.hang_up()
-    await server.until(lambda: "absent" not in server.lobby.roster.online)
+    await server.until(lambda: "absent" not in server.lobby.logins.online)
     known = set(server.lobby.listing.rooms)
     found = [(await (await server.login(name)).do("match.quick", mode="duel"))["match"] for name in "abcd"]
     assert found[:2] == [humans, robots]

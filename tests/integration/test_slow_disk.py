@@ -69,7 +69,7 @@ async def test_a_request_counts_even_if_its_sender_hangs_up_before_its_turn(serv
     ada.flush()
     await ada.lost
     stall.end()
-    await server.until(lambda: "ada" not in server.lobby.roster.online)
+    await server.until(lambda: "ada" not in server.lobby.logins.online)
     assert server.match(match).record.seat("ada").status == "surrendered"
 
 

@@ -75,6 +75,6 @@ def test_a_drop_as_the_last_round_ends_does_not_undo_a_match_won_on_score(tmp_pa
         rig.clock.advance(3)
         match._rounds.play.fleets["bob"][0].hp -= 1
         if match.record.round_number == 2:
-            rig.lobby.roster.logout(ada)
+            rig.lobby.logins.logout(ada)
         rig.clock.advance(4)
     assert (match.record.result.winner, match.record.scores) == ("ada", {"ada": 2})

@@ -30,7 +30,7 @@ def assert_nothing_is_left(rig):
     ] * 5
     assert len(rig.matches) == 6
     assert rig.clock.getDelayedCalls() == []
-    assert lobby.registry.seat_of == lobby.registry.place_of == lobby.roster.online == lobby.house.at_work == {}
+    assert lobby.registry.seat_of == lobby.registry.place_of == lobby.logins.online == lobby.house.at_work == {}
     assert lobby.registry.match_quota.total == lobby.registry.fleet_quota.total == 0
     assert list(rig.folder.checkpoints.iterdir()) == []
 
@@ -48,7 +48,7 @@ def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync, monkeypatch):
         lambda match: serve(ada, BOOM),
         lambda match: serve(ada, requests.Surrender()),
         lambda match: serve(ada, requests.Leave()),
-        lambda match: [lobby.roster.logout(player) for player in (ada, bob)],
+        lambda match: [lobby.logins.logout(player) for player in (ada, bob)],
         lambda match: match.together(rig.referee.abort, match),
         broken,
         None,
@@ -69,7 +69,7 @@ def test_a_thousand_matches_ended_in_every_way(tmp_path, no_fsync, monkeypatch):
         seen.add(match)
         rig.clock.advance(5)
         for player in (ada, bob):
-            lobby.roster.logout(player)
+            lobby.logins.logout(player)
     rig.clock.advance(10)
 
     endings = Counter(result.ending for result in now(rig.results.recent(1000, None, None, None)))
@@ -102,7 +102,7 @@ class Crowd:
             asked = [requests.Leave(), requests.Surrender(), requests.StartMatch(), requests.AddBot("drifter"), BOOM]
             asked += [requests.FillRoom("drifter"), requests.RemovePlayer(random.choice("abcde"))]
             actions += [
-                lambda: lobby.roster.logout(self.players.pop(name)),
+                lambda: lobby.logins.logout(self.players.pop(name)),
                 lambda: lobby.joining.serve(player, requests.CreateMatch(mode, private=random.random() < 0.3)),
                 lambda: lobby.joining.serve(player, requests.Rematch(random.choice(self._started[-3:]))),
                 lambda: lobby.joining.serve(player, requests.QuickMatch(mode)),

@@ -13,7 +13,7 @@ from twisted.logger import capturedLogs, formatEvent
 
 from marabunta.protocol import notices, requests
 from marabunta.protocol.commands import Broadcast
-from marabunta.store import checkpoints, replays
+from marabunta.store import checkpoint_format, replays
 from marabunta.store.files import NewerFormat
 from marabunta.store.pruning import Pruner
 from marabunta.store.replays import read_replay
@@ -243,7 +243,7 @@ def no_new_blocks(hall):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     with locked(hall), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(checkpoints, "replace_file", refuse)
+        patch.setattr(checkpoint_format, "replace_file", refuse)
         yield
 
 

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from marabunta.contest.ratings import rate
 from marabunta.daemon.contest import Contest
 from marabunta.daemon.settings import load_settings
-from marabunta.lobby.roster import Caller, new_token
+from marabunta.lobby.logins import Caller, new_token
 from marabunta.match.virtual_clock import VirtualClock
 from marabunta.protocol.requests import JoinRequest, Login
 from marabunta.store import database, disk
@@ -94,7 +94,7 @@ class Rig:
 
     def login(self, name, address="127.0.0.1", has_key=False, **fields):
         """A `Player`, whose `sink` is an `Ear`."""
-        return self.lobby.roster.login(Login(name, **fields), Caller(Ear(address), address, has_key))
+        return self.lobby.logins.login(Login(name, **fields), Caller(Ear(address), address, has_key))
 
     def start(self, team, address="127.0.0.1", has_key=True):
         """A classic bot of one vessel is launched: `start`, then `connect`. Gives its `Ear`."""
@@ -103,7 +103,7 @@ class Rig:
     def logout(self, client):
         """A `Player` or a classic pilot hangs up."""
         if not isinstance(client, Ear):
-            self.lobby.roster.logout(client)
+            self.lobby.logins.logout(client)
         elif place := self.lobby.registry.place_of.get(client.seat):
             place.disconnect(client.seat, client)
 

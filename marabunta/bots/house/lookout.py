@@ -11,11 +11,11 @@ from marabunta.protocol.values import Cell
 FORGET_SECONDS = 3.0
 """An enemy that has been neither seen nor heard for this long is no longer fought."""
 LOOK_SECONDS = 1.4
-QUICK_LOOK_SECONDS = 0.21
+QUICK_LOOK_SECONDS = 0.18
 """Between two scans for a vessel that was heard and has no name yet."""
-FIGHT_DISTANCE = 17
-ALARM_DISTANCE = 26
-HELP_DISTANCE = 16
+FIGHT_DISTANCE = 20
+ALARM_DISTANCE = 23
+HELP_DISTANCE = 18
 """A vessel is outnumbered when two more enemies are within the first than friends within the second."""
 
 

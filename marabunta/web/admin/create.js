@@ -2,6 +2,7 @@
 import { h, refresh } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { button, field, form, note, select } from "../lib/widgets.js";
+import { formatName } from "../lib/words.js";
 import { admin, overview } from "./client.js";
 import { breakInput, holdMenu } from "./pacing.js";
 import { namesIn, sheetField } from "./sheets.js";
@@ -18,7 +19,7 @@ const option = (label, box) => h("label.check", box, label);
  */
 export function creator(server, ladder, source, reload) {
   const name = h("input", { required: true, maxlength: 40 });
-  const formats = server.formats.map((value) => /** @type {[string, string]} */ ([value, t(`format.${value}`)]));
+  const formats = server.formats.map((value) => /** @type {[string, string]} */ ([value, formatName(value)]));
   const format = select(formats, source ? "knockout" : "swiss", adapt);
   const mode = select(server.modes, source === LADDER ? ladder.mode : "league");
   const bestOf = h("input", { type: "number", min: 1, max: 99, value: 1, required: true });

@@ -1,5 +1,5 @@
 /** How numbers, times and the protocol's terms are put to people. */
-import { LOCALE, list, t } from "./language.js";
+import { isPhrase, LOCALE, list, t } from "./language.js";
 
 /** @param {number} ms */
 export function clock(ms) {
@@ -76,4 +76,10 @@ export const moment = (ms) => `${clock(Math.floor(ms / 1000) * 1000)}.${Math.flo
 export function commandText(command) {
   const detail = "direction" in command ? vector(command.direction) : "message" in command ? command.message : "";
   return `${command.type} ${detail}`.trim();
+}
+
+/** A format with no words of its own goes by its name. @param {string} format */
+export function formatName(format) {
+  const key = `format.${format}`;
+  return isPhrase(key) ? t(key) : format;
 }

@@ -5,6 +5,7 @@ import { t } from "../lib/language.js";
 import { standingsTable, teamLink } from "../lib/listings.js";
 import { poll, route } from "../lib/shell.js";
 import { field, note, panel, select, tag } from "../lib/widgets.js";
+import { formatName } from "../lib/words.js";
 import { bracket, bracketRounds, pairingCard, roundName } from "./pairings.js";
 
 export const REFRESH_MS = 3000;
@@ -22,7 +23,7 @@ export const roundOf = ({ totalRounds }, stage) =>
 function terms(tournament) {
   const { format, mode, bestOf, teamCount, round, state, submitted } = tournament;
   const parts = [
-    t(`format.${format}`),
+    formatName(format),
     mode,
     t("tournament.teams", { count: teamCount }),
     bestOf > 1 && t("tournament.bestOf", { count: bestOf }),

@@ -612,6 +612,7 @@ declare namespace Wire {
   type MatchKind = "arena" | "bench" | "exhibition" | "official" | "quick" | "room";
   type PlayerStatus = "left" | "playing" | "surrendered";
   type Pause = "organiser" | "restart";
+  type ObjectiveName = "beacons" | "elimination";
   type Timing = "arrival" | "tick";
   type Ending = "abandoned" | "aborted" | "called_away" | "elimination" | "failed" | "forfeit" | "points" | "ruling" | "surrender" | "time" | "void";
   interface Tally {

@@ -42,7 +42,7 @@ def new_token() -> str:
     return secrets.token_hex(12)
 
 
-class Roster:
+class Logins:
     def __init__(self, registry: Registry, fights: Fights) -> None:
         self._registry, self._fights = registry, fights
         self.online: dict[str, Player] = {}
