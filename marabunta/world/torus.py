@@ -106,10 +106,8 @@ class Torus:
 
     def path(self, start: Cell, way: Cell) -> list[Cell]:
         """The cells that a move covers, the first included."""
-        steps = max(map(abs, way))
-        if steps > 1:
-            return self.line(start, way, 0, steps)
-        return [start, self.shift(start, way)] if steps else [start]
+        ways = _short_path(tuple(way))
+        return self.shift_all(start, ways) if ways else self.line(start, way, 0, max(map(abs, way)))
 
 
 def steps_in(length: float, direction: Sequence[float]) -> int:
@@ -143,6 +141,12 @@ def _ways(direction: tuple[float, ...], first: int, last: int) -> Iterable[Cell]
 @lru_cache(maxsize=8192)
 def _kept_ways(direction: tuple[float, ...], first: int, last: int) -> Iterable[Cell]:
     return list(_ways(direction, first, last))
+
+
+@lru_cache(maxsize=4096)
+def _short_path(way: Cell) -> Iterable[Cell] | None:
+    steps = max(map(abs, way))
+    return None if steps > _LONGEST_KEPT_LINE else _kept_ways(way, 0, steps) if steps else [way]
 
 
 def _column(slope: float, first: int, last: int) -> list[int]:
