@@ -22,7 +22,7 @@ def plan_of(progress: Progress, mode: Mode) -> Plan:
     return Plan(
         mode=mode,
         bench_id=tournament.bench_id,
-        no_show_seconds=tournament.no_show_seconds if running else None,
+        no_show_seconds=tournament.no_show_seconds if running and not tournament.submitted else None,
         due=due,
         still_in=progress.still_in(),
         undecided=set(progress.next_games()),

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -173,6 +174,16 @@ def test_only_a_runner_takes_a_seat_in_a_submitted_game_and_the_team_plays_on_el
     assert hall.seat_runner("a", "g").seat is first.seat
     with pytest.raises(Refusal, match="only the game"):
         hall.ask(first, requests.QuickMatch("arena"))
+
+
+def test_nobody_forfeits_while_a_submitted_game_waits_for_a_runner(hall):
+    async def entries(teams):
+        return dict.fromkeys(teams, 1)
+
+    hall.tournaments.entries.ladder = SimpleNamespace(mode=hall.lobby.modes["league"], entries=entries)
+    hall.begin("knockout", ["a", "b"], submitted=True)
+    hall.clock.advance(3 * NO_SHOW)
+    assert (hall.stored(), state_of(hall, "a", "b")) == ([], "waiting")
 
 
 def test_a_bench_looks_like_a_match_and_gives_up_on_a_fleet_that_has_gone(hall):
