@@ -46,6 +46,8 @@ class Seat(Struct, eq=False):
     """The numbers of the vessels that have a classic pilot, or `WHOLE_FLEET`."""
     awaited: set[int] = set()
     """The links that a restart cut, and that have not come back."""
+    dropped_at: int | None = None
+    """The match time at which it last lost its connection."""
     wounds: dict[int, int] = {}
     """Penalties earned before the battle, by vessel number."""
     seqs: dict[int, int] = {}

@@ -19,6 +19,8 @@ from marabunta.protocol.snapshots import (
 )
 from marabunta.world.things import Vessel
 
+RELAUNCH_MS = 10_000
+
 
 def total_tally(seat: Seat, vessels: Iterable[Vessel]) -> Tally:
     tallies = [seat.tally, *(vessel.tally for vessel in vessels)]
@@ -37,7 +39,7 @@ def sample_hull(record: MatchRecord, now: int) -> None:
 
 def close_round(record: MatchRecord, ending: Ending, now: int, cut_short: bool = False) -> RoundResult:
     """Score the round, once. One that was cut short scores for nobody."""
-    record.absent = absent(record)
+    record.absent = [team for team in absent(record) if not _has_just_dropped(record, team, now)]
     merits = _round_merits(record, ending)
     rivals = [] if cut_short else contenders(record)
     top = max((merits[team] for team in rivals), default=None)
@@ -133,6 +135,12 @@ def _present(record: MatchRecord, team: str, ending: Ending) -> bool:
 def absent(record: MatchRecord) -> list[str]:
     present = {seat.team for seat in record.seats if seat.connected}
     return [team for team in record.teams if team not in present]
+
+
+def _has_just_dropped(record: MatchRecord, team: str, now: int) -> bool:
+    """In a tournament, a bot that is being relaunched as time runs out keeps what it has earned."""
+    drops = [seat.dropped_at for seat in record.members(team) if seat.dropped_at is not None]
+    return bool(record.label) and not record.mode.turn_based and any(now - at < RELAUNCH_MS for at in drops)
 
 
 def _surrendered(record: MatchRecord, team: str) -> bool:

@@ -101,6 +101,7 @@ class Seating:
             self._notifications.link(seat.name, number, None)
             seat.links.discard(number)
         if was_connected and not seat.connected:
+            seat.dropped_at = self._timeline.now
             self._changed(seat)
 
     def await_all(self) -> None:

@@ -84,6 +84,17 @@ def test_at_time_up_an_absent_team_ranks_below_all_who_are_present(go):
     assert game.ranks == {"house": 1, "bob": 2, "ada": 3}
 
 
+@pytest.mark.parametrize(("away", "winner"), [(1, "ada"), (15, "bob")])
+def test_in_a_tournament_a_relaunch_as_time_runs_out_does_not_lose_the_game(away, winner):
+    game = Playfield("blitz", round_seconds=20)
+    game.record.label = "cup"
+    game.hit("ada", "bob", 5)
+    game.wait(20 - away)
+    game.drop("ada")
+    game.wait(away + 4)
+    assert game.record.result.winner == winner
+
+
 def test_an_abandoned_match_goes_to_the_house_bot_whatever_the_score():
     game = Playfield("duel", ("ada", "house"))
     win_round(game, "house")
