@@ -181,7 +181,14 @@ class Progress:
         tournament = self.tournament
         if tournament.state != "paused":
             tournament.state, tournament.ruled = "paused", True
-        tournament.old_table, tournament.left_after_the_end = False, []
+        tournament.old_table = False
+
+    def _note_walkover(self, index: int, series: Series) -> None:
+        """A team that left after the end keeps its place, until a ruling gives it a series that it does not play."""
+        tournament = self.tournament
+        kept, conceder = tournament.left_after_the_end, tournament.conceder(index, series.teams)
+        if conceder and conceder in kept and index not in tournament.conceded.get(conceder, ()):
+            tournament.left_after_the_end = [team for team in kept if team not in series.teams]
 
     def _follow_winners(self) -> bool:
         """Draw a bracket again. True if that took a place from the teams that had it."""
@@ -217,6 +224,8 @@ class Progress:
             series = series_of(self.tournament, index, draw[position], self.games, self.format.bracket)
             if self.tournament.third_place and self.format.stage(*place).name == "third place":
                 series = replace(series, third_place=True)
+            if series.decided_by == "withdrawal":
+                self._note_walkover(index, series)
             played[position] = series
             self.table.add(series)
             ids = [game.id for game in series.games]

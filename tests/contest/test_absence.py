@@ -170,6 +170,23 @@ def test_a_champion_who_goes_home_keeps_the_title_and_gives_up_the_place_in_the_
     assert (hall.view.champion, table(hall.view), seeds(hall, top=2)) == ("a", before, before[1:3])
 
 
+def test_a_champion_who_has_gone_home_keeps_the_title_through_a_rematch_between_others(hall):
+    hall.begin("knockout", list("abcd"), third_place=True)
+    third_place = hall.play_out().rounds[1][1].games[0].match
+    hall.order("withdraw", "a")
+    now(hall.rulings.rematch(third_place, "why"))
+    assert hall.play_out(loser=min, absent="a").podium == ["a", "b", "d"]
+
+
+def test_no_team_that_has_gone_home_is_crowned_for_a_final_that_it_never_played(hall):
+    hall.begin("knockout", list("abcd"))
+    semi_final = hall.play_out().rounds[0][0].games[0].match
+    hall.order("withdraw", "b")
+    hall.order("withdraw", "d")
+    now(hall.rulings.correct(semi_final, "d", "why", confirm=True))
+    assert hall.view.champion is None
+
+
 @pytest.mark.parametrize("count", [4, 5])
 def test_a_late_team_meets_everyone_in_a_round_robin(hall, count):
     hall.begin("round-robin", names(count))
