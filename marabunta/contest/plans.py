@@ -48,4 +48,5 @@ def _turned_up(progress: Progress) -> set[str]:
         if any(game.excluded != "ending" for game in series.games)
         for team in series.teams
     }
-    return {team for team, came in latest.items() if came}
+    rested = {team: not progress.table.lines[team].missed for team in progress.tournament.attended}
+    return {team for team, came in (rested | latest).items() if came}

@@ -102,7 +102,7 @@ class Running:
         for team in tournament.teams:
             line = table.lines[team]
             unproven = (line.byes or line.given) and not line.missed and not table.has_come(team)
-            if unproven and (tournament.submitted or self._scheduler.is_here(team)):
+            if unproven and (tournament.submitted or self._scheduler.has_come(tournament.name, team)):
                 tournament.attended.append(team)
 
     def _store(self) -> Deferred[None]:

@@ -50,7 +50,7 @@ class Plan(Struct, kw_only=True):
     undecided: Collection[str]
     """The ids of the games that still matter, due now or not."""
     turned_up: Collection[str] = ()
-    """The teams that came to their latest game."""
+    """The teams that came to their latest game, or were there for their bye."""
     submitted: bool = False
     """Runners play for the teams, which are free meanwhile."""
 
@@ -127,6 +127,10 @@ class Scheduler:
     def is_here(self, team: str) -> bool:
         seat = self._registry.seat_of.get(team)
         return team.startswith(HOUSE_PREFIX) or team in self._lobby.logins.online or bool(seat and seat.connected)
+
+    def has_come(self, name: str, team: str) -> bool:
+        """It is here, or has waited in a seat of that tournament."""
+        return self.is_here(team) or team in self._seen.get(name, ())
 
     def submitted_games(self) -> list[Match]:
         games = [game.id for plan in self._plans.values() if plan.submitted for game in plan.due]

@@ -95,6 +95,19 @@ def test_an_outage_between_games_holds_the_tournament_until_the_teams_are_back(h
     assert ({result.ending for result in hall.stored()}, hall.alerts.standing) == ({"surrender"}, {})
 
 
+def test_teams_that_have_only_had_a_bye_are_waited_for_through_an_outage_and_a_restart(hall, tmp_path):
+    hall.begin("knockout", list("abcde"))
+    hall.come(*"abcde")
+    hall.drop(*"abc")
+    hall.lose("e")
+    hall.drop(*"de")
+    hall.clock.advance(70)
+    hall.stop()
+    hall = Hall(tmp_path, start_time=80)
+    hall.clock.advance(2 * NO_SHOW)
+    assert (len(hall.stored()), state_of(hall, "b", "c")) == (1, "held")
+
+
 def test_once_one_team_is_back_the_other_has_the_whole_no_show_time(hall):
     hall.begin("knockout", ["a", "b"])
     hall.come("a", "b")
