@@ -49,10 +49,15 @@ def rated_part(result: Result, recent: Callable[[str], set[int]]) -> Result | Un
     result = among(result, [player.name for player in result.players if not player.name.startswith(HOUSE_PREFIX)])
     if len(result.teams) < 2:
         return "house"
+    return "repeat" if is_repeat(result, recent) else result
+
+
+def is_repeat(result: Result, recent: Callable[[str], set[int]]) -> bool:
+    """Whether most of these rivals have been rated against one another enough for now."""
     games = {player.name: recent(player.name) for player in result.players}
     rivals = [(one.name, other.name) for one, other in combinations(result.players, 2) if one.team != other.team]
     worn = sum(len(games[one] & games[other]) >= RATED_MEETINGS for one, other in rivals)
-    return "repeat" if 2 * worn > len(rivals) else result
+    return 2 * worn > len(rivals)
 
 
 def among(result: Result, names: Collection[str]) -> Result:

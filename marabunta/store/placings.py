@@ -50,7 +50,7 @@ def place(connection: Connection, rate: Rater, seq: int, result: Result, counts:
 
     records = {player.name: _record_before(connection, mode, player.name, seq) for player in result.players}
     part = counting.rated_part(result, recent) if counts else None
-    skills = _skills_after(rate, part, records) if isinstance(part, Result) else {}
+    skills = _skills_after(rate, part, records, recent) if isinstance(part, Result) else {}
     practised = {player.name for player in part.players} if isinstance(part, Result) and _is_practice(part) else ()
     rows = []
     for player in result.players:
@@ -88,7 +88,9 @@ def _is_practice(result: Result) -> bool:
     return result.kind != "official"
 
 
-def _skills_after(rate: Rater, result: Result, records: dict[str, Record]) -> dict[str, Skill]:
+def _skills_after(
+    rate: Rater, result: Result, records: dict[str, Record], recent: Callable[[str], set[int]]
+) -> dict[str, Skill]:
     """Of those whom the match rates. In practice, established players are rated against one another only."""
     before = {name: record.skill for name, record in records.items() if record.skill}
     established = {player.name for player in result.players if records[player.name].rated >= counting.NEWCOMER_GAMES}
@@ -97,7 +99,8 @@ def _skills_after(rate: Rater, result: Result, records: dict[str, Record]) -> di
         return after
     newcomers = {name: skill for name, skill in after.items() if name not in established}
     theirs = counting.among(result, established)
-    return newcomers | (rate(theirs, before) if len(theirs.teams) > 1 else {})
+    is_rated = len(theirs.teams) > 1 and not counting.is_repeat(theirs, recent)
+    return newcomers | (rate(theirs, before) if is_rated else {})
 
 
 def _record_before(connection: Connection, mode: str, player: str, seq: int) -> Record:

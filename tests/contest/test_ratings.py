@@ -70,6 +70,11 @@ def test_new_names_earn_an_established_team_nothing():
     assert ratings(stored(*before, crowd))["a"] == ratings(stored(*before, duel))["a"]
 
 
+def test_new_names_in_the_match_do_not_make_a_willing_partner_worth_more():
+    before, games = established("a", "b"), [result(f"s{number}", "a", "b", f"new{number}") for number in range(20)]
+    assert ratings(stored(*before, *games))["a"] == ratings(stored(*before, *games[:RATED_MEETINGS]))["a"]
+
+
 def test_one_crowded_arena_is_worth_no_more_than_a_few_duels():
     assert ratings(stored(result("1", "a", *map(str, range(100)))))["a"] < 20
 
