@@ -122,7 +122,7 @@ _NO_FIRST_STRIKE = {
 }
 _LEAGUE = {
     "timing": "tick",
-    "size": (120, 120),
+    "size": (240, 240),
     "objective": "beacons",
     "target_points": 1500,
     "round_seconds": 180,
@@ -135,7 +135,7 @@ _LEAGUE = {
     "fleet_points": 30,
     "hit_points": (50, 80, 100, 116, 130, 142, 152, 160, 167, 173),
     "laser_range": (3, 9, 11, 13, 14, 15, 16, 17, 18, 19),
-    "iem_range": (4, 10, 12, 14, 16, 17, 18, 19, 20, 21),
+    "iem_range": (4, 10, 11, 12, 13, 14, 15, 16, 17, 18),
     "torpedo_range": (5, 13, 15, 17, 19, 21, 22, 23, 24, 25),
     "move_range": (2, 5, 6, 7, 8, 9, 10, 11, 12, 13),
     "radar_range": (10, 25, 30, 34, 38, 41, 44, 46, 48, 50),
@@ -153,7 +153,7 @@ _LEAGUE = {
     "blast_damage": 24,
     "blast_radius": 4,
     "torpedo_speed": 2,
-    "freeze_seconds": 3,
+    "freeze_seconds": 2,
     "immunity_seconds": 5,
     "mine_delay_seconds": 1,
     "min_mine_delay_seconds": 1,
