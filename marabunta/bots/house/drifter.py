@@ -17,13 +17,15 @@ class Drifter(Bot):
     pace = 2.0
     """Seconds between two moves of a vessel that has nothing better to do."""
     weapons: tuple[str, ...] = ()
-    hesitation = 5.0
-    """In a plan: how many seconds a vessel may do nothing after each move."""
+    hesitation = 2.4
+    """In a plan: how many seconds a vessel may do nothing after each move, in a typical round."""
 
     def on_start(self) -> None:
         self._plan: TurnPlan | Squadron | None = None
         if self.by_turns or self.beacons:
-            self._plan = (TurnPlan if self.by_turns else Squadron)(self, self.weapons, self.hesitation)
+            # Good and bad rounds let a rival that is a little weaker win some, so that its author sees progress.
+            hesitation = self.hesitation * self.random.uniform(0.2, 1.8)
+            self._plan = (TurnPlan if self.by_turns else Squadron)(self, self.weapons, hesitation)
         self.ready_at: dict[Vessel, float] = defaultdict(float)
         self._goals: dict[Vessel, Cell] = {}
 

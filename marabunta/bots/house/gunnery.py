@@ -15,13 +15,13 @@ from marabunta.bots.chart import Contact
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-LEAST_CHANCE = 0.83
+LEAST_CHANCE = 0.92
 """For a torpedo from a vessel with no energy to spare."""
-LAVISHNESS = 0.5
+LAVISHNESS = 0.72
 """How much less a full vessel settles for."""
-LASER_RESERVE = 5.2
-IEM_RESERVE = 8.8
-FOCUS = 0.43
+LASER_RESERVE = 2.6
+IEM_RESERVE = 9.2
+FOCUS = 0.42
 """Cells nearer that a target counts as, for each point of damage that we have sent it."""
 SALVO = 60
 """Damage on its way to one enemy. More waits for another look at it."""

@@ -14,7 +14,7 @@ from marabunta.rules.numbers import Rules
 class Hunter(Drifter):
     fleet = [(2, 1, 0, 2)] * 5
     weapons: tuple[str, ...] = ("torpedo",)
-    hesitation = 1.2
+    hesitation = 0.9
     pace = 2.0
     reload_seconds = 1.5
     """Between two attacks of the whole fleet."""

@@ -10,10 +10,10 @@ from marabunta.protocol.values import Cell
 
 FORGET_SECONDS = 3.0
 """An enemy that has been neither seen nor heard for this long is no longer fought."""
-LOOK_SECONDS = 1.4
-QUICK_LOOK_SECONDS = 0.18
+LOOK_SECONDS = 1.2
+QUICK_LOOK_SECONDS = 0.19
 """Between two scans for a vessel that was heard and has no name yet."""
-FIGHT_DISTANCE = 20
+FIGHT_DISTANCE = 16
 ALARM_DISTANCE = 23
 HELP_DISTANCE = 18
 """A vessel is outnumbered when two more enemies are within the first than friends within the second."""

@@ -4,23 +4,23 @@ from marabunta.bots.bot import Bot
 from marabunta.bots.chart import Beacon
 from marabunta.bots.vessel import Vessel
 
-REACH = 16
+REACH = 22
 """An enemy this near a beacon will have a say in it."""
-MEMORY_SECONDS = 3.8
-LOYALTY = 7.3
+MEMORY_SECONDS = 4.4
+LOYALTY = 7.0
 """Off the cost of a vessel's present post, so that plans don't flicker."""
 CROWDING = 69
 """For each vessel that the beacon already has."""
-HELP = 280
+HELP = 430
 """Off that, where they are no more than the enemies there."""
-DEFENDED = 12
+DEFENDED = 14
 OUTNUMBERED = 11
 """For each enemy more than we would have there."""
 CROWD = 3
-AVOID = 200
+AVOID = 220
 """For a beacon with that many enemies: holding the others beats them sooner than a fight would."""
 OPENING_POINTS = 100
-FRAILTY = 13
+FRAILTY = 15
 """For a vessel with no hull left to go where the enemy is."""
 
 

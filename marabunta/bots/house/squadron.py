@@ -15,37 +15,37 @@ from marabunta.bots.house.posts import assign_posts
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-PLAN_SECONDS = 0.8
-MINE_ENERGY = 67
-MINE_DISTANCE = 8.7
+PLAN_SECONDS = 0.69
+MINE_ENERGY = 69
+MINE_DISTANCE = 9.5
 """From a beacon's centre."""
-PLANT_ENERGY = 19
-PLANT_DISTANCE = 6.4
+PLANT_ENERGY = 7.5
+PLANT_DISTANCE = 6.2
 """From here, even an enemy that is not frozen is worth a mine."""
-CAUTION_DISTANCE = 19
+CAUTION_DISTANCE = 20
 """This near a beacon that the enemy has been in, a vessel scans for mines before each move."""
-WARY_STRIDE = 4.0
-FLIGHT_PULL = 0.3
+WARY_STRIDE = 6.9
+FLIGHT_PULL = 0.24
 """How much a vessel that flees still minds its post."""
 WATCH_ENERGY = 39
 """Above this, a vessel in a fight scans for torpedoes and dodges those that it sees."""
-LEAST_REST = 0.77
-MORE_REST = 1.8
+LEAST_REST = 0.73
+MORE_REST = 1.7
 """Otherwise it steps aside after a time that the enemy can't learn."""
 
 # What makes a cell a bad one to fight from.
-OUTSIDE = 16
-FAR_OUTSIDE = 0.61
+OUTSIDE = 13
+FAR_OUTSIDE = 0.85
 KEEP_AWAY = 13
-FEAR = 1.7
-CLOSE_IN = 7.7
-EAGERNESS = 0.44
+FEAR = 1.4
+CLOSE_IN = 7.6
+EAGERNESS = 0.63
 STRONGER = 1.1
 """From this ratio of strength, a vessel closes in instead of keeping away."""
-BY_A_MINE = 2.7
-BY_A_FRIEND = 2.5
-EFFORT = 0.09
-EXPOSURE = 4.5
+BY_A_MINE = 4.8
+BY_A_FRIEND = 2.9
+EFFORT = 0.11
+EXPOSURE = 4.4
 """What a move must gain while an enemy is near enough to hit a vessel that has just moved."""
 
 
