@@ -13,7 +13,7 @@ from marabunta.lobby.registry import Place, Registry
 from marabunta.lobby.rematches import Lineup, Rematches
 from marabunta.lobby.reserved import Reserved
 from marabunta.lobby.rooms import as_room, ranked
-from marabunta.lobby.seats import Seats
+from marabunta.lobby.seat_changes import Seats
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode, mode_named
 from marabunta.match.record import WHOLE_FLEET, Seat

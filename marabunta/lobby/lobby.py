@@ -17,8 +17,8 @@ from marabunta.lobby.registry import Place, Registry
 from marabunta.lobby.rematches import Rematches
 from marabunta.lobby.reserved import Reserved
 from marabunta.lobby.rooms import Exhibitions, QuickRooms, Rooms
+from marabunta.lobby.seat_changes import Seats
 from marabunta.lobby.seat_requests import SeatRequests
-from marabunta.lobby.seats import Seats
 from marabunta.match.engine import Match
 from marabunta.match.modes import Mode
 from marabunta.protocol.names import Spellings, tidy_name

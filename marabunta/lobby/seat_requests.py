@@ -3,7 +3,7 @@
 from marabunta.lobby.house import House, bot_behind
 from marabunta.lobby.logins import Player
 from marabunta.lobby.registry import Place, Registry
-from marabunta.lobby.seats import Seats
+from marabunta.lobby.seat_changes import Seats
 from marabunta.match.engine import Match
 from marabunta.match.record import Seat
 from marabunta.match.states import check_accepted

@@ -12,11 +12,11 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 
 from marabunta.interfaces import INotificationSink
+from marabunta.match.lifecycle import Lifecycle
 from marabunta.match.modes import Mode
 from marabunta.match.notifications import Embargo, Notifications
 from marabunta.match.play import AnswerHook, NewBattle, Parts
 from marabunta.match.record import Links, MatchRecord, Seat
-from marabunta.match.rounds import Rounds
 from marabunta.match.seating import Seating
 from marabunta.match.states import check_accepted
 from marabunta.match.timeline import Timeline
@@ -74,15 +74,15 @@ class Match:
         timeline.on_slip = self.excuse
         self._news: Notifications = Notifications(record, timeline)
         parts = Parts(record, timeline, self._news, clock, battle, lambda *told: self.on_answer(*told))
-        self._rounds = Rounds(parts)
-        self._seating = Seating(parts, self._rounds)
+        self._lifecycle = Lifecycle(parts)
+        self._seating = Seating(parts, self._lifecycle)
 
     # Questions.
 
     @property
     def paused(self) -> bool:
         """By the organiser, which is `record.paused`, or after a restart."""
-        return self._rounds.paused
+        return self._lifecycle.paused
 
     @property
     def saving(self) -> bool:
@@ -109,7 +109,7 @@ class Match:
 
     def status(self, seat: Seat, number: int) -> tuple[int, float, bool]:
         """A vessel's hit points and energy, and whether it is frozen."""
-        if not (play := self._rounds.play):
+        if not (play := self._lifecycle.play):
             return self.hp(seat, number), self.record.mode.rules.start_energy, False
         vessel = play.fleets[seat.name][number - 1]
         return vessel.hp, vessel.shown_energy, vessel.frozen
@@ -182,15 +182,15 @@ class Match:
 
     def after_commands(self, seat: Seat, number: int, action: Callable[[], None]) -> None:
         """So that a reply follows what the pilot's earlier commands bring. The action may only read the match."""
-        if play := self._rounds.play:
+        if play := self._lifecycle.play:
             self._step(play.after_commands, play.fleets[seat.name][number - 1], action)
         else:
             action()
 
     def excuse(self, seconds: float) -> None:
         """The server was held up, so for a while a command that would earn a penalty is refused at no cost."""
-        if self._rounds.play:
-            self._rounds.play.excuse(seconds)
+        if self._lifecycle.play:
+            self._lifecycle.play.excuse(seconds)
 
     # Watching.
 
@@ -229,13 +229,13 @@ class Match:
         self.together(self._news.snapshot)
 
     def start(self) -> None:
-        self.together(self._rounds.start)
+        self.together(self._lifecycle.start)
 
     def set_paused(self, paused: bool) -> None:
-        self.together(self._rounds.set_paused, paused)
+        self.together(self._lifecycle.set_paused, paused)
 
     def cut_short(self, ending: Ending) -> None:
-        self.together(self._rounds.cut_short, ending)
+        self.together(self._lifecycle.cut_short, ending)
 
     def close(self) -> None:
         """Shut a room that never started. It has no result."""
@@ -254,7 +254,7 @@ class Match:
 
     def saved(self) -> MatchRecord:
         """The record, whole and up to date, with the replay at the same point."""
-        if (play := self._rounds.play) and play.unfinished:
+        if (play := self._lifecycle.play) and play.unfinished:
             self._attempt(self.together, _ignore)
         self._news.frame()
         self.record.schedule = self._timeline.saved()
@@ -288,7 +288,7 @@ class Match:
         except Exception as error:
             log.failure("Match {id} failed, and ends here", id=self.id)
             if self.record.state is not MatchState.MATCH_ENDED or not (self.record.result or self.over):
-                self._rounds.fail()
+                self._lifecycle.fail()
             raise Refusal("failed", "the match met a fault in the server, and has ended") from error
         finally:
             self._stepping = False
@@ -311,7 +311,7 @@ class Match:
             pass
 
     def _once_settled(self, action: Callable[..., Answer], *args: Any) -> Answer:
-        while (play := self._rounds.play) and play.unfinished:  # Only commands can wait for the end of a chain.
+        while (play := self._lifecycle.play) and play.unfinished:  # Only commands can wait for the end of a chain.
             play.go_on()
         return action(*args)
 
@@ -322,7 +322,7 @@ class Match:
             raise RuntimeError("a deadline was refused") from refusal
 
     def _request(self, seat: Seat, request: Any) -> None:
-        record, play = self.record, self._rounds.play
+        record, play = self.record, self._lifecycle.play
         if type(request) is TickDone:  # An answer may cross the news of a pause or of the round's end.
             if play and record.state is ONGOING:
                 play.request(seat, request)
@@ -330,7 +330,7 @@ class Match:
         if type(request) is VesselCommand:
             prepare(request.command, len(record.mode.size), record.mode.rules, "$.command")
         check_accepted(record.state, type(request))
-        if self._rounds.paused:
+        if self._lifecycle.paused:
             raise Refusal("paused", "the match is paused")
         assert play
         if type(request) is VesselCommand:
@@ -339,11 +339,11 @@ class Match:
             play.request(seat, request)
 
     def _command(self, seat: Seat, number: int, command: Command) -> None:
-        record, play = self.record, self._rounds.play
+        record, play = self.record, self._lifecycle.play
         prepare(command, len(record.mode.size), record.mode.rules)
         if not play:
             self._seating.penalise_waiting(seat, number)
-        elif (vessel := play.fleets[seat.name][number - 1]).hp and not self._rounds.paused:
+        elif (vessel := play.fleets[seat.name][number - 1]).hp and not self._lifecycle.paused:
             if record.state is ONGOING:
                 try:
                     play.command(vessel, command, None, "saving" in self._timeline.holds)
@@ -364,11 +364,11 @@ class Match:
                 self._news.snapshot()
 
     def _close(self) -> None:
-        self._rounds.close()
+        self._lifecycle.close()
         self.over = self._news.changed = True
 
     def _restore(self) -> None:
-        record, rounds = self.record, self._rounds
+        record, rounds = self.record, self._lifecycle
         if record.result:
             rounds.end(record.result.ending)
             return
@@ -389,13 +389,13 @@ class Match:
             if play and play.unfinished:
                 self._attempt(self._step, play.go_on)
 
-        play = self._rounds.play
+        play = self._lifecycle.play
         if play and play.unfinished and not self._next_slice and "stopped" not in self._timeline.holds:
             self._next_slice = self.clock.callLater(0, do_slice)
 
     def _tell_the_beaten(self) -> None:
         """After a save, which the other teams need not wait for."""
-        if (play := self._rounds.play) and play.unfinished:
+        if (play := self._lifecycle.play) and play.unfinished:
             return
         pilots, self._news.beaten_pilots = self._news.beaten_pilots, []
         saved = self.news_told() if self._news.unsaved else self._saver.checkpoint(self)

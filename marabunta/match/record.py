@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from marabunta.interfaces import INotificationSink
 from marabunta.match.modes import Mode
-from marabunta.match.turn_clock import PersonalClock
+from marabunta.match.tactics_clock import PersonalClock
 from marabunta.protocol.lockstep import Tick
 from marabunta.protocol.snapshots import (
     HullSample,

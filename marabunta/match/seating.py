@@ -4,9 +4,9 @@ from collections import Counter
 
 from marabunta.interfaces import INotificationSink
 from marabunta.match import results
+from marabunta.match.lifecycle import Lifecycle
 from marabunta.match.play import Parts
 from marabunta.match.record import WHOLE_FLEET, Links, Seat
-from marabunta.match.rounds import Rounds
 from marabunta.match.setup import starting_hp
 from marabunta.protocol.events import Damage
 from marabunta.protocol.signals import Boarded, Lost, Replaced
@@ -18,9 +18,9 @@ RETURNS_PER_SECOND, RETURN_BURST = 4, 40
 
 
 class Seating:
-    def __init__(self, parts: Parts, rounds: Rounds) -> None:
+    def __init__(self, parts: Parts, lifecycle: Lifecycle) -> None:
         self._record, self._timeline, self._notifications, self._clock = parts[:4]
-        self._rounds, self._links = rounds, parts.notifications.links
+        self._lifecycle, self._links = lifecycle, parts.notifications.links
         self._returns_paid_until: dict[Seat, float] = {}
         self._timeline.handlers["offline"] = lambda name: self.leave(self._record.seat(name))
 
@@ -57,12 +57,12 @@ class Seating:
         if record.creator == seat.name:
             record.creator = next((other.name for other in record.seats if not other.house), None)
         self._notifications.snapshot()
-        self._rounds.resume_if_all_are_back()
+        self._lifecycle.resume_if_all_are_back()
         return links
 
     def _link(self, seat: Seat, number: int, sink: INotificationSink) -> None:
         """Give a vessel, or a whole fleet, to a connection. It has one owner: an older one is closed."""
-        if self._rounds.play and (number == WHOLE_FLEET or not seat.connected):
+        if self._lifecycle.play and (number == WHOLE_FLEET or not seat.connected):
             self._pace_returns(seat)
         old = self._links.get((seat.name, number))
         if old and old is not sink:
@@ -76,10 +76,10 @@ class Seating:
             self._changed(seat)
         else:
             self._notifications.changed = True  # An official match waits for every pilot.
-            self._rounds.resume_if_all_are_back()
+            self._lifecycle.resume_if_all_are_back()
 
     def connect(self, seat: Seat, sink: INotificationSink) -> None:
-        play = self._rounds.play
+        play = self._lifecycle.play
         if seat not in self._record.seats:
             raise Refusal("unknown_match", "the seat is gone")
         if play and not (play.may_return(seat) or seat.house) and WHOLE_FLEET not in seat.awaited | seat.links:
@@ -92,7 +92,7 @@ class Seating:
         pilot.notify(Boarded(seat.fleet[number - 1], self.hp(seat, number)))
         self._link(seat, number, pilot)
         # While play is held, the pilot is told when it goes on.
-        if self._record.state is MatchState.ROUND_ONGOING and not self._rounds.paused:
+        if self._record.state is MatchState.ROUND_ONGOING and not self._lifecycle.paused:
             self._notifications.battle_is_on()
 
     def disconnect(self, seat: Seat, sink: INotificationSink) -> None:
@@ -126,7 +126,7 @@ class Seating:
             self._changed(seat)
 
     def surrender(self, seat: Seat) -> None:
-        play = self._rounds.play
+        play = self._lifecycle.play
         seat.awaited.clear()
         if self.is_spent(seat) or self._has_just_won(seat):  # What is decided stays decided.
             seat.status = "left"
@@ -138,13 +138,13 @@ class Seating:
         self._changed(seat)
 
     def is_spent(self, seat: Seat) -> bool:
-        record, play = self._record, self._rounds.play
+        record, play = self._record, self._lifecycle.play
         no_round_to_come = seat.classic or record.round_number >= record.mode.max_rounds
         return results.decided(record) or bool(play and no_round_to_come and not play.living(seat.name))
 
     def _has_just_won(self, seat: Seat) -> bool:
         """Its last rival has fallen, and the next tick will say so."""
-        play = self._rounds.play
+        play = self._lifecycle.play
         ongoing = self._record.state is MatchState.ROUND_ONGOING
         return bool(play and ongoing and list(play.battle.teams_left) == [seat.team])
 
@@ -192,7 +192,7 @@ class Seating:
             raise Refusal("not_ready", "the teams are not even")
 
     def hp(self, seat: Seat, number: int) -> int:
-        play = self._rounds.play
+        play = self._lifecycle.play
         return play.fleets[seat.name][number - 1].hp if play else starting_hp(seat, number, self._record.mode.rules)
 
     def _time_offline_seat(self, seat: Seat) -> None:
@@ -209,7 +209,7 @@ class Seating:
         self._returns_paid_until[seat] = paid_until
 
     def _changed(self, seat: Seat) -> None:
-        play = self._rounds.play
+        play = self._lifecycle.play
         if self._record.state is MatchState.MATCH_ENDED:
             return
         self._time_offline_seat(seat)
@@ -218,4 +218,4 @@ class Seating:
         self._notifications.snapshot()
         if play and self._record.state is MatchState.ROUND_ONGOING:
             play.seat_changed(seat)
-        self._rounds.resume_if_all_are_back()
+        self._lifecycle.resume_if_all_are_back()

@@ -7,7 +7,7 @@ from random import Random
 from marabunta.match import views
 from marabunta.match.play import Parts, Play
 from marabunta.match.record import Seat, TurnState
-from marabunta.match.turn_clock import PersonalClock
+from marabunta.match.tactics_clock import PersonalClock
 from marabunta.protocol.notices import TurnCause, TurnChanged
 from marabunta.protocol.snapshots import Ending, Phase
 from marabunta.protocol.values import Refusal

@@ -13,7 +13,7 @@ from zope.interface import implementer
 
 @implementer(IDelayedCall)
 class Call:
-    """A cancelled one stays in the heap until its time comes."""
+    """A cancelled one stays in the heap until its time comes, so it lets go of what it would have called."""
 
     __slots__ = ("action", "args", "due", "kwargs", "pending")
 
@@ -29,7 +29,7 @@ class Call:
     def cancel(self) -> None:
         if not self.pending:
             raise AlreadyCalled("it was made or cancelled already")
-        self.pending = False
+        self.pending, self.action, self.args, self.kwargs = False, self.cancel, (), {}
 
     def reset(self, secondsFromNow: float) -> None:
         raise NotImplementedError("cancel the call and make another")

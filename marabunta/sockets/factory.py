@@ -12,8 +12,8 @@ from marabunta.lobby.lobby import Lobby
 from marabunta.protocol.admin import Presence
 from marabunta.protocol.signals import Goodbye
 from marabunta.sockets.auth import Auth
-from marabunta.sockets.budget import Budget
 from marabunta.sockets.connection import Connection
+from marabunta.sockets.cpu_share import Budget
 from marabunta.sockets.outbox import Post
 from marabunta.sockets.session import ClientSession
 from marabunta.sockets.shared import Shared

@@ -14,10 +14,10 @@ from marabunta.protocol.notices import Refused
 from marabunta.protocol.signals import Goodbye
 from marabunta.protocol.values import ADMIN, ROLES, RUNNER, SPECTATOR, InvalidMessage
 from marabunta.sockets.auth import is_trusted_page
-from marabunta.sockets.budget import SECONDS_PER_BYTE
 from marabunta.sockets.classic_protocol import ClassicProtocol, team_of
 from marabunta.sockets.closing import Dismissal, not_now
 from marabunta.sockets.connection import Connection
+from marabunta.sockets.cpu_share import SECONDS_PER_BYTE
 from marabunta.sockets.match_protocol import MatchProtocol
 from marabunta.sockets.shared import Peer, Shared
 

@@ -18,9 +18,9 @@ from marabunta.protocol.classic import InvalidMsg
 from marabunta.protocol.codec import InvalidJson
 from marabunta.protocol.values import InvalidMessage
 from marabunta.sockets.auth import Auth
-from marabunta.sockets.budget import Accounts, Budget
 from marabunta.sockets.closing import Dismissal
 from marabunta.sockets.connection import Connection
+from marabunta.sockets.cpu_share import Accounts, Budget
 from marabunta.sockets.troubles import Troubles
 
 _numbers = count()

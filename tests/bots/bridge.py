@@ -30,7 +30,7 @@ class Bridge(Playfield):
             for number, cell in enumerate(cells, 1):
                 self.place(player, number, cell)
         world.state.asteroids += asteroids
-        self.match._rounds._set_up_play()  # Asteroids are indexed once.
+        self.match._lifecycle._set_up_play()  # Asteroids are indexed once.
         self.captain = MatchDriver(Listener, self._send)
         self.wait(3)
         self._listen()

@@ -41,7 +41,7 @@ def league_game(hall, **login):
     hall.begin("knockout", ["a", "b"], mode="league")
     hall.players = {team: hall.login(team, bot=True, **login) for team in "ab"}
     hall.come("a", "b", mode="league")
-    play = hall.match_of("a")._rounds.play
+    play = hall.match_of("a")._lifecycle.play
     play.battle.world.move_vessel(play.fleets["a"][0], play.world.beacons[0].at)
     return play.record
 

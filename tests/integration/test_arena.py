@@ -75,11 +75,11 @@ async def test_every_command_and_its_events(serve):
     )
     (ant,), (bee,) = await server.battle()
     (match,) = (match for match in server.lobby.registry.matches.values() if match.record.world)
-    match._rounds.play.battle.world.state.seed = 1  # Whether a broadcast is heard is a matter of chance.
+    match._lifecycle.play.battle.world.state.seed = 1  # Whether a broadcast is heard is a matter of chance.
     for vessel, cell in zip(match.record.world.vessels, [(-1, 0), (-2, 0)], strict=True):
-        match._rounds.play.battle.world.move_vessel(vessel, cell)  # Off the map, so that neither lands on the other.
+        match._lifecycle.play.battle.world.move_vessel(vessel, cell)  # Off the map, so that neither lands on the other.
     for vessel, cell in zip(match.record.world.vessels, [(49, 0), (7, 0)], strict=True):
-        match._rounds.play.battle.world.move_vessel(vessel, cell)
+        match._lifecycle.play.battle.world.move_vessel(vessel, cell)
 
     async def order(kind, seconds=0, **fields):
         ant.send(kind, **fields)

@@ -8,7 +8,7 @@ from twisted.logger import formatEvent
 
 from marabunta.lobby.limits import Limits
 from marabunta.match.virtual_clock import VirtualClock
-from marabunta.sockets import budget
+from marabunta.sockets import cpu_share
 from marabunta.sockets.auth import is_trusted_page
 from marabunta.sockets.outbox import Post
 from tests.support.server import FLEET
@@ -47,7 +47,7 @@ async def test_a_team_that_loops_waits_and_the_queue_is_not_flooded(server):
 )
 def test_who_waits_for_whose_work(spender, other, shared):
     clock = VirtualClock()
-    books = budget.Budget(clock, Post(clock), Limits())
+    books = cpu_share.Budget(clock, Post(clock), Limits())
     for _ in range(30):
         with books.charged_to(books.accounts(*spender), 1):
             pass
@@ -60,7 +60,7 @@ def test_who_waits_for_whose_work(spender, other, shared):
 
 def test_the_connections_of_one_team_go_one_at_a_time():
     clock, served = VirtualClock(), []
-    books = budget.Budget(clock, Post(clock), Limits())
+    books = cpu_share.Budget(clock, Post(clock), Limits())
 
     def spend(connection):
         with books.charged_to(books.accounts(connection, "", "ada", True), 1):

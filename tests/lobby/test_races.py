@@ -73,7 +73,7 @@ def test_a_drop_as_the_last_round_ends_does_not_undo_a_match_won_on_score(tmp_pa
     rig.lobby.seat_requests.serve(ada, requests.StartMatch())
     for _ in range(2):
         rig.clock.advance(3)
-        match._rounds.play.fleets["bob"][0].hp -= 1
+        match._lifecycle.play.fleets["bob"][0].hp -= 1
         if match.record.round_number == 2:
             rig.lobby.logins.logout(ada)
         rig.clock.advance(4)

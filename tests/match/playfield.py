@@ -37,7 +37,7 @@ class Playfield:
 
     @property
     def play(self):
-        return self.match._rounds.play
+        return self.match._lifecycle.play
 
     @property
     def timeline(self):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marabunta.match.turn_clock import PersonalClock
+from marabunta.match.tactics_clock import PersonalClock
 
 ms = st.integers(0, 4_000_000)
 

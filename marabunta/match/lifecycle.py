@@ -16,7 +16,7 @@ from marabunta.wall_time import wall_time
 LOST_BY_A_CRASH_SECONDS = 5
 
 
-class Rounds:
+class Lifecycle:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._record, self._timeline, self._notifications = parts[:3]
