@@ -72,8 +72,14 @@ def create(
     remote = Remote(state_dir, url)
     if format not in (formats := remote.get("server")["formats"]):
         raise typer.BadParameter(f"the formats are {', '.join(formats)}", param_hint="--format")
-    _show(remote.post("admin/tournaments/create", name=name, **order), json)
+    view = remote.post("admin/tournaments/create", name=name, **order)
+    _show(view, json)
     _warn_of_missing_keys(remote, name)
+    if after:
+        if not mode and (earlier := remote.get("tournament", name=after, count=1)["mode"]) != view["mode"]:
+            _warn(f"{name} plays {view['mode']}, but {after} played {earlier}. To change, delete it and give --mode.")
+    elif from_ladder or (submitted and not order["teams"]):
+        _warn_of_ladder_seeds(remote.get("admin/ladder"), view)
 
 
 @app.command()
@@ -180,7 +186,19 @@ def show(
 
 def _warn_of_missing_keys(remote: Remote, name: str) -> None:
     if keyless := remote.get("admin/overview")["keyless"].get(name):
-        print(f"\nWarning: these teams have no key yet, and can't connect: {', '.join(keyless)}", file=sys.stderr)
+        _warn(f"these teams have no key yet, and can't connect: {', '.join(keyless)}")
+
+
+def _warn_of_ladder_seeds(ladder: dict[str, Any], view: dict[str, Any]) -> None:
+    if ladder["unsettled"]:
+        _warn("the ladder's ratings have not settled, so its order may still change. `ladder status` says when.")
+    entered = {row["team"] for row in view["standings"]}
+    if left_out := [team for team in ladder["missing"] if team not in entered]:
+        _warn(f"these teams have no active version on the ladder, and are left out: {', '.join(left_out)}")
+
+
+def _warn(warning: str) -> None:
+    print(f"\nWarning: {warning}", file=sys.stderr)
 
 
 def _deleted(effects: dict[str, int]) -> str:

@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from marabunta.cli.main import main
+from marabunta.cli.tournament import _warn_of_ladder_seeds
 from tests.support.daemon import Daemon, until
 
 ODD = '=1+1 "é" & co'
@@ -89,6 +90,9 @@ def test_a_contest_from_the_draw_to_the_prize_and_back_from_a_backup(run, daemon
 
     assert run("tournament show cup").endswith(f"Champion: {ODD}\n")
     assert ODD in run("tournament show")
+    run("tournament create next --format knockout --after cup --team house:ace")
+    assert "played" not in run.errors
+    run("tournament delete next")
     assert "a cable was loose" in run("matches corrections")
     assert "ruling (corrected)" in run("matches results --limit 1")
     table = run("standings --json")
@@ -233,3 +237,26 @@ def test_a_day_with_a_late_team_a_hold_a_dispute_and_a_rehearsal_to_delete(run, 
     run("matches unpin")
     assert "leave histories and ratings: 2" in run("tournament delete day")
     assert "Bay" not in run("standings")
+
+
+def test_a_final_that_falls_back_on_another_mode_than_its_heats_is_warned_of(run):
+    run("keys add absent")
+    run("tournament create duels --format knockout --mode duel --team absent --team house:drifter")
+    game = run("tournament start duels --json")["rounds"][0][0]["games"][0]["match"]
+    run(f"matches start {game}")
+    run("tournament create forgot --format knockout --after duels --team house:ace")
+    assert "forgot plays arena, but duels played duel" in run.errors
+    run("tournament create meant --format knockout --after duels --team house:ace --mode arena")
+    assert not run.errors
+    for name in ("forgot", "meant", "duels"):
+        run(f"tournament delete {name}")
+
+
+def test_seeds_from_the_ladder_warn_of_unsettled_ratings_and_of_teams_left_out(capsys):
+    view = {"standings": [{"team": "Ants"}, {"team": "Bees"}]}
+    _warn_of_ladder_seeds({"unsettled": 0, "missing": ["Bees"]}, view)
+    assert not capsys.readouterr().err
+    _warn_of_ladder_seeds({"unsettled": 1, "missing": ["Bees", "Moths"]}, view)
+    warnings = capsys.readouterr().err
+    assert "have not settled" in warnings
+    assert "left out: Moths\n" in warnings
