@@ -31,7 +31,7 @@ format: .venv/.dev node_modules
 bench: .venv/.dev .venv/.browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# ARGS=--short is the form that CI runs.
+# ARGS=--short takes ten minutes.
 soak: .venv/.dev
 	$(BIN)/python -m soak $(ARGS)
 

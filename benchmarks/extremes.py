@@ -1,11 +1,15 @@
 """The rules at their extremes, through `marabunta scenario`'s engine. Each case runs small, then ten times larger."""
 
+from itertools import pairwise
 from random import Random
+from time import process_time
 from timeit import repeat
 
 import msgspec
 
 from marabunta.match.scenario import Scenario, play
+from marabunta.world.things import Mine
+from tests.match.playfield import Playfield
 
 SIDE = 9000
 FAR_AWAY = {"team": "B", "stats": [9, 0, 0, 0], "at": [7000, 7000]}
@@ -33,10 +37,27 @@ def _chain(mines, place):
     return f"{1000 * _seconds(vessels=[trigger, witness, FAR_AWAY], mines=laid, commands=[order], ticks=1):.0f} ms"
 
 
+def _longest_slice(mines, place):
+    """A match lets the reactor go between two slices of a chain, so this is the longest that other battles wait."""
+    game = Playfield("arena", size=(SIDE, SIDE))
+    game.place("ada", 1, (0, 0))
+    world = game.play.battle.world
+    for number in range(mines):
+        world.add_mine(Mine(world.new_id(), 0, tuple(place(number)), armed=True))
+    times = [process_time()]
+    game.command("ada", 1, "autodestruction")
+    times.append(process_time())
+    while world.state.mines and game.clock.run_next():
+        times.append(process_time())
+    return f"{1000 * max(end - start for start, end in pairwise(times)):.1f} ms"
+
+
 def run():
     random = Random(1)
+    shapes = {"line": lambda number: [number + 1, 0], "heap": lambda _: [random.randrange(40) for _ in "xy"]}
     for cells in (30, 300):
         yield f"A move of {cells} cells", _moves(cells)
     for mines in (500, 5000):
-        yield f"A chain of {mines} mines in a line", _chain(mines, lambda number: [number + 1, 0])
-        yield f"A chain of {mines} mines in a heap", _chain(mines, lambda _: [random.randrange(40) for _ in "xy"])
+        for shape, place in shapes.items():
+            slices = _longest_slice(mines, place)
+            yield f"A chain of {mines} mines in a {shape}", f"{_chain(mines, place)}, in slices of {slices} at most"

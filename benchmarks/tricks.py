@@ -66,6 +66,37 @@ class Ball(Sitter):
         vessel.move_toward(enemy or self.post(vessel), stop_at=6 if enemy else 2)
 
 
+class TwoPacks(Ball):
+    """Two groups, so that the rival can't simply hold the beacons where one is not."""
+
+    def post(self, vessel):
+        wanted = sorted(self.beacons, key=lambda beacon: beacon.holder == self.team and not beacon.contested)
+        return wanted[self.vessels.index(vessel) % 2]
+
+    def fly(self, vessel, enemy):
+        super().fly(vessel, enemy if enemy and vessel.distance(enemy) < 25 else None)
+
+
+class Majority(Sitter):
+    """Leaves one beacon to the rival, fights in pairs, and backs away over mines."""
+
+    fleet = [(2, 1, 2, 1)] * 5
+    weapons = ("iem", "torpedo", "laser")
+
+    def on_start(self):
+        self.wanted = sorted(self.beacons, key=self.vessels[0].distance)[:-1]
+
+    def post(self, vessel):
+        return self.wanted[self.vessels.index(vessel) % len(self.wanted)]
+
+    def fly(self, vessel, enemy):
+        if enemy and vessel.distance(enemy) < 12 and vessel.is_in(self.post(vessel)):
+            if self.step(vessel, 4):
+                vessel.drop_mine()
+        else:
+            super().fly(vessel, enemy)
+
+
 class Runner(Sitter):
     """Never fights: it flees to whichever beacon is free."""
 
@@ -149,7 +180,7 @@ class Kiter(Sitter):
 
 
 TRICKS = {
-    "league": [Sitter, Metronome, Ball, Runner, Kamikaze, Sniper, Freezer],
+    "league": [Sitter, Metronome, Ball, TwoPacks, Majority, Runner, Kamikaze, Sniper, Freezer],
     "duel": [Freezer, FirstStrike],
     "tactics": [Kiter],
 }

@@ -1,4 +1,4 @@
-"""Trials too long for `make test`. `make soak ARGS=--short` is the form that CI runs. Name some to run only those."""
+"""Trials too long for `make test`. `--short` is the form that CI runs of some. Name some to run only those."""
 
 import argparse
 from importlib import import_module

@@ -19,7 +19,7 @@ from marabunta.bots.programs.process import BotFailed
 from marabunta.bots.session import Session, rules_of
 from marabunta.protocol.classic import Hello, InvalidMsg
 from marabunta.protocol.notices import LobbyChanged, Ok
-from marabunta.protocol.snapshots import Result
+from marabunta.protocol.snapshots import UNCOUNTED, Result
 from marabunta.protocol.values import InvalidMessage, Refusal
 from marabunta.store.placings import outcome_for
 
@@ -191,7 +191,8 @@ class RemoteBot:
         if result:
             self.results.append(result)
             team = next(player.team for player in result.players if player.name == self.session.name)
-            self._say(f"Match {result.id}: {outcome_for(result, team)} ({result.ending})")
+            outcome = "counts for nobody" if result.ending in UNCOUNTED else outcome_for(result, team)
+            self._say(f"Match {result.id}: {outcome} ({result.ending})")
             self.on_result(result, result.winner not in (None, team))
         if result or self._forfeited or self._match:
             self._forfeited, self._matches_left = None, self._matches_left and self._matches_left - 1

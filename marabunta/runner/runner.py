@@ -57,7 +57,7 @@ class Runner:
     def run(self) -> None:
         """For ever, unless the key is refused or a sandbox can't be made."""
         self._workers.check(self._view)
-        self._say(f"Playing {self._workers.jobs} games at a time for {self._server.url}")
+        self._say(f"Playing games for {self._server.url}, {self._workers.jobs} at a time")
         while True:
             reached = self._try(self._post_finished)
             if self._try(self._claim) and reached and self._held:

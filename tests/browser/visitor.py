@@ -85,7 +85,7 @@ wait_seconds = 600
 
 [modes.hurried]
 like = "tactics"
-idle_seconds = 2.5
+idle_seconds = 5
 start_energy = 90
 
 [modes.sudden]

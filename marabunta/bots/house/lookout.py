@@ -13,6 +13,7 @@ FORGET_SECONDS = 3.0
 LOOK_SECONDS = 1.2
 QUICK_LOOK_SECONDS = 0.19
 """Between two scans for a vessel that was heard and has no name yet."""
+TRAIL_SECONDS = 15
 FIGHT_DISTANCE = 16
 ALARM_DISTANCE = 23
 HELP_DISTANCE = 18
@@ -27,6 +28,8 @@ class Lookout:
         """By whom."""
         self.unknown_move = -math.inf
         """When an enemy that is not on the chart by name was last heard."""
+        self.trail: dict[Cell, float] = {}
+        """When an enemy last stood on each cell, where it may have left a mine."""
         self._enemies: list[Contact] = []
         self._layout: list[Cell] = []
 
@@ -44,12 +47,18 @@ class Lookout:
             self.outnumbered = {vessel: many for vessel in bot.vessels if (many := self._too_many_for(vessel))}
             for enemy in dict.fromkeys(enemy for near in self.near.values() for _, enemy in near):
                 self._gunnery.watch(enemy)
+                self.trail[enemy.position] = now
         if enemies or self.unknown_move > now - QUICK_LOOK_SECONDS:
             self._look(now)
 
     def known(self, near: Near) -> Near:
         """Those whose cell is certain."""
         return [one for one in near if one[1].name or one[1].seen_at >= self.unknown_move]
+
+    def trail_near(self, vessel: Vessel, reach: float) -> list[Cell]:
+        """The ways to the cells where an enemy has lately stood."""
+        self.trail = {cell: at for cell, at in self.trail.items() if self._chart.now - at < TRAIL_SECONDS}
+        return [way for cell in self.trail if math.hypot(*(way := vessel.aim(cell))) <= reach]
 
     def incoming(self, vessel: Vessel) -> Cell | None:
         """The way to an enemy's torpedo that the latest scan shows between an enemy and the vessel."""

@@ -19,6 +19,8 @@ OUTNUMBERED = 11
 CROWD = 3
 AVOID = 220
 """For a beacon with that many enemies: holding the others beats them sooner than a fight would."""
+SPREAD = 100
+"""For the last beacon that has none of ours: a majority is enough, and leaves vessels to fight in pairs."""
 OPENING_POINTS = 100
 FRAILTY = 15
 """For a vessel with no hull left to go where the enemy is."""
@@ -40,7 +42,8 @@ def assign_posts(bot: Bot, before: dict[Vessel, Beacon]) -> dict[Vessel, Beacon]
         there, against = ours[pair[1]], enemies[pair[1]]
         company = CROWDING * there - HELP * (0 < there <= against)
         risk = DEFENDED * bool(against) + OUTNUMBERED * max(against - there - 1, 0) + AVOID * (against >= CROWD)
-        return travel[pair] + company + risk
+        last = not there and sum(not count for count in ours.values()) == 1 < len(ours) - 1
+        return travel[pair] + company + risk + SPREAD * last
 
     posts: dict[Vessel, Beacon] = {}
     for _ in bot.vessels:

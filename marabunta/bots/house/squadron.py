@@ -22,6 +22,8 @@ MINE_DISTANCE = 9.5
 PLANT_ENERGY = 7.5
 PLANT_DISTANCE = 6.2
 """From here, even an enemy that is not frozen is worth a mine."""
+SCREEN_DISTANCE = 11
+"""With an enemy this near, a vessel leaves a mine behind whenever it can."""
 CAUTION_DISTANCE = 20
 """This near a beacon that the enemy has been in, a vessel scans for mines before each move."""
 WARY_STRIDE = 6.9
@@ -43,6 +45,7 @@ EAGERNESS = 0.63
 STRONGER = 1.1
 """From this ratio of strength, a vessel closes in instead of keeping away."""
 BY_A_MINE = 4.8
+BY_A_TRAIL = 6.0
 BY_A_FRIEND = 2.9
 EFFORT = 0.11
 EXPOSURE = 4.4
@@ -191,7 +194,8 @@ class Squadron:
         mines = [way for mine in self.chart.mines if math.hypot(*(way := vessel.aim(mine))) < 12]
         friends = [vessel.aim(one.destination or one.position) for one in bot.vessels if one is not vessel]
         friends = [way for way in friends if math.hypot(*way) < 12]
-        blast = self._rules.blast_radius
+        blast, trigger = self._rules.blast_radius, self._rules.mine_trigger_radius
+        trail = self._lookout.trail_near(vessel, vessel.move_range + trigger) if trigger else []
 
         def unease(way: Cell) -> float:
             cost = EFFORT * math.hypot(*way)
@@ -202,6 +206,7 @@ class Squadron:
             else:
                 cost += FEAR * sum([max(KEEP_AWAY - dist(way, threat), 0) for threat in threats])
             cost += BY_A_MINE * sum([dist(way, mine) <= blast for mine in mines])
+            cost += BY_A_TRAIL * (any(way) and any(dist(way, cell) <= trigger for cell in trail))
             return cost + BY_A_FRIEND * sum([dist(way, friend) <= blast for friend in friends])
 
         reach = vessel.move_range
@@ -214,7 +219,7 @@ class Squadron:
             if cost >= staying:
                 return
             if any(way) and not (danger and _in_line(way, danger)) and self._is_safe(vessel, way) and vessel.move(way):
-                self._moved(vessel)
+                self._moved(vessel, with_a_mine=gap < SCREEN_DISTANCE)
                 return
         if vessel.since_scan > 0.5:
             vessel.scan()
