@@ -17,7 +17,7 @@ class Drifter(Bot):
     pace = 2.0
     """Seconds between two moves of a vessel that has nothing better to do."""
     weapons: tuple[str, ...] = ()
-    hesitation = 2.4
+    hesitation = 2.0
     """In a plan: how many seconds a vessel may do nothing after each move, in a typical round."""
 
     def on_start(self) -> None:

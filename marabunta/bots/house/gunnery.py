@@ -15,13 +15,13 @@ from marabunta.bots.chart import Contact
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-LEAST_CHANCE = 0.92
+LEAST_CHANCE = 0.47
 """For a torpedo from a vessel with no energy to spare."""
-LAVISHNESS = 0.72
+LAVISHNESS = 0.57
 """How much less a full vessel settles for."""
-LASER_RESERVE = 2.6
-IEM_RESERVE = 9.2
-FOCUS = 0.42
+LASER_RESERVE = 3.0
+IEM_RESERVE = 12
+FOCUS = 0.34
 """Cells nearer that a target counts as, for each point of damage that we have sent it."""
 SALVO = 60
 """Damage on its way to one enemy. More waits for another look at it."""

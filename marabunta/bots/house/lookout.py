@@ -10,13 +10,13 @@ from marabunta.protocol.values import Cell
 
 FORGET_SECONDS = 3.0
 """An enemy that has been neither seen nor heard for this long is no longer fought."""
-LOOK_SECONDS = 1.2
+LOOK_SECONDS = 1.4
 QUICK_LOOK_SECONDS = 0.19
 """Between two scans for a vessel that was heard and has no name yet."""
-TRAIL_SECONDS = 15
-FIGHT_DISTANCE = 16
-ALARM_DISTANCE = 23
-HELP_DISTANCE = 18
+TRAIL_SECONDS = 21
+FIGHT_DISTANCE = 15
+ALARM_DISTANCE = 28
+HELP_DISTANCE = 16
 """A vessel is outnumbered when two more enemies are within the first than friends within the second."""
 
 

@@ -4,25 +4,25 @@ from marabunta.bots.bot import Bot
 from marabunta.bots.chart import Beacon
 from marabunta.bots.vessel import Vessel
 
-REACH = 22
+REACH = 17
 """An enemy this near a beacon will have a say in it."""
-MEMORY_SECONDS = 4.4
-LOYALTY = 7.0
+MEMORY_SECONDS = 4.6
+LOYALTY = 9.5
 """Off the cost of a vessel's present post, so that plans don't flicker."""
-CROWDING = 69
+CROWDING = 120
 """For each vessel that the beacon already has."""
-HELP = 430
+HELP = 350
 """Off that, where they are no more than the enemies there."""
-DEFENDED = 14
+DEFENDED = 12
 OUTNUMBERED = 11
 """For each enemy more than we would have there."""
 CROWD = 3
-AVOID = 220
+AVOID = 320
 """For a beacon with that many enemies: holding the others beats them sooner than a fight would."""
-SPREAD = 100
+SPREAD = 240
 """For the last beacon that has none of ours: a majority is enough, and leaves vessels to fight in pairs."""
 OPENING_POINTS = 100
-FRAILTY = 15
+FRAILTY = 9.0
 """For a vessel with no hull left to go where the enemy is."""
 
 

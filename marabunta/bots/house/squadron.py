@@ -15,40 +15,40 @@ from marabunta.bots.house.posts import assign_posts
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-PLAN_SECONDS = 0.69
-MINE_ENERGY = 69
-MINE_DISTANCE = 9.5
+PLAN_SECONDS = 0.97
+MINE_ENERGY = 31
+MINE_DISTANCE = 9.7
 """From a beacon's centre."""
-PLANT_ENERGY = 7.5
-PLANT_DISTANCE = 6.2
+PLANT_ENERGY = 8.0
+PLANT_DISTANCE = 7.1
 """From here, even an enemy that is not frozen is worth a mine."""
-SCREEN_DISTANCE = 11
+SCREEN_DISTANCE = 10
 """With an enemy this near, a vessel leaves a mine behind whenever it can."""
-CAUTION_DISTANCE = 20
+CAUTION_DISTANCE = 25
 """This near a beacon that the enemy has been in, a vessel scans for mines before each move."""
-WARY_STRIDE = 6.9
-FLIGHT_PULL = 0.24
+WARY_STRIDE = 2.5
+FLIGHT_PULL = 0.33
 """How much a vessel that flees still minds its post."""
-WATCH_ENERGY = 39
+WATCH_ENERGY = 36
 """Above this, a vessel in a fight scans for torpedoes and dodges those that it sees."""
-LEAST_REST = 0.73
-MORE_REST = 1.7
+LEAST_REST = 0.87
+MORE_REST = 1.6
 """Otherwise it steps aside after a time that the enemy can't learn."""
 
 # What makes a cell a bad one to fight from.
-OUTSIDE = 13
-FAR_OUTSIDE = 0.85
+OUTSIDE = 7.0
+FAR_OUTSIDE = 1.2
 KEEP_AWAY = 13
-FEAR = 1.4
-CLOSE_IN = 7.6
-EAGERNESS = 0.63
+FEAR = 0.58
+CLOSE_IN = 6.5
+EAGERNESS = 0.86
 STRONGER = 1.1
 """From this ratio of strength, a vessel closes in instead of keeping away."""
-BY_A_MINE = 4.8
-BY_A_TRAIL = 6.0
-BY_A_FRIEND = 2.9
-EFFORT = 0.11
-EXPOSURE = 4.4
+BY_A_MINE = 5.8
+BY_A_TRAIL = 8.1
+BY_A_FRIEND = 5.0
+EFFORT = 0.19
+EXPOSURE = 3.9
 """What a move must gain while an enemy is near enough to hit a vessel that has just moved."""
 
 
