@@ -65,6 +65,7 @@ export class Theatre {
   #selected = -1;
   /** The match that the camera was last set up for. */
   #framed = "";
+  #chosenFor = "";
   #source;
   #extras;
   #stage;
@@ -142,12 +143,8 @@ export class Theatre {
     if (!whole || !progress || !this.#stage.fit(whole.size).frame.height) return;
     const now = this.#source.now();
     const fresh = this.#framed !== progress.match.id;
-    if (fresh) {
-      this.#framed = progress.match.id;
-      this.#lens = null;
-      this.#selected = -1;
-      this.#following.checked = true;
-    }
+    this.#framed = progress.match.id;
+    this.#resetFor(progress.match.id);
     const scene = this.#lens?.filter(whole) ?? whole;
     if (this.#following.checked) direct(this.#stage.fit(scene.size), whole, fresh ? Infinity : elapsed);
     const brush = this.#stage.draw(scene, now);
@@ -158,9 +155,20 @@ export class Theatre {
     brush.stroke("#ffffff", 2, 0.9, () => brush.brackets(spot, brush.bodySize(spot) * 1.8));
   }
 
+  /** A new match clears the viewer's choices. Its menus may show before its first frame, so both ask.
+   * @param {string} match */
+  #resetFor(match) {
+    if (this.#chosenFor === match) return;
+    this.#chosenFor = match;
+    this.#lens = null;
+    this.#selected = -1;
+    this.#following.checked = true;
+  }
+
   #report() {
     const { progress, headlines, scene } = this.#source.feed;
     if (!progress) return;
+    this.#resetFor(progress.match.id);
     const now = this.#source.now();
     this.#hud.update(progress, headlines, scene ?? { ships: [], beacons: [] }, now);
     const teams = progress.match.teams.map(({ name }) => name);
