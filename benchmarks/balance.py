@@ -20,7 +20,7 @@ from marabunta.match.modes import build_modes
 
 MODES = build_modes()
 GAMES = 400
-WITHOUT_A_STAT = {"hull": "0132", "attack": "2031", "speed": "3201", "radar": "3120"}
+WITHOUT_A_STAT = {"hull": "0132", "attack": "3030", "speed": "3201", "radar": "3030"}
 """For each stat, the best fleet of five like vessels that has none of it."""
 
 
