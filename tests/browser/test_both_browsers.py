@@ -27,7 +27,7 @@ def test_a_newcomer_is_taught_the_league_takes_a_beacon_and_plays_again(visit):
     ada.page.keyboard.press("r")
     ada.sees("click or tap the map")
     ada.page.mouse.click(*ada.map_point(0.5, 0.1))
-    # On some maps that click is on a beacon, or the move takes one, and its lesson is then rightly left out.
+    # On some maps that move already takes a beacon, whose lesson is then rightly left out.
     lessons = [ada.page.get_by_text(text).first for text in ("Fly to a beacon", "Choose Torpedo")]
     ada.until(lambda: any(lesson.is_visible() for lesson in lessons), "the next lesson")
     name = ada.heard("match.stateChanged")[-1]["you"]["name"]
