@@ -38,9 +38,14 @@ def test_a_newcomer_is_taught_the_league_takes_a_beacon_and_plays_again(visit):
     ada.sees(f"{name} takes beacon")
     ada.until(lambda: any(notice["points"][name] for notice in ada.heard("objective.changed")))
     ada.sees("Choose Torpedo")
-    ada.button("Torpedo").click()
-    ada.page.mouse.click(*ada.map_point(0.2, 0.2))
-    ada.until(lambda: "in " in ada.button("Torpedo").inner_text(), "the cooldown")
+
+    def cooling_down():  # The vessel may have spent its energy on the way, so one click is not always enough.
+        ada.button("Torpedo").click()
+        ada.page.mouse.click(*ada.map_point(0.2, 0.2))
+        ada.page.wait_for_timeout(300)
+        return "in " in ada.button("Torpedo").inner_text()
+
+    ada.until(cooling_down, "the cooldown")
 
     ada.surrender()
     ada.sees("house:cadet wins")
