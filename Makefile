@@ -8,10 +8,9 @@ run: .venv/.run
 	$(BIN)/twistd -n marabunta --sparring $(ARGS)
 
 # Playwright's synchronous API can't share a process with a reactor.
-# Some browser tests play live on a random map and fail by chance, so those that fail get one more try.
 test: .venv/.dev .venv/.browser
 	$(BIN)/pytest -q -n 2 --ignore tests/browser
-	$(BIN)/pytest -q -n 2 --dist loadfile -p no:twisted tests/browser || $(BIN)/pytest -q --last-failed -p no:twisted tests/browser
+	$(BIN)/pytest -q -n 2 --dist loadfile -p no:twisted tests/browser
 
 # With the lowest version of each library that setup.cfg allows.
 test-lowest: $(LOWEST)/.dev

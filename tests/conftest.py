@@ -1,5 +1,7 @@
 import os
+import secrets
 import signal
+from random import Random
 
 import pytest
 from hypothesis import settings
@@ -9,6 +11,14 @@ settings.load_profile("seeded")
 
 # A shell ignores SIGINT for a job in the background, and so would the processes that tests stop with Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+os.environ.setdefault("TEST_SEED", "0")
+
+
+@pytest.fixture(autouse=True)
+def seeded_matches(request, monkeypatch):
+    """A test plays on the same maps at each run. Another `TEST_SEED` gives it others."""
+    monkeypatch.setattr(secrets, "randbits", Random(f"{os.environ['TEST_SEED']}/{request.node.nodeid}").getrandbits)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+from marabunta.bots import Bot
 from marabunta.bots.house import HOUSE_BOTS
 from marabunta.bots.loading import entrant
 from marabunta.bots.simulator import simulate
@@ -90,3 +91,14 @@ def test_in_a_duo_allies_do_not_fight_each_other(tmp_path):
     _, changes = watch(tmp_path, ["hunter", "drifter"], MODES["duo"].changed(max_rounds=1))
     hit = Counter(bot.partition(".")[0] for _, bot, change in changes if isinstance(change, feed.Damaged))
     assert hit["drifter"] > 5 * hit["hunter"]
+
+
+class Idle(Bot):
+    def on_tick(self, vessel):
+        pass
+
+
+@pytest.mark.parametrize("mode", ["arena", "league", "duel", "tactics"])
+@pytest.mark.parametrize("name", [name for name in HOUSE_BOTS if name != "drifter"])
+def test_an_armed_house_bot_always_beats_one_that_does_nothing(name, mode):
+    assert simulate([name, Idle], 4, mode=mode).wins == [4, 0]

@@ -39,7 +39,8 @@ class Daemon:
         self.stop()
 
     def launch(self):
-        command = [*self._prefix, BIN / "twistd", "-n", "marabunta", "--config", self.config]
+        seeded = [sys.executable, Path(__file__).with_name("one_seed.py")] if "TEST_SEED" in self._env else []
+        command = [*self._prefix, *seeded, BIN / "twistd", "-n", "marabunta", "--config", self.config]
         command += ["--state-dir", self.state_dir, "--listen", self._listen.format(port=self.port), *self._args]
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, env=self._env)

@@ -28,6 +28,7 @@ class Drifter(Bot):
             self._plan = (TurnPlan if self.by_turns else Squadron)(self, self.weapons, hesitation)
         self.ready_at: dict[Vessel, float] = defaultdict(float)
         self._goals: dict[Vessel, Cell] = {}
+        self._looked: set[Vessel] = set()
 
     def on_tick(self, vessel: Vessel) -> None:
         if self._plan:
@@ -39,9 +40,12 @@ class Drifter(Bot):
         """In real time, with no beacons."""
         if self.now < self.ready_at[vessel]:
             return
-        if vessel.since_scan > self.pace:
-            vessel.scan()
+        # One that must save up for each command would otherwise find every scan stale, and never move.
+        if vessel.since_scan > self.pace and vessel not in self._looked:
+            if vessel.scan():
+                self._looked.add(vessel)
         else:
+            self._looked.discard(vessel)
             self.wander(vessel)
             self.rest(vessel, self.pace)
 
