@@ -65,6 +65,8 @@ class Mode(Struct, frozen=True, forbid_unknown_fields=True):
     takeover_seconds: Wait = 5
     offline_penalty_seconds: Seconds = 60
     max_turns: Count = 200
+    head_start_points: Annotated[int, Meta(ge=0, le=10**9)] = 0
+    """For the second of two teams, since the first reaches the beacons and fires first. Among more, it would decide."""
 
     def __post_init__(self) -> None:
         if not self.min_seats <= self.seats <= self.max_seats:
@@ -206,6 +208,7 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
         "beacons_per_team": 2,
         "beacon_radius": 4,
         "target_points": 20,
+        "head_start_points": 1,
     },
 }
 

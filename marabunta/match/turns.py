@@ -40,6 +40,9 @@ class TurnTaking(Play):
             Random(f"{self.world.seed}/order").shuffle(order)
         clocks = {seat.name: PersonalClock(to_ms(self.mode.personal_seconds)) for seat in self.record.seats}
         self.record.turns = TurnState(order, clocks, dict.fromkeys(order, 0), player=order[-1])
+        if self.objective.counts_points and len(self.record.points) == 2:
+            (second,) = self.record.points.keys() - {self.record.seat(order[0]).team}
+            self.record.points[second] = min(self.mode.head_start_points, self.mode.target_points - 1)
         if len(self.battle.teams_left) > 1:
             self._next_turn()
         else:  # The others gave up during the countdown.

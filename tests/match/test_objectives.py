@@ -83,3 +83,9 @@ def test_by_turns_a_beacon_scores_only_if_it_is_still_held_when_the_turn_comes_r
     assert (game.record.points[game.first], game.record.rounds) == (1, [])
     game.end_turn()
     assert game.record.rounds[0].winner == game.first
+
+
+@pytest.mark.parametrize("points", [[0, 1], [0, 0, 0]])
+def test_by_turns_the_second_of_two_has_a_head_start(points):
+    record = TurnField(("ada", "bob", "cy")[: len(points)], seats=len(points)).record
+    assert [record.points[name] for name in record.turns.order] == points
