@@ -7,7 +7,7 @@ from typing import Any
 from klein import Klein
 from twisted.logger import Logger
 
-from marabunta.http.routes import answer, to_the_end
+from marabunta.http.routes import answer, key_of, to_the_end
 from marabunta.protocol.api import Effects
 from marabunta.protocol.values import ADMIN, Refusal
 from marabunta.sockets.factory import SocketFactory, address_of
@@ -52,10 +52,8 @@ def _is_preview(path: bytes, value: object) -> bool:
 
 async def _check_key(request: Any, sockets: SocketFactory) -> None:
     address, auth = address_of(request.getClientAddress()), sockets.auth
-    scheme, _, key = (request.getHeader(b"authorization") or b"").decode(errors="replace").partition(" ")
-    if not await auth.admit(address, ADMIN, key if scheme.lower() == "bearer" else None):
+    if not await auth.admit(address, ADMIN, key_of(request)):
         sockets.troubles.note(ADMIN, "invalid_key", f"Invalid admin key, from {address}")
-        request.setHeader("WWW-Authenticate", "Bearer")
         raise Refusal("invalid_key", "that needs the admin key")
     if sockets.frozen:
         raise Refusal("stopping", "the server is stopping")

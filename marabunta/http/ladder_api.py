@@ -1,7 +1,6 @@
 """The ladder's routes for the public and for the teams."""
 
 from io import BytesIO
-from types import SimpleNamespace
 from typing import Any
 
 from klein import Klein
@@ -12,13 +11,13 @@ from marabunta.contest.ladder import intake
 from marabunta.contest.ladder.ladder import Ladder
 from marabunta.contest.ladder.views import LadderViews
 from marabunta.http.ladder_keys import LadderKeys
+from marabunta.http.notes import send_notes
 from marabunta.http.public_api import Turnstile
 from marabunta.http.revalidation import KeptAnswers, unless_known
-from marabunta.http.routes import answer, body, download, query, set_download, set_type, stream, to_the_end
+from marabunta.http.routes import answer, body, download, open_stored, query, set_type, to_the_end
 from marabunta.protocol import ladder as api
 from marabunta.protocol.values import Refusal, Word
 from marabunta.store.ladder_files import REPLAY, RESULT
-from marabunta.store.notes import note_lines
 from marabunta.store.submissions import megabytes
 
 MATCH = f"/api/matches/{api.GAME_PREFIX}<game>"
@@ -58,9 +57,8 @@ def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: Ladde
 
     @app.route(f"{MATCH}/notes", methods=["GET"])
     async def ladder_notes(request: Any, game: str) -> None:
-        pieces = note_lines(BytesIO(await in_turn(views.notes, await keys.team(request), api.GAME_PREFIX + game)))
-        set_download(request, f"{api.GAME_PREFIX}{game}.notes.jsonl", "application/x-ndjson")
-        await stream(request, SimpleNamespace(read=lambda size: next(pieces, b"")))
+        packed = await in_turn(views.notes, await keys.team(request), api.GAME_PREFIX + game)
+        await send_notes(request, api.GAME_PREFIX + game, BytesIO(packed))
 
     @app.route("/api/ladder/team", methods=["GET"])
     async def ladder_team(request: Any) -> bytes:
@@ -84,8 +82,8 @@ def add_ladder_routes(app: Klein, keys: LadderKeys, ladder: Ladder, views: Ladde
 
     @app.route(f"{VERSION}/code", methods=["GET"])
     async def ladder_code(request: Any, number: int) -> None:
-        code = await in_turn(views.code, await keys.team(request), number)
-        await download(request, BytesIO(code), f"version-{number}.zip", "application/zip")
+        path = await in_turn(views.code_path, await keys.team(request), number)
+        await download(request, open_stored(path), f"version-{number}.zip", "application/zip")
 
     @app.route("/api/ladder/versions", methods=["POST"])
     async def ladder_submit(request: Any) -> bytes:

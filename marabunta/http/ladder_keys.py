@@ -5,6 +5,7 @@ from urllib.parse import parse_qs
 
 from marabunta.contest.ladder.jobs import LARGEST_REPORT
 from marabunta.http.notes import admitted_team
+from marabunta.http.routes import bearer, key_of
 from marabunta.protocol.values import ADMIN, ROLES, RUNNER, Refusal
 from marabunta.sockets.auth import UNGUESSABLE_LENGTH, Auth
 from marabunta.sockets.factory import address_of
@@ -25,21 +26,20 @@ class LadderKeys:
         return team
 
     async def runner(self, request: Any) -> None:
-        key = _bearer(request.getHeader(b"authorization"))
-        if not await self._auth.admit(address_of(request.getClientAddress()), RUNNER, key):
-            raise _wrong_key(request, "the runners'")
+        if not await self._auth.admit(address_of(request.getClientAddress()), RUNNER, key_of(request)):
+            raise _wrong_key("the runners'")
 
     def body_limit(self, uri: bytes, authorization: bytes | None) -> int | None:
         """Asked before a large body is read, so that no stranger can make the daemon hold one."""
-        path, key = uri.partition(b"?")[0], _bearer(authorization)
+        path, key = uri.partition(b"?")[0], bearer(authorization)
         if path == UPLOAD_PATH:
             self._check_team(name := _team_in(uri))
             if not (self._may_open(self._keys.spelling(name), key) or self._may_open(ADMIN, key)):
-                raise _wrong_key(None, "that team's")
+                raise _wrong_key("that team's")
             return self._upload_bytes
         if path.startswith(RUNNER_PATH):
             if not self._may_open(RUNNER, key):
-                raise _wrong_key(None, "the runners'")
+                raise _wrong_key("the runners'")
             return LARGEST_REPORT
         return None
 
@@ -59,12 +59,5 @@ def _team_in(uri: bytes) -> str:
     return parse_qs(uri.partition(b"?")[2].decode(errors="replace")).get("team", [""])[-1][:200]
 
 
-def _bearer(header: bytes | None) -> str | None:
-    scheme, _, key = (header or b"").decode(errors="replace").partition(" ")
-    return key if scheme.lower() == "bearer" else None
-
-
-def _wrong_key(request: Any, whose: str) -> Refusal:
-    if request:
-        request.setHeader("WWW-Authenticate", "Bearer")
+def _wrong_key(whose: str) -> Refusal:
     return Refusal("invalid_key", f"that needs {whose} key")

@@ -1,6 +1,5 @@
 """The routes that the runners' key opens."""
 
-from io import BytesIO
 from typing import Any
 
 from klein import Klein
@@ -10,7 +9,7 @@ from marabunta import __version__
 from marabunta.contest.ladder.dispatch import Dispatch
 from marabunta.contest.ladder.jobs import Claim, Digest, GameReport, RunnerFailure
 from marabunta.http.ladder_keys import LadderKeys
-from marabunta.http.routes import answer, body, download, query, to_the_end
+from marabunta.http.routes import answer, body, download, open_stored, query, to_the_end
 from marabunta.protocol.values import Refusal, Word
 from marabunta.sockets.factory import address_of
 from marabunta.store.ladder_files import LadderFiles
@@ -37,9 +36,8 @@ def add_runner_routes(app: Klein, keys: LadderKeys, dispatch: Dispatch, files: L
     @app.route("/api/runner/code", methods=["GET"])
     async def runner_code(request: Any) -> None:
         await keys.runner(request)
-        await download(
-            request, BytesIO(await files.code(query(request, CodeQuery).digest)), "code.zip", "application/zip"
-        )
+        path = files.code_path(query(request, CodeQuery).digest)
+        await download(request, open_stored(path), "code.zip", "application/zip")
 
     @app.route("/api/runner/report", methods=["POST"])
     async def runner_report(request: Any) -> bytes:

@@ -1,16 +1,15 @@
 """A bot's notes on a finished match, for its team and the organiser."""
 
 from types import SimpleNamespace
-from typing import Any
+from typing import IO, Any
 
 from klein import Klein
 from msgspec import Struct
 
-from marabunta.http.routes import query, set_download, stream
+from marabunta.http.routes import key_of, open_stored, query, set_download, stream
 from marabunta.protocol.values import ADMIN, Refusal
 from marabunta.sockets.auth import UNGUESSABLE_LENGTH, Auth
 from marabunta.sockets.factory import address_of
-from marabunta.store.files import StoreError
 from marabunta.store.notes import note_lines, notes_path
 from marabunta.store.store import Store
 
@@ -25,21 +24,20 @@ def add_notes_route(app: Klein, auth: Auth, store: Store) -> None:
         player = await admitted_team(request, auth, query(request, Whose).team)
         result = await store.results.get(match)  # Only once it is over: notes give the team's place on the map.
         path = notes_path(store.folder.replay(result.id, result.kind), player)
-        try:
-            file = path.open("rb")
-        except FileNotFoundError:
-            raise Refusal("no_notes", "that player left no notes in this match, or they were pruned") from None
-        except OSError as error:
-            raise StoreError(f"{path}: {error.strerror}") from None
-        with file:
-            set_download(request, f"{result.id}.notes.jsonl", "application/x-ndjson")
-            pieces = note_lines(file)  # Unpacked as the client reads, so that a slow one holds no memory.
-            await stream(request, SimpleNamespace(read=lambda size: next(pieces, b"")))
+        gone = Refusal("no_notes", "that player left no notes in this match, or they were pruned")
+        await send_notes(request, result.id, open_stored(path, gone))
+
+
+async def send_notes(request: Any, match: str, packed: IO[bytes]) -> None:
+    with packed:
+        set_download(request, f"{match}.notes.jsonl", "application/x-ndjson")
+        pieces = note_lines(packed)  # Unpacked as the client reads, so that a slow one holds no memory.
+        await stream(request, SimpleNamespace(read=lambda size: next(pieces, b"")))
 
 
 async def admitted_team(request: Any, auth: Auth, team: str) -> str:
     """The player whose notes the request may have. With keys off, a name proves nothing."""
-    key = (request.getHeader(b"authorization") or b"").decode(errors="replace").partition(" ")[2]
+    key = key_of(request) or ""
     address, spelt = address_of(request.getClientAddress()), auth.keys.spelling(team)
     if len(key) >= UNGUESSABLE_LENGTH and auth.keys.opens(ADMIN, key):  # This is no wrong guess at the team's key.
         return team if team in auth.keys.keys else spelt or team
@@ -47,5 +45,4 @@ async def admitted_team(request: Any, auth: Auth, team: str) -> str:
         return opened
     if await auth.admit(address, ADMIN, key):
         return spelt or team
-    request.setHeader("WWW-Authenticate", "Bearer")
     raise Refusal("invalid_key", "that needs the team's key, or the admin key")

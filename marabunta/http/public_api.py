@@ -18,7 +18,7 @@ from marabunta.contest.tournaments import Tournaments
 from marabunta.contest.views import Views
 from marabunta.http.metrics import Metrics
 from marabunta.http.revalidation import KeptAnswers, unless_known
-from marabunta.http.routes import answer, download, query, set_type, to_the_end
+from marabunta.http.routes import answer, download, open_stored, query, set_type, to_the_end
 from marabunta.protocol.api import ServerInfo
 from marabunta.protocol.codec import encode
 from marabunta.protocol.schema import json_schema
@@ -26,7 +26,6 @@ from marabunta.protocol.snapshots import MatchKind
 from marabunta.protocol.values import Refusal
 from marabunta.rules.numbers import Rules
 from marabunta.sockets.factory import SocketFactory
-from marabunta.store.files import StoreError
 from marabunta.store.store import Store
 
 HISTORY = 500
@@ -143,12 +142,7 @@ def add_public_routes(
     async def replay(request: Any, match: str) -> None:
         stored = await read(results.get, match)
         path = store.folder.replay(stored.id, stored.kind)
-        try:
-            file = path.open("rb")
-        except FileNotFoundError:
-            raise Refusal("no_replay", "the match never started, or its replay was pruned") from None
-        except OSError as error:
-            raise StoreError(f"{path}: {error.strerror}") from None
+        file = open_stored(path, Refusal("no_replay", "the match never started, or its replay was pruned"))
         await download(request, file, path.name, "application/gzip")
 
     @app.route("/api/standings", methods=["GET"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Coroutine
 from http import HTTPStatus
+from pathlib import Path
 from typing import IO, Any, TypeVar
 from urllib.parse import urlsplit, urlunsplit
 
@@ -69,6 +70,8 @@ def new_app() -> Klein:
                     HTTPStatus.INTERNAL_SERVER_ERROR,
                     Problem("failed", "the server met a fault"),
                 )
+        if status == HTTPStatus.UNAUTHORIZED:
+            request.setHeader("WWW-Authenticate", "Bearer")
         request.setResponseCode(status)
         return answer(request, problem)
 
@@ -89,6 +92,15 @@ def set_type(request: Any, content_type: str, cache: str = "no-store") -> None:
 def set_download(request: Any, name: str, content_type: str) -> None:
     set_type(request, content_type)
     request.setHeader("Content-Disposition", f'attachment; filename="{name}"')
+
+
+def open_stored(path: Path, if_gone: Refusal | None = None) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        if if_gone and isinstance(error, FileNotFoundError):
+            raise if_gone from None
+        raise StoreError(f"{path}: {error.strerror}") from None
 
 
 async def download(request: Any, file: IO[bytes], name: str, content_type: str) -> None:
@@ -148,6 +160,15 @@ def to_the_end(work: Coroutine[Any, Any, Body]) -> Deferred[Body]:
     outcome: Deferred[Body] = Deferred()
     Deferred.fromCoroutine(work).chainDeferred(outcome)
     return outcome
+
+
+def bearer(authorization: bytes | None) -> str | None:
+    scheme, _, key = (authorization or b"").decode(errors="replace").partition(" ")
+    return key if key and scheme.lower() == "bearer" else None
+
+
+def key_of(request: Any) -> str | None:
+    return bearer(request.getHeader(b"authorization"))
 
 
 def body(request: Any, shape: type[Body]) -> Body:

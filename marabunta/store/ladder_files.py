@@ -33,9 +33,6 @@ class LadderFiles:
     def save_code(self, digest: str, content: bytes) -> Deferred[None]:
         return self._disk.run(_write, self.code_path(digest), content)
 
-    def code(self, digest: str) -> Deferred[bytes]:
-        return self._disk.run(self.code_path(digest).read_bytes)
-
     def save_game(self, game: str, members: Mapping[str, bytes]) -> Deferred[int]:
         """Gives its size."""
 

@@ -1,5 +1,6 @@
 """What each viewer may read of the ladder. A team's faults, logs, notes and code are its own."""
 
+from pathlib import Path
 from sqlite3 import Connection
 
 from marabunta.contest.ladder import versions
@@ -75,10 +76,10 @@ class LadderViews:
     async def trial_log(self, team: str, number: int) -> str:
         return await self._ladder.read(lambda db: ladder_versions.trial_log(db, versions.numbered(db, team, number).id))
 
-    async def code(self, team: str, number: int) -> bytes:
+    async def code_path(self, team: str, number: int) -> Path:
         version = await self._ladder.read(versions.numbered, team, number)
         assert version.digest
-        return await self._ladder.files.code(version.digest)
+        return self._ladder.files.code_path(version.digest)
 
     async def games(self, team: str, before: str | None) -> list[api.LadderGame]:
         found = await self._ladder.read(games.of_team, team, before, TEAM_GAMES)
