@@ -1,13 +1,18 @@
 """Log lines fit for a terminal and for journald: one event a line, and no more of them than a person could read."""
 
 import os
+import signal
+import syslog
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import Full, Queue
+from typing import Any
 
 from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent
+from twisted.python.logfile import LogFile
 from zope.interface import implementer
 
 from marabunta.protocol.values import printable
@@ -16,23 +21,29 @@ PRIORITIES = {LogLevel.info: 6, LogLevel.warn: 4, LogLevel.error: 3, LogLevel.cr
 WAITING_LINES = 10_000
 LONGEST_LINE = 2000
 DRAIN_SECONDS = 2
+STDOUT_DESCRIPTOR = 1
 
 
 class Writer:
     """Writes from a thread of its own, since a terminal after Ctrl-S, or a pipe that nobody reads, takes nothing."""
 
-    def __init__(self, descriptor: int) -> None:
-        self._descriptor = descriptor
-        self._waiting: Queue[str | threading.Event] = Queue(WAITING_LINES)
+    def __init__(self, put: Callable[[str], object]) -> None:
+        self.put = put
+        self._waiting: Queue[Callable[[], object]] = Queue(WAITING_LINES)
         self._thread = threading.Thread(target=self._work, name="log", daemon=True)
 
     def start(self) -> None:
-        self._thread.start()
+        """Not before twistd has forked, which no thread survives."""
+        if not self._thread.is_alive():
+            self._thread.start()
 
     def write(self, line: str) -> bool:
+        return self.in_turn(partial(self.put, line))
+
+    def in_turn(self, action: Callable[[], object]) -> bool:
         """Whether there was room for it."""
         with suppress(Full):
-            self._waiting.put_nowait(line)
+            self._waiting.put_nowait(action)
             return True
         return False
 
@@ -40,24 +51,19 @@ class Writer:
         """Before the process ends. It does not wait for ever."""
         if self._thread.is_alive():
             with suppress(Full):
-                self._waiting.put(done := threading.Event(), timeout=DRAIN_SECONDS)
+                self._waiting.put((done := threading.Event()).set, timeout=DRAIN_SECONDS)
                 done.wait(DRAIN_SECONDS)
 
     def _work(self) -> None:
         while True:
-            if isinstance(line := self._waiting.get(), threading.Event):
-                line.set()
-                continue
-            data = line.encode(errors="backslashreplace")
-            with suppress(OSError):  # A full disk, or a closed pipe.
-                while data:
-                    data = data[os.write(self._descriptor, data) :]
+            with suppress(OSError, ValueError):  # A full disk, a closed pipe, or a file that failed to rotate.
+                self._waiting.get()()
 
 
 @implementer(ILogObserver)
 class Lines:
     def __init__(self, write: Callable[[str], bool], journal: bool) -> None:
-        self._write, self._journal = write, journal
+        self._write, self.journal = write, journal
         self.per_second = 20
         self._second = self._left_out = 0
         self._counts = {True: 0, False: 0}
@@ -81,7 +87,7 @@ class Lines:
             self._left_out += not self._write(self._line(level, text))
 
     def _line(self, level: LogLevel, text: str) -> str:
-        prefix = f"<{PRIORITIES[level]}>" if self._journal else time.strftime("%Y-%m-%d %H:%M:%S ")
+        prefix = f"<{PRIORITIES[level]}>" if self.journal else time.strftime("%Y-%m-%d %H:%M:%S ")
         return f"{prefix}{printable(text[:LONGEST_LINE])}\n"
 
 
@@ -91,11 +97,44 @@ def is_journal(descriptor: int) -> bool:
     return os.environ.get("JOURNAL_STREAM") == f"{status.st_dev}:{status.st_ino}"
 
 
-STDOUT_DESCRIPTOR = 1
-WRITER = Writer(STDOUT_DESCRIPTOR)
-STDOUT = Lines(WRITER.write, is_journal(STDOUT_DESCRIPTOR))
+class Output:
+    """Standard output, unless twistd's options name another place."""
+
+    def __init__(self) -> None:
+        self.writer = Writer(_to_stdout)
+        self.lines = Lines(self.writer.write, is_journal(STDOUT_DESCRIPTOR))
+
+    def to_file(self, path: str) -> None:
+        """Rotated as twistd's own is: at a megabyte, and on SIGUSR1."""
+        from twisted.internet import reactor
+
+        file = LogFile.fromFullPath(path)
+        self.writer.put, self.lines.journal = lambda line: file.write(_encoded(line)), False
+        loop: Any = reactor
+        signal.signal(signal.SIGUSR1, lambda *_: loop.callFromThread(self.writer.in_turn, file.rotate))
+
+    def to_syslog(self, prefix: str) -> None:
+        def put(line: str) -> None:
+            priority, _, text = line[1:-1].partition(">")
+            syslog.syslog(int(priority), _encoded(text).decode())
+
+        syslog.openlog(prefix)
+        self.writer.put, self.lines.journal = put, True
 
 
-def to_stdout() -> ILogObserver:
-    WRITER.start()
-    return STDOUT
+def _encoded(line: str) -> bytes:
+    return line.encode(errors="backslashreplace")
+
+
+def _to_stdout(line: str) -> None:
+    data = _encoded(line)
+    while data:
+        data = data[os.write(STDOUT_DESCRIPTOR, data) :]
+
+
+OUTPUT = Output()
+
+
+def observer() -> ILogObserver:
+    """For twistd's `--logger`."""
+    return OUTPUT.lines

@@ -26,13 +26,26 @@ class Options(usage.Options):
         self["listen"].append(endpoint)
 
     def postOptions(self) -> None:
-        """In the foreground, the state folder's lock replaces the pid file, and the log goes to standard output."""
+        """In the foreground, the state folder's lock replaces the pid file."""
         twistd: Any = self.parent
-        if twistd and twistd["nodaemon"]:
-            if twistd["pidfile"] == "twistd.pid":
-                twistd["pidfile"] = ""
-            if not (twistd["logger"] or twistd["logfile"] or twistd["syslog"]):
-                twistd["logger"] = "marabunta.daemon.logs.to_stdout"
+        if twistd and twistd["nodaemon"] and twistd["pidfile"] == "twistd.pid":
+            twistd["pidfile"] = ""
+        if twistd and not twistd["logger"] and (twistd["nodaemon"] or twistd["logfile"] != "-"):
+            twistd["logger"] = "marabunta.daemon.logs.observer"
+            _choose_log(twistd)
+
+
+def _choose_log(twistd: Any) -> None:
+    """Where twistd would write it, but not from the reactor's thread."""
+    from marabunta.daemon.logs import OUTPUT
+
+    if twistd["syslog"]:
+        OUTPUT.to_syslog(twistd["prefix"])
+    elif (path := twistd["logfile"] or ("-" if twistd["nodaemon"] else "twistd.log")) != "-":
+        try:
+            OUTPUT.to_file(path)
+        except OSError as error:
+            sys.exit(f"marabunta: {path}: {error.strerror}")
 
 
 def makeService(options: Options) -> IService:

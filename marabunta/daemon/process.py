@@ -37,7 +37,7 @@ class Process(MultiService):
         self._reactor = reactor
         self._clock = SteadyClock(reactor)
         sys.setswitchinterval(0.001)  # A tick waits no longer than this for a thread that is working on results.
-        logs.STDOUT.per_second = settings.limits.log_lines_per_second
+        logs.OUTPUT.lines.per_second = settings.limits.log_lines_per_second
         self._asked, settings.limits = settings.limits, _within_descriptors(settings.limits)
         self.server = Marabunta(reactor, settings)
         self.server.setServiceParent(self)
@@ -45,9 +45,10 @@ class Process(MultiService):
         sockets = self.server.sockets
         tune_polls(reactor, sockets.post, sockets.connections, sockets.stalled)
         self._pulse = LoopingCall(self._beat)
-        reactor.addSystemEventTrigger("after", "shutdown", logs.WRITER.drain)
+        reactor.addSystemEventTrigger("after", "shutdown", logs.OUTPUT.writer.drain)
 
     def startService(self) -> None:
+        logs.OUTPUT.writer.start()
         signal.signal(signal.SIGHUP, lambda *_: self._reactor.callFromThread(self._reload))
         super().startService()
 

@@ -1,9 +1,11 @@
 from io import StringIO
+from threading import Event
 
 import pytest
 from twisted.logger import Logger
 
 from marabunta.daemon import logs
+from tests.support.daemon import until
 
 
 @pytest.fixture
@@ -29,3 +31,15 @@ def test_chatter_is_capped_and_never_hides_an_error(journal):
     journal.log.info("Later")
     after = ["<3>Disk", "<4>980 log lines were left out", "<6>Later"]
     assert journal.getvalue().splitlines() == ["<6>Chatter"] * 20 + after
+
+
+def test_a_syslog_that_takes_nothing_holds_up_nobody(monkeypatch):
+    taken, listening = [], Event()
+    monkeypatch.setattr(logs.syslog, "openlog", lambda prefix: None)
+    monkeypatch.setattr(logs.syslog, "syslog", lambda *line: listening.wait() and taken.append(line))
+    output = logs.Output()
+    output.to_syslog("marabunta")
+    output.writer.start()
+    Logger("marabunta.test", observer=output.lines).warn("Disk")
+    listening.set()
+    assert until(lambda: taken) == [(4, "Disk")]

@@ -111,10 +111,23 @@ def test_tls_serves_the_whole_of_a_chain_and_offers_only_http_1(tmp_path):
         assert context.wrap_socket(plain, server_hostname="127.0.0.1").selected_alpn_protocol() == "http/1.1"
 
 
-def test_ctrl_s_in_its_terminal_holds_up_the_log_and_nothing_else(tmp_path):
+def test_twistds_logfile_has_the_same_lines_and_is_rotated_on_request(tmp_path):
+    daemon, log = Daemon(tmp_path), tmp_path / "own.log"
+    daemon.twistd_args = ["--logfile", log]
+    with daemon:
+        until(lambda: "The page is at" in log.read_text())
+        daemon.process.send_signal(signal.SIGUSR1)
+        until((tmp_path / "own.log.1").exists)
+    assert (daemon.log, "Stopped" in [line[20:] for line in log.read_text().splitlines()]) == ("", True)
+
+
+@pytest.mark.parametrize("twistd_args", [[], ["--logfile", "-"]])
+def test_ctrl_s_in_its_terminal_holds_up_the_log_and_nothing_else(tmp_path, twistd_args):
     screen, terminal = os.openpty()
     prefix = ["sh", "-c", f'exec "$@" >{os.ttyname(terminal)}', "sh"]
-    with Daemon(tmp_path, prefix=prefix, env={"JOURNAL_STREAM": "1:1"}) as daemon, os.fdopen(screen, "rb") as shown:
+    daemon = Daemon(tmp_path, prefix=prefix, env={"JOURNAL_STREAM": "1:1"})
+    daemon.twistd_args = twistd_args
+    with daemon, os.fdopen(screen, "rb") as shown:
         termios.tcflow(terminal, termios.TCOOFF)
         for name in ("Ants", "Bees"):  # Each is logged.
             assert daemon.api("POST", "/api/admin/keys/add", {"names": [name]})

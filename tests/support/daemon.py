@@ -24,6 +24,8 @@ def until(condition, seconds=PATIENCE):
 class Daemon:
     """A restart listens on the same port."""
 
+    twistd_args = ()
+
     def __init__(self, folder, config="", args=(), prefix=(), env=None, listen="tcp:{port}:interface=127.0.0.1"):
         self.folder, self.state_dir, self.port = Path(folder), Path(folder) / "state", 0
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -40,7 +42,8 @@ class Daemon:
 
     def launch(self):
         seeded = [sys.executable, Path(__file__).with_name("one_seed.py")] if "TEST_SEED" in self._env else []
-        command = [*self._prefix, *seeded, BIN / "twistd", "-n", "marabunta", "--config", self.config]
+        command = [*self._prefix, *seeded, BIN / "twistd", "-n", *self.twistd_args, "marabunta"]
+        command += ["--config", self.config]
         command += ["--state-dir", self.state_dir, "--listen", self._listen.format(port=self.port), *self._args]
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, env=self._env)
