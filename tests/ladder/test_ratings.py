@@ -99,3 +99,21 @@ def test_a_slow_bot_gets_its_share_of_the_time_and_not_of_the_games():
 )
 def test_set_times_take_effect_in_their_order(calendar, later):
     assert Calendar(*calendar).at(10) == later
+
+
+def test_a_trial_does_not_queue_behind_other_teams_games_or_rest_for_its_teams():
+    table, turns = [contender(number, played=0) for number in range(40)], PairingOrder(LadderSettings())
+    team = [turns.next([], table, Counter()) for _ in range(50)][-1].team
+    turns.charge(team, 0, 15)
+    trial = QueuedGame(1, "g", "trial", "league", 0, team, 99, 98)
+    assert turns.next([trial], table, Counter(), 15) is trial
+
+
+def test_slow_trials_get_their_share_of_the_time():
+    trial, turns = QueuedGame(1, "g", "trial", "league", 0, "slow", 9, 8), PairingOrder(LadderSettings())
+    spent, now = Counter(), 0
+    while now < 1200:
+        team = turns.next([trial], [contender(2, team="quick")], Counter(), now).team
+        turns.charge(team, now, now := now + (seconds := 30 if team == "slow" else 1), trial=team == "slow")
+        spent[team] += seconds
+    assert spent == {"slow": 300, "quick": 900}

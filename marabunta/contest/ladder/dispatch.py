@@ -57,7 +57,8 @@ class Dispatch:
                 raise Refusal("invalid_request", "a game that was played has a result")
             size = await ladder.files.save_game(game.id, _members(report))
             await ladder.change(results.record, game, report, size, ladder.now)
-            self._turns.charge(game.team, self._claims.finished(runner, game.id), self._claims.now)
+            began = self._claims.finished(runner, game.id)
+            self._turns.charge(game.team, began, self._claims.now, trial=game.kind == "trial")
             await self._prune(None)
 
     async def failure(self, runner: str, game_id: str, cause: str) -> None:

@@ -25,7 +25,7 @@ def is_new(contender: RatedVersion, settings: LadderSettings, pending: int = 0) 
 
 
 class PairingOrder:
-    """Trials, challenges and new versions come first, team by team in turn. Then the least certain rating does."""
+    """Trials come first. Then challenges and new versions, team by team in turn. Then the least certain rating."""
 
     def __init__(self, settings: LadderSettings) -> None:
         self._settings = settings
@@ -33,10 +33,13 @@ class PairingOrder:
         self._served: dict[str, int] = {}
         """Each team's last turn."""
         self._rests_until: dict[str, float] = {}
+        self._trials_rest_until: dict[str, float] = {}
+        self._last_was_trial = False
 
-    def charge(self, team: str, began: float, ended: float) -> None:
+    def charge(self, team: str, began: float, ended: float, trial: bool = False) -> None:
         if ended - began > SLOW_SECONDS:
-            self._rests_until[team] = max(self._rests_until.get(team, 0), ended) + REST * (ended - began)
+            for rests in (self._rests_until, self._trials_rest_until) if trial else (self._rests_until,):
+                rests[team] = max(rests.get(team, 0), ended) + REST * (ended - began)
 
     def next(
         self, requests: Sequence[QueuedGame], contenders: Sequence[RatedVersion], pending: Counter[int], now: float = 0
@@ -46,15 +49,18 @@ class PairingOrder:
         unsettled = [one for one in contenders if not is_settled(one, settings, pending[one.version])]
         if requests or not all(one.house for one in unsettled):  # House bots have games enough as opponents.
             unsettled = [one for one in unsettled if not one.house]
+        # Somebody is waiting to see a trial. They get every other turn at most, so that they starve nobody.
+        trials = [game for game in requests if game.kind == "trial" and not self._last_was_trial]
+        trials = [game for game in trials if self._trials_rest_until.get(game.team, 0) <= now]
         resting = {team for team, until in self._rests_until.items() if until > now}
         if {want.team for want in requests}.union(one.team for one in unsettled) - resting:
             requests = [game for game in requests if game.team not in resting]
             unsettled = [one for one in unsettled if one.team not in resting]
         new = [one for one in unsettled if is_new(one, settings, pending[one.version])]
         others = [one for one in unsettled if not is_new(one, settings, pending[one.version])]
-        urgent: list[QueuedGame | RatedVersion] = [*requests, *new]
+        urgent: Sequence[QueuedGame | RatedVersion] = trials or [*requests, *new]
         chosen: QueuedGame | RatedVersion
-        if others and (self._turn + 1) % FAIR_TURN == 0:
+        if fair_turn := bool(others) and (self._turn + 1) % FAIR_TURN == 0:
             chosen = min(others, key=self._last_served)
         elif urgent:
             chosen = min(urgent, key=self._last_served)
@@ -62,6 +68,8 @@ class PairingOrder:
             chosen = max(others, key=lambda one: one.estimate.deviation / (1 + pending[one.version]))
         else:
             return None
+        if not fair_turn:
+            self._last_was_trial = isinstance(chosen, QueuedGame) and chosen.kind == "trial"
         self._turn += 1
         self._served[chosen.team] = self._turn
         return chosen
