@@ -34,7 +34,7 @@ def was_played(result: Result) -> bool:
     return result.ending != "forfeit" and all(player.fleet for player in result.players)
 
 
-def rated_part(result: Result, recent: Callable[[str], set[int]]) -> Result | Unrated:
+def rated_part(result: Result, recent: Callable[[str], set[str]]) -> Result | Unrated:
     """What a result that counts says about skill, or why it says nothing.
 
     Teams choose their own practice, so it is not taken at its word. `recent` gives a player's rated practice of the
@@ -52,7 +52,7 @@ def rated_part(result: Result, recent: Callable[[str], set[int]]) -> Result | Un
     return "repeat" if is_repeat(result, recent) else result
 
 
-def is_repeat(result: Result, recent: Callable[[str], set[int]]) -> bool:
+def is_repeat(result: Result, recent: Callable[[str], set[str]]) -> bool:
     """Whether most of these rivals have been rated against one another enough for now."""
     games = {player.name: recent(player.name) for player in result.players}
     rivals = [(one.name, other.name) for one, other in combinations(result.players, 2) if one.team != other.team]

@@ -10,6 +10,11 @@ from marabunta.protocol.api import Standing, Unrated
 from marabunta.protocol.snapshots import Result
 from marabunta.store import counting
 
+_RECENT_PRACTICE = (
+    "SELECT group_concat(seq) FROM placings INDEXED BY placings_of_practice"
+    " WHERE mode = ? AND player = ? AND practised_at BETWEEN ? AND ? AND seq < ?"
+)
+
 
 class Skill(NamedTuple):
     mu: float
@@ -43,10 +48,11 @@ def place(connection: Connection, rate: Rater, seq: int, result: Result, counts:
     """Write a result's placings over any that it had, and say why it moved no rating. Earlier ones must be right."""
     mode, at = result.mode, result.ended_at
 
-    def recent(player: str) -> set[int]:
-        query = "SELECT seq FROM placings INDEXED BY placings_of_practice WHERE mode = ? AND player = ?"
+    def recent(player: str) -> set[str]:
+        # As one row, which takes half the time of a row for each game.
         values = mode, player, at - counting.MEETING_SECONDS, at, seq
-        return {game for (game,) in connection.execute(f"{query} AND practised_at BETWEEN ? AND ? AND seq < ?", values)}
+        (games,) = connection.execute(_RECENT_PRACTICE, values).fetchone()
+        return set(games.split(",")) if games else set()
 
     records = {player.name: _record_before(connection, mode, player.name, seq) for player in result.players}
     part = counting.rated_part(result, recent) if counts else None
@@ -61,7 +67,8 @@ def place(connection: Connection, rate: Rater, seq: int, result: Result, counts:
         practised_at = at if name in practised else None
         rows.append((mode, name, seq, outcome, *tally, rated + (name in skills), mu, sigma, practised_at))
     connection.executemany("REPLACE INTO placings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-    connection.executemany("INSERT OR IGNORE INTO players VALUES (?, ?)", [(mode, name) for name in records])
+    if unknown := [(mode, name) for name, record in records.items() if record == Record()]:
+        connection.executemany("INSERT OR IGNORE INTO players VALUES (?, ?)", unknown)
     return part if isinstance(part, str) else None
 
 
@@ -89,7 +96,7 @@ def _is_practice(result: Result) -> bool:
 
 
 def _skills_after(
-    rate: Rater, result: Result, records: dict[str, Record], recent: Callable[[str], set[int]]
+    rate: Rater, result: Result, records: dict[str, Record], recent: Callable[[str], set[str]]
 ) -> dict[str, Skill]:
     """Of those whom the match rates. In practice, established players are rated against one another only."""
     before = {name: record.skill for name, record in records.items() if record.skill}
