@@ -54,7 +54,7 @@ class Joining:
         """Seat a classic fleet in place of the team's last. In an official game, the team gets its seat again."""
         old, in_game = self.registry.seat_of.get(team), self.registry.official_game_of(team)
         if old and in_game:
-            is_owner = caller.has_key or (old.address == caller.address and not old.connected)
+            is_owner = caller.has_key or self.registry.is_left_for(team, caller.address)
             if not (is_owner and old.classic):
                 raise Refusal("name_taken", f"{team} is playing an official game")
             return old

@@ -75,7 +75,8 @@ class Logins:
 
     def _admit(self, request: Login, caller: Caller, older: Player | None, seat: Seat | None) -> Player:
         holder = older or seat
-        if holder and not caller.has_key and not same_secret(request.token, holder.token):
+        proven = caller.has_key or (not older and self._registry.is_left_for(request.name, caller.address))
+        if holder and not proven and not same_secret(request.token, holder.token):
             raise Refusal("name_taken", f"{request.name} is in use; choose another name")
         is_back = bool(older and same_secret(request.pilot, older.login.pilot))
         if not (request.take_over or is_back) and (older or (seat and seat.connected)):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from marabunta.lobby.bench import Bench
@@ -69,6 +70,11 @@ class Registry:
             return None if match.record.waiting or match.is_spent(seat) else match
         return None
 
+    def is_left_for(self, name: str, address: str) -> bool:
+        """With keys off, a relaunched bot has only its address to show. That is enough for an empty official seat."""
+        seat = self.seat_of.get(name)
+        return bool(seat and self.official_game_of(name) and seat.address == address and not seat.connected)
+
     def check_room_to_watch(self, place: Place) -> None:
         if place.spectators >= self.limits.spectators:
             raise Refusal("too_many_spectators", f"the match has its limit of {self.limits.spectators} spectators")
@@ -89,6 +95,10 @@ class Registry:
         self._saver.adopt(match)
         self.matches[match.id] = match
         return match
+
+    def save(self, match: Match) -> Deferred[None]:
+        """Now, where it would otherwise be saved within a second."""
+        return self._saver.checkpoint(match)
 
     def add_bench(self, record: MatchRecord) -> Bench:
         bench = self.benches[record.id] = Bench(record, self.clock, self.note_change)

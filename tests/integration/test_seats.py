@@ -70,6 +70,18 @@ async def test_with_keys_off_a_name_alone_gains_no_official_seat(serve):
 
 
 @ensureDeferred
+async def test_with_keys_off_a_relaunched_bot_gets_its_official_seat_back_from_its_own_address(serve):
+    server = await cup(serve, keys=False)
+    ann, _ = await seated(server, "Ann"), await seated(server, "Ben")
+    await server.advance(1)
+    assert await (await server.dial()).refusal("login", name="Ann") == "name_taken"
+    await ann.hang_up()
+    await server.until(lambda: "Ann" not in server.lobby.logins.online)
+    assert await (await server.dial(source=ELSEWHERE)).refusal("login", name="Ann") == "name_taken"
+    assert (await (await server.dial()).do("login", name="Ann"))["match"] == ann.match
+
+
+@ensureDeferred
 async def test_no_way_into_another_match_surrenders_an_official_game(serve):
     server = await cup(serve)
     ann, _ = await seated(server, "Ann"), await seated(server, "Ben")
