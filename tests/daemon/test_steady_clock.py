@@ -6,6 +6,7 @@ from twisted.internet.task import Clock
 from twisted.logger import capturedLogs, formatEvent
 
 from marabunta.daemon import steady_clock
+from tests.contest.hall import Hall
 
 
 @pytest.fixture
@@ -37,6 +38,19 @@ def test_no_timer_runs_during_a_stall(machine):
     assert (timer.active(), machine.stalls) == (True, [pytest.approx(60.1)])
     machine.work(0.3)
     assert not timer.active()
+
+
+def test_a_stall_costs_no_time_to_turn_up(machine, tmp_path, monkeypatch):
+    monkeypatch.setattr("tests.support.rig.VirtualClock", lambda: machine.reactor)
+    hall = Hall(tmp_path)
+    hall.begin("knockout", ["a", "b"], no_show_seconds=10)
+    hall.come("a")
+    machine.work(4)
+    machine.uptime += 600
+    machine.work(5.5)
+    assert hall.stored() == []
+    machine.work(1)
+    assert [(game.winner, game.ending) for game in hall.stored()] == [("a", "forfeit")]
 
 
 def test_a_step_of_the_system_clock_moves_no_timer_and_is_logged(machine):
