@@ -45,7 +45,7 @@ def _turned_up(progress: Progress) -> set[str]:
         team: not series.missed(team)
         for played in progress.rounds[max(progress.current - ROUNDS_REMEMBERED, 0) :]
         for series in played
-        if any(game.excluded != "ending" for game in series.games)
+        if series.tries
         for team in series.teams
     }
     rested = {team: not progress.table.lines[team].missed for team in progress.tournament.attended}

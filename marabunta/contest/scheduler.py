@@ -73,7 +73,7 @@ class Scheduler:
         self._seen: dict[str, set[str]] = {}
         """By tournament, the teams that have been in its seats since they last forfeited."""
         self._deserted_since: dict[str, float] = {}
-        """The waiting games that everyone has dropped out of."""
+        """The games, waiting or running, that everyone has dropped out of."""
         self._alerted: set[str] = set()
         self._results: dict[str, Result] = {}
         self._next_look: IDelayedCall | None = None
@@ -145,7 +145,8 @@ class Scheduler:
         if record.label in self._plans and record.waiting:
             seen = self._seen.setdefault(record.label, set())
             seen.update(seat.name for seat in record.seats if seat.connected and is_teams_own(seat))
-        if place.id in self._deserted_since and _is_attended(place):
+        was_deserted = place.id in self._deserted_since
+        if (was_deserted and _is_attended(place)) if record.waiting else was_deserted != record.outage:
             self._look_again(0)
         if isinstance(place, Match) and record.result and place.over:
             if record.label and place.stored:
@@ -186,7 +187,7 @@ class Scheduler:
         self._keep_no_show_clocks()
         if self._results:
             self._look_again(0)
-        elif self._waiting_games():
+        elif self._waiting_games() or self._deserted_since:
             self._look_again(LOOK_AGAIN_SECONDS)
 
     def _set_out_benches(self) -> None:
@@ -272,6 +273,9 @@ class Scheduler:
                 self._deserted_since[match.id] = deserted_before.get(match.id, since)
             excused = deserted or any(map(self._registry.official_game_of, people))
             match.keep_timer("forfeit", plan.no_show_seconds or 0, bool(plan.no_show_seconds) and not excused)
+        for match in self._games():
+            if match.record.outage and match.id in self._due and not self._plans[self._due[match.id][0]].submitted:
+                self._deserted_since[match.id] = deserted_before.get(match.id, now)
         self._sound_alerts()
 
     def _sound_alerts(self) -> None:

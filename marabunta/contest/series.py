@@ -63,6 +63,11 @@ class Series(Struct, frozen=True, gc=False):
     def counted(self) -> list[Game]:
         return [game for game in self.games if not game.excluded]
 
+    @property
+    def tries(self) -> list[Game]:
+        """The games that show who was there. One that was aborted or voided does, if it was played."""
+        return [game for game in self.games if game.excluded != "ending" or game.played]
+
     def wins(self, team: str) -> int:
         return sum(game.winner == team for game in self.counted)
 
@@ -74,7 +79,7 @@ class Series(Struct, frozen=True, gc=False):
 
     def missed(self, team: str) -> bool:
         """Whether the team was waited for in vain at the latest game."""
-        games = [game for game in self.games if game.excluded != "ending"]
+        games = self.tries
         return bool(games) and team not in games[-1].came
 
     def rival_of(self, team: str) -> str:

@@ -79,6 +79,14 @@ class Play(ABC):
         deserted = not all(seat.house for seat in seats) and not any(map(self.holds_match_open, seats))
         self.timeline.ensure("abandon", to_ms(self.mode.abandon_seconds), deserted)
 
+    @property
+    def outage_left_ms(self) -> float:
+        return to_ms(self.mode.abandon_seconds) - self.record.outage_ms
+
+    def note_outage(self, outage: bool) -> None:
+        self.record.outage = outage
+        self.notifications.relist()
+
     def holds_match_open(self, seat: Seat) -> bool:
         return seat.connected and not seat.house
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from marabunta.match.lockstep import Lockstep
+from marabunta.match.outage import OutageWatch
 from marabunta.match.play import Parts, Play
 from marabunta.match.record import Seat
 from marabunta.protocol.commands import Command
@@ -33,11 +34,9 @@ class RealTime(Play):
         self._held_replies: list[Callable[[], None]] = []
         self._excused: dict[Vessel, int] = {}
         """Until when, at least. A bot that counts energy by its own watch is wrong until the vessel is full."""
-        self._clock, self._outage_left = parts.clock, self.mode.abandon_seconds
-        """How much longer this round may stand still because nobody is playing it."""
-        self._outage_seen_at: float | None = None
+        self._outage = OutageWatch(parts, self, self._lockstep)
         if self.record.label:
-            self.timeline.may_tick = self._may_tick_in_a_tournament
+            self.timeline.may_tick = self._outage.may_tick
         else:
             self.timeline.may_tick = self._lockstep.all_have_answered if self._by_ticks else None
         self.timeline.handlers.update(
@@ -60,7 +59,7 @@ class RealTime(Play):
         self.notifications.battle_is_on()
         if resumed:
             self._lockstep.resume()
-            self._outage_seen_at = None
+            self._outage.resume()
             self._carry_out_waiting()
         else:
             self._lockstep.send_ticks()
@@ -156,27 +155,6 @@ class RealTime(Play):
             self.unfinished = work
             self.timeline.hold("chain")
             return
-
-    def _may_tick_in_a_tournament(self) -> bool:
-        """While nobody is playing, time stands still: beacons and the round's clock must not decide the game."""
-        seen_at, self._outage_seen_at = self._outage_seen_at, None
-        if self._by_ticks and not self._lockstep.all_have_answered():
-            return False
-        seats = self.record.seats
-        if any(map(self._is_playing, seats)) or len(self.battle.teams_left) < 2:
-            return True
-        self._outage_seen_at = now = self._clock.seconds()
-        self._outage_left -= 0 if seen_at is None else now - seen_at
-        if self._outage_left > 0:
-            return False
-        if any(seat.connected for seat in seats):
-            return True
-        self.timeline.set("abandon", 0)
-        return False
-
-    def _is_playing(self, seat: Seat) -> bool:
-        """A cut cable closes no socket. All that shows is that a lockstep bot no longer answers."""
-        return bool(seat.house) or (seat.connected and not (self._by_ticks and seat.lockstep and seat.unanswered))
 
     def _tick(self) -> None:
         self._do(self._stages())

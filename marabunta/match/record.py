@@ -129,6 +129,10 @@ class MatchRecord(Struct, eq=False):
     private: bool = False
     invited: list[str] = []
     """The people whom a rematch waits for."""
+    outage: bool = False
+    """A tournament's game stands still, since both sides were cut off."""
+    outage_ms: float = 0
+    """How long it has stood still in all."""
 
     @property
     def waiting(self) -> bool:

@@ -20,6 +20,7 @@ class TurnTaking(Play):
     def __init__(self, parts: Parts, end_round: Callable[[Ending], None]) -> None:
         super().__init__(parts, end_round)
         self.timeline.handlers.update(idle=self._idle, clock=self._clock_ran_out, takeover=self._take_over)
+        self.timeline.handlers["outage"] = lambda _: self._end_outage()
 
     @abstractmethod
     def open_turn(self) -> None:
@@ -49,6 +50,7 @@ class TurnTaking(Play):
             self.timeline.set("phase", 0)
 
     def announce(self, resumed: bool) -> None:
+        self._watch_for_outage()  # Nobody may have come back after a restart.
         self.tell("resumed" if resumed else "started")
 
     def tell(self, cause: TurnCause) -> None:
@@ -66,7 +68,8 @@ class TurnTaking(Play):
             raise Refusal("wrong_phase", f"that belongs to {phase}, and this is {self.turns.phase}")
 
     def restart_idle_timer(self) -> None:
-        self.timeline.set("idle", to_ms(self.mode.idle_seconds))
+        if not self.record.outage:
+            self.timeline.set("idle", to_ms(self.mode.idle_seconds))
 
     def holds_match_open(self, seat: Seat) -> bool:
         """Once only house bots are left, a beaten player may watch them to the end."""
@@ -77,7 +80,10 @@ class TurnTaking(Play):
         return not self.record.turns or self.time_left(seat.name) > 0
 
     def seat_changed(self, seat: Seat) -> None:
-        if self.end_if_one_is_left() or seat.name != self.turns.player:
+        if self.end_if_one_is_left():
+            return
+        self._watch_for_outage()
+        if seat.name != self.turns.player:
             return
         if not self.living(seat.name):
             self.pass_turn("acted")
@@ -88,9 +94,7 @@ class TurnTaking(Play):
 
     def pass_turn(self, cause: TurnCause) -> None:
         turns = self.turns
-        for timer in ("idle", "clock", "takeover"):
-            self.timeline.cancel(timer)
-        turns.clocks[turns.player] = turns.clocks[turns.player].stopped(self.timeline.now)
+        self._stop_timers()
         self.close_turn()
         self.notifications.frame()
         if self.end_if_one_is_left():
@@ -121,10 +125,38 @@ class TurnTaking(Play):
         turns.number += 1
         turns.turns_had[turns.player] += 1
         self.open_turn()
-        if self.record.seat(turns.player).connected:
+        if not self.record.outage:
+            self._time_turn()
+
+    def _watch_for_outage(self) -> None:
+        """Once both sides of a tournament's game are cut off, no timer of a turn runs until both are back."""
+        record = self.record
+        if record.outage:
+            if all(seat.connected for seat in record.seats if self._can_play(seat)):
+                self._end_outage()
+        elif record.label and self.outage_left_ms > 0 and not any(one.connected or one.house for one in record.seats):
+            self._stop_timers()
+            self.timeline.set("outage", round(self.outage_left_ms))
+            self.note_outage(True)
+
+    def _end_outage(self) -> None:
+        self.record.outage_ms = to_ms(self.mode.abandon_seconds) - (self.timeline.left("outage") or 0)
+        self.timeline.cancel("outage")
+        self.note_outage(False)
+        self._time_turn()
+        self.tell("resumed")
+
+    def _time_turn(self) -> None:
+        if self.record.seat(self.turns.player).connected:
             self._start_timers()
         else:
             self.timeline.set("takeover", to_ms(self.mode.takeover_seconds))
+
+    def _stop_timers(self) -> None:
+        turns = self.turns
+        for timer in ("idle", "clock", "takeover"):
+            self.timeline.cancel(timer)
+        turns.clocks[turns.player] = turns.clocks[turns.player].stopped(self.timeline.now)
 
     def _start_timers(self) -> None:
         turns = self.turns

@@ -92,6 +92,7 @@ def room_view(record: MatchRecord, timers: Timers) -> RoomView:
         teams=_teams(record),
         private=record.private,
         out=[seat.name for seat in record.seats if not _may_come_back(record, seat, timers.now)],
+        outage=record.outage and record.state is MatchState.ROUND_ONGOING,
     )
 
 

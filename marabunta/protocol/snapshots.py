@@ -183,6 +183,8 @@ class RoomView(Data):
     private: bool = False
     out: list[str] = []
     """The players who can't come back: they have surrendered, or their clock is spent."""
+    outage: bool = False
+    """A tournament's game that stands still, since both sides were cut off."""
 
 
 class ModeView(Data):

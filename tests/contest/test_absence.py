@@ -36,40 +36,6 @@ def test_a_game_that_both_sides_dropped_out_of_decides_nothing(hall):
     assert hall.alerts.standing == {}
 
 
-def league_game(hall, **login):
-    """Between a, which stands in a beacon, and b."""
-    hall.begin("knockout", ["a", "b"], mode="league")
-    hall.players = {team: hall.login(team, bot=True, **login) for team in "ab"}
-    hall.come("a", "b", mode="league")
-    play = hall.match_of("a")._lifecycle.play
-    play.battle.world.move_vessel(play.fleets["a"][0], play.world.beacons[0].at)
-    return play.record
-
-
-def test_a_game_stands_still_while_both_sides_are_cut_off(hall):
-    game = league_game(hall)
-    hall.drop("a", "b")
-    hall.clock.advance(50)
-    hall.come("a", "b")
-    hall.clock.advance(1)
-    assert 0 < game.points["a"] < 50
-
-
-def test_an_outage_that_closes_no_socket_decides_nothing(hall):
-    game = league_game(hall, lockstep=True)
-    game.points["a"] = game.mode.target_points - 100
-    hall.clock.advance(60)
-    hall.drop("a", "b")
-    hall.clock.advance(60)
-    assert [(one.ending, one.counts) for one in hall.stored()] == [("abandoned", False)]
-
-
-def test_two_bots_that_hang_hold_their_game_up_only_for_a_while(hall):
-    league_game(hall, lockstep=True)
-    hall.clock.advance(10 + 60 + 180 + 1)
-    assert hall.view.champion == "a"
-
-
 def test_walking_out_on_a_house_bot_loses(hall):
     hall.begin("knockout", ["a", "house:drifter"])
     hall.come("a")

@@ -730,6 +730,7 @@ declare namespace Wire {
     teams: Team[];
     private: boolean;
     out: string[];
+    outage: boolean;
   }
   interface Mode {
     name: string;
