@@ -196,6 +196,10 @@ def _print_effects(effects: dict[str, Any]) -> None:
     ]
     if rows:
         print_table(["Match", "Round", "Teams", "Winner", "With this ruling"], rows)
+    if kept := effects["keptRounds"]:
+        print(f"The pairings of round{'s' * (len(kept) > 1)} {', '.join(map(str, kept))} stand, as play has begun.")
+    if effects["redrawnRound"]:
+        print(f"Round {effects['redrawnRound']} has not started, and is drawn again: its pairings may change.")
     before, after, name = effects["championBefore"], effects["championAfter"], effects["tournament"]
     if before != after:
         print(f"The champion of {name} changes from {before or 'nobody'} to {after or 'nobody yet'}.")
@@ -209,7 +213,8 @@ def _path(match: str, action: str) -> str:
 
 def _room(room: dict[str, Any]) -> list[object]:
     kind = room["kind"] + (f" ({room['label']})" if room["label"] else "")
-    state = "paused" if room["paused"] else "waiting" if room["state"] == "MATCH_STARTING" else "running"
+    started = "both sides away" if room["outage"] else "running"
+    state = "paused" if room["paused"] else "waiting" if room["state"] == "MATCH_STARTING" else started
     awaited = [] if room["kind"] == "bench" else room["awaited"]
     return [room["id"], room["mode"], kind, state, ", ".join(room["players"]), ", ".join(awaited)]
 

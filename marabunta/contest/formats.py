@@ -24,6 +24,8 @@ class Format(ABC):
     """Whether the opponents' points are the first tie-break."""
     bracket: ClassVar[bool] = False
     """Whether each series needs a winner, whom the next rounds follow even after a ruling."""
+    draws_by_table: ClassVar[bool] = False
+    """Whether the table decides who meets whom, so that a ruling changes the rounds that have yet to start."""
     makes_up_games: ClassVar[bool] = True
     """Whether a team that withdrew and comes back plays its series of earlier rounds."""
 
@@ -89,7 +91,7 @@ class RoundRobin(Format):
 
 
 class Swiss(Format):
-    counts_opponents = True
+    counts_opponents = draws_by_table = True
     makes_up_games = False  # The draws since have gone by their results.
     BLOCK = 40
     """The most teams that are matched at once, as the cost grows with their cube. Half as many are enough for there

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from msgspec.structs import replace
-from twisted.internet.defer import DeferredLock
+from twisted.internet.defer import Deferred, DeferredLock
 
 from marabunta.contest.progress import Progress
 from marabunta.contest.series import Game
@@ -15,7 +15,9 @@ from marabunta.protocol.api import AffectedGame, Effects, MatchSummary
 from marabunta.protocol.names import Spellings
 from marabunta.protocol.snapshots import UNCOUNTED, Result
 from marabunta.protocol.values import Refusal
-from marabunta.store.results import Results
+from marabunta.store.documents import Documents
+from marabunta.store.files import StoreError
+from marabunta.store.results import UNFOLLOWED, Results
 from marabunta.wall_time import wall_time
 
 Change = Callable[[Result], Result]
@@ -24,9 +26,18 @@ Confirm = bool | str
 
 
 class Rulings:
-    def __init__(self, lobby: Lobby, tournaments: Tournaments, results: Results) -> None:
-        self._lobby, self._tournaments, self._results = lobby, tournaments, results
+    def __init__(self, lobby: Lobby, tournaments: Tournaments, results: Results, documents: Documents) -> None:
+        self._lobby, self._tournaments, self._results, self._documents = lobby, tournaments, results, documents
         self._one_at_a_time = DeferredLock()
+
+    async def unfollowed(self) -> list[Result]:
+        """Outside tournaments, which see to their own: the results whose ruling a crash cut short."""
+        found = await self._documents.all(UNFOLLOWED, Result)
+        return [await self._results.get(before.id) for before in found if not self._tournaments.holding(before)]
+
+    def resume(self, unfollowed: list[Result]) -> None:
+        for result in unfollowed:
+            Deferred.fromCoroutine(self._follow(result)).addErrback(lambda failure: failure.trap(StoreError))
 
     async def correct(self, match: str, winner: str | None, reason: str, confirm: Confirm = False) -> Result:
         return await self._rule(match, awarded_to(winner), reason, confirm)
@@ -45,16 +56,19 @@ class Rulings:
             return Effects()
         trial = running.progress.copy()
         trial.amend(Game.of(after, running.tournament.submitted), rematch)
-        return _effects(running.progress, trial, running.running_games())
+        return _effects(running.progress, trial, running.running_games(), match)
 
     async def _rule(self, match: str, change: Change, reason: str, confirm: Confirm) -> Result:
         async with self._one_at_a_time:
             _check_confirmed(await self.preview(match, change), confirm)
             result = await self._results.amend(match, change, reason, wall_time(self._lobby.registry.clock))
-            if change is voided and result.kind == "official" and not result.label:
-                self._lobby.reserved.reserve([player.name for player in result.players])
-            await self._tournaments.amend(result, rematch=change is voided)
+            await self._follow(result)
         return result
+
+    async def _follow(self, result: Result) -> None:
+        if result.ending == "void" and result.kind == "official" and not result.label:
+            await self._lobby.reserved.reserve_again(result)
+        await self._tournaments.amend(result)
 
 
 def awarded_to(typed: str | None) -> Change:
@@ -122,16 +136,20 @@ def _check_confirmed(effects: Effects, confirm: Confirm) -> None:
         raise Refusal("needs_confirmation", f"{lead} undoes {games}; nothing is changed until you confirm it")
 
 
-def _effects(before: Progress, after: Progress, running: set[str]) -> Effects:
+def _effects(before: Progress, after: Progress, running: set[str], match: str) -> Effects:
     undone, stopped = before.lost_in(after, running)
     restored, _ = after.lost_in(before, set())
     was_due = set(before.next_games())
+    stage, opened = before.stage_of(match), before.tournament.opened
+    by_table = stage if before.format.draws_by_table else None
     return Effects(
         tournament=before.tournament.name,
         undone=_affected(before, undone),
         stopped=_affected(before, stopped),
         restored=_affected(after, restored),
         new_games=_affected(after, [game for game in after.next_games() if game not in was_due]),
+        kept_rounds=list(range(by_table.number + 1, opened + 1)) if by_table else [],
+        redrawn_round=len(before.rounds) if by_table and len(before.rounds) > opened else None,
         pauses=after.tournament.ruled,
         champion_before=next(iter(Ranking(before).podium), None),
         champion_after=next(iter(Ranking(after).podium), None),

@@ -20,7 +20,7 @@ from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.store.alerts import Alerts
 from marabunta.store.documents import Documents
-from marabunta.store.results import Results, Stored
+from marabunta.store.results import UNFOLLOWED, Results, Stored
 
 
 class Tournaments:
@@ -47,9 +47,12 @@ class Tournaments:
 
     async def load(self) -> None:
         """Read the tournaments, and bring the ratings up to date, as after an upgrade or a stop in mid-ruling."""
+        unfollowed = await self._documents.all(UNFOLLOWED, Result)
         for tournament in await self._documents.all(DOCUMENT, Tournament):
             found = await self._results.of_tournament(tournament.name, partial(_stored_game, tournament))
             progress = Progress(tournament, (game for game, _ in found))
+            if rulings := [before for before in unfollowed if before.id in progress.games]:
+                await self._follow_late(progress, rulings)
             self._all[tournament.name] = Running(progress, self._services)
             self._lobby.names.add(tournament.teams)
             for game, excluded in found:
@@ -203,12 +206,28 @@ class Tournaments:
         self._lobby.names.add([team])
         await running.obey()
 
-    async def amend(self, result: Result, rematch: bool) -> None:
+    async def amend(self, result: Result) -> None:
         """Follow a ruling that is stored."""
         if running := self.holding(result):
-            running.progress.amend(Game.of(result, running.tournament.submitted), rematch)
+            running.progress.amend(Game.of(result, running.tournament.submitted), rematch=result.ending == "void")
+            self._documents.delete_with_next_change(UNFOLLOWED, result.id)
             await running.obey()
+        else:
+            await self._documents.delete(UNFOLLOWED, result.id)
         await self._marks.save()
+
+    async def _follow_late(self, progress: Progress, before_rulings: list[Result]) -> None:
+        """A crash came after these rulings were stored, and before their tournament was."""
+        tournament, ruled = progress.tournament, [progress.games[before.id] for before in before_rulings]
+        for before in before_rulings:
+            progress.record(Game.of(before, tournament.submitted))
+        for game in ruled:
+            if game.id in progress.displaced:
+                progress.record(game)
+            else:
+                progress.amend(game, rematch=game.ending == "void")
+            self._documents.delete_with_next_change(UNFOLLOWED, game.id)
+        await self._documents.put(DOCUMENT, tournament.name, tournament)
 
     def _hear(self, result: Result) -> None:
         if running := self._all.get(result.label or ""):

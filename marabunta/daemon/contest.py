@@ -36,7 +36,7 @@ class Contest(Service):
         )
         self.show = Show(self.lobby, store.results, store.documents)
         self.referee = referee.Referee(self.lobby, store.documents, self.scheduler)
-        self.rulings = Rulings(self.lobby, self.tournaments, store.results)
+        self.rulings = Rulings(self.lobby, self.tournaments, store.results, store.documents)
 
     async def resume(self) -> None:
         """Go on from what the store holds. All is read first, so that no match ends while the rest is loading."""
@@ -44,10 +44,12 @@ class Contest(Service):
         checkpoints = await store.saver.unfinished()
         overrides = await store.documents.all(referee.DOCUMENT, referee.Override)
         await self.tournaments.load()
+        unfollowed = await self.rulings.unfollowed()
         await self.show.load()
         self.referee.resume(overrides)
         self.lobby.open(checkpoints)
         self.tournaments.resume()
+        self.rulings.resume(unfollowed)
 
     def stopService(self) -> Deferred[None]:
         super().stopService()

@@ -1,12 +1,14 @@
 """Official matches and benches, which are reserved for named teams."""
 
 from collections.abc import Callable
+from hashlib import sha256
 
 from marabunta.lobby.host import Host, StartOutcome
 from marabunta.lobby.registry import Place, Registry
 from marabunta.match.engine import Match
 from marabunta.match.modes import ARENA, Mode
 from marabunta.match.record import WHOLE_FLEET, MatchRecord, Seat
+from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import InvalidMessage, Refusal
 
 BOARDING_SECONDS = 1
@@ -32,6 +34,15 @@ class Reserved(Host):
         if len({*teams} - {None}) < len(teams) - teams.count(None):
             raise InvalidMessage("$.teams: a team is named twice")
         return self._registry.open(mode, "official", len(teams), reserved=teams)
+
+    async def reserve_again(self, void: Result) -> None:
+        """Open and save the rematch of a match that was reserved by hand. Doing it twice changes nothing."""
+        registry, id_ = self._registry, sha256(f"rematch:{void.id}".encode()).hexdigest()[:12]
+        if id_ not in registry.matches:
+            teams = [player.name for player in void.players]
+            await registry.save(
+                registry.open(self._modes[ARENA].official(), "official", len(teams), id=id_, reserved=teams)
+            )
 
     def destination(self, team: str, mode: str, classic: bool = False, but: Place | None = None) -> Place | None:
         """Where a team that asks for a match must go: its own game, else a bench, else a seat open to any team.

@@ -202,7 +202,7 @@ class NewTournament(Body):
     teams: list[Word] = []
     """In seeding order, after those of `after` or the ladder."""
     mode: Word | None = None
-    """Left out: the ladder's if it gives the teams or their bots, else `arena`."""
+    """Left out: that of `after`, or the ladder's if it gives the teams or their bots, else `arena`."""
     best_of: Annotated[int, Meta(ge=1, le=99)] = 1
     no_show_seconds: Annotated[float, Meta(gt=0, le=86_400)] | None = None
     after: Word | None = None
@@ -280,6 +280,10 @@ class Effects(Data):
     restored: list[AffectedGame] = []
     """Displaced games that count again."""
     new_games: list[AffectedGame] = []
+    kept_rounds: list[int] = []
+    """The later rounds of a Swiss that have started. They stand, though the old result went into their draw."""
+    redrawn_round: int | None = None
+    """The round of a Swiss that is drawn and has not started. It is drawn again, once those before it are decided."""
     pauses: bool = False
     """The tournament then waits for `start`. A rematch is played meanwhile, as soon as both its teams are there."""
     champion_before: str | None = None

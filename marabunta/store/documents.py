@@ -1,4 +1,4 @@
-"""Small JSON documents in the database: tournaments, and the organiser's choice of universe."""
+"""Small JSON documents in the database: tournaments, rulings under way, and the organiser's choices."""
 
 from sqlite3 import Connection
 from typing import TypeVar
@@ -15,6 +15,7 @@ from marabunta.store.files import StoreError
 
 RETRY_SECONDS = 1
 ALERT = "A tournament or the universe is not stored yet; trying again"
+PUT = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT (kind, name) DO UPDATE SET body = excluded.body"
 Shape = TypeVar("Shape")
 log = Logger()
 
@@ -42,6 +43,10 @@ class Documents:
     def delete(self, kind: str, name: str) -> Deferred[None]:
         return self._change(kind, name, None)
 
+    def delete_with_next_change(self, kind: str, name: str) -> None:
+        """In its transaction, so that a crash leaves both or neither."""
+        self._unsaved[kind, name] = None
+
     async def stored(self) -> None:
         """Raises unless all that was put is in the database."""
         if self._unsaved:
@@ -66,8 +71,7 @@ class Documents:
         batch = dict(self._unsaved)
 
         def write(connection: Connection) -> None:
-            upsert = "INSERT INTO documents VALUES (?,?,?) ON CONFLICT (kind, name) DO UPDATE SET body = excluded.body"
-            connection.executemany(upsert, [(*key, body) for key, body in batch.items() if body])
+            connection.executemany(PUT, [(*key, body) for key, body in batch.items() if body])
             delete = "DELETE FROM documents WHERE kind = ? AND name = ?"
             connection.executemany(delete, [key for key, body in batch.items() if not body])
 

@@ -11,7 +11,7 @@ from twisted.logger import Logger
 from marabunta.protocol.api import Correction, Excluded, LastRuling, MatchSummary, Stage, Standing, TeamMatch
 from marabunta.protocol.snapshots import UNCOUNTED, Result
 from marabunta.protocol.values import Refusal
-from marabunta.store import counting, placings
+from marabunta.store import counting, documents, placings
 from marabunta.store.database import Database, as_json
 from marabunta.store.files import StoreError
 from marabunta.store.placings import Rater, rating_of
@@ -19,6 +19,8 @@ from marabunta.store.placings import Rater, rating_of
 LATEST = 2**62
 BATCH = 200
 """About how many placings are worked out again in one transaction. A new result waits for one batch at most."""
+UNFOLLOWED = "ruling"
+"""The kind of document that keeps a result as it was, until all that its ruling calls for is stored too."""
 _SUMMARY = "summary, excluded, stage, ruling, unrated"
 _result = msgspec.json.Decoder(Result).decode
 _summary = msgspec.json.Decoder(MatchSummary).decode
@@ -80,6 +82,7 @@ class Results:
             summaries = _explained(explained), _explained(_find(connection, match, _SUMMARY))
             correction = Correction(match, at, reason, *summaries)
             connection.execute("INSERT INTO corrections VALUES (NULL, ?, ?)", (as_json(correction), body))
+            connection.execute(documents.PUT, (UNFOLLOWED, match, body))
             _outdate(connection, match)
             return after
 

@@ -167,6 +167,60 @@ def test_a_crash_just_after_a_ruling_is_stored_loses_none_of_its_effects(hall, t
     assert (hall.view.waiting, hall.games, hall.records()["a"]) == ("ruling", {}, (0, 0, 1))
 
 
+def crashed_after_voiding(hall, tmp_path, match):
+    """The result is changed in the database, and nothing else is yet."""
+    now(hall.results.amend(match, voided, "why", 0))
+    Hall(tmp_path, start_time=100)
+    return Hall(tmp_path, start_time=200)
+
+
+def test_a_crash_just_after_a_rematch_is_stored_still_has_it_played(hall, tmp_path):
+    hall = crashed_after_voiding(hall, tmp_path, game(finished(hall, teams="ab"), 0))
+    assert (hall.view.waiting, list(hall.games)) == ("ruling", [("a", "b")])
+    assert (hall.play_out(loser=min).champion, len(hall.stored())) == ("b", 2)
+
+
+def test_a_crash_just_after_a_rematch_is_stored_lets_no_displaced_game_stand_in(hall, tmp_path):
+    hall.begin("swiss", ["a", "b"], best_of=3)
+    losers = iter("bab")
+    view = hall.play_out(lambda teams: next(losers))
+    now(hall.rulings.correct(game(view, 0, number=1), "a", "why", confirm=True))
+    hall = crashed_after_voiding(hall, tmp_path, game(view, 0))
+    assert [one.counts for one in hall.play_out().rounds[0][0].games] == [False, True, False, True]
+
+
+def test_a_crash_just_after_a_ruling_is_stored_still_has_a_waiting_round_drawn_again(hall, tmp_path):
+    hall.begin("swiss", list("abcd"), hold="next")
+    first = game(hall.play_out(until=lambda: hall.view.waiting), 0)
+    redrawn = now(hall.rulings.preview(first, change := awarded_to(max(hall.view.rounds[0][0].teams)))).new_games
+    now(hall.results.amend(first, change, "why", 0))
+    assert [one.teams for one in Hall(tmp_path).view.rounds[1]] == [one.teams for one in redrawn]
+
+
+@pytest.mark.parametrize("announced", [False, True])
+def test_a_crash_neither_loses_nor_doubles_the_rematch_of_a_match_reserved_by_hand(hall, tmp_path, announced):
+    hall.lobby.reserved.reserve(["a", "b"])
+    hall.come("a", "b")
+    first = hall.lose("b")
+    now(hall.rulings.rematch(first, "why") if announced else hall.results.amend(first, voided, "why", 0))
+    Hall(tmp_path)
+    hall = Hall(tmp_path)
+    assert [match.record.reserved for match in hall.matches.values() if match.record.reserved] == [["a", "b"]]
+    hall.referee.abort(hall.games["a", "b"])
+    assert Hall(tmp_path).games == {}
+
+
+def test_a_preview_says_which_swiss_rounds_stand_and_which_is_drawn_again(hall):
+    hall.begin("swiss", list("abcdefgh"), hold="every")
+    first = game(hall.play_out(until=lambda: hall.view.waiting), 0)
+    hall.order("go")
+    assert now(hall.rulings.preview(first, voided)).redrawn_round is None
+    hall.play_out(until=lambda: hall.view.waiting)
+    for change in (voided, awarded_to(None)):
+        effects = now(hall.rulings.preview(first, change))
+        assert (effects.kept_rounds, effects.redrawn_round) == ([2], 3)
+
+
 def test_deleting_a_finished_rehearsal_takes_its_effect_on_ratings_with_it(hall, tmp_path):
     hall.begin("knockout", ["a", "b"], name="real")
     hall.play_out(loser=min, name="real")
