@@ -1,5 +1,6 @@
 """`marabunta keys`"""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -7,6 +8,7 @@ from urllib.parse import quote
 import typer
 
 from marabunta.cli.errors import fail
+from marabunta.cli.matches import Yes
 from marabunta.cli.output import print_json, print_table
 from marabunta.cli.remote import Json, Remote, StateDir, Url
 
@@ -28,15 +30,19 @@ def list_keys(json: Json = False, state_dir: StateDir = None, url: Url = None) -
 
 
 @app.command()
-def rotate(names: Names, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+def rotate(names: Names, yes: Yes = False, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
     """Replace keys, `admin` and `spectator` too. Connections that used the old ones close."""
-    _show(Remote(state_dir, url).post("admin/keys/rotate", names=names), json)
+    remote = Remote(state_dir, url)
+    _warn_of_aborts(remote, names, ask=not yes)
+    _show(remote.post("admin/keys/rotate", names=names), json)
 
 
 @app.command()
-def revoke(names: Names, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
+def revoke(names: Names, yes: Yes = False, json: Json = False, state_dir: StateDir = None, url: Url = None) -> None:
     """Remove teams' keys, and close their connections."""
-    Remote(state_dir, url).post("admin/keys/revoke", names=names)
+    remote = Remote(state_dir, url)
+    _warn_of_aborts(remote, names, ask=not yes)
+    remote.post("admin/keys/revoke", names=names)
     if json:
         print_json(names)
     else:
@@ -59,6 +65,8 @@ def import_keys(
 
     remote, text = Remote(state_dir, url), read_text(file)
     preview = remote.post("admin/keys/import/preview", text=text, column=column)
+    if preview["changed"]:
+        _warn_of_aborts(remote, preview["changed"], ask=False)
     if (changed := printable(", ".join(preview["changed"]))) and not yes:
         question = f"This replaces the key of {changed}, so the printed cards stop working. Go on?"
         try:
@@ -104,6 +112,18 @@ def link(address: Address = None, json: Json = False, state_dir: StateDir = None
         print_json(links)
     else:
         print("\n".join(f"{purpose:<10} {target}" for purpose, target in links.items()))
+
+
+def _warn_of_aborts(remote: Remote, names: list[str], ask: bool) -> None:
+    """Whoever had the old key may have flown the game, so it can't stand. The organiser may rather let it end."""
+    from marabunta.protocol.names import name_key
+    from marabunta.protocol.values import printable
+
+    named, playing = set(map(name_key, names)), remote.get("admin/overview")["officialGames"]
+    if games := ", ".join(f"{team} ({game})" for team, game in playing.items() if name_key(team) in named):
+        typer.echo(f"This aborts the official game of {printable(games)}, which then counts for nobody.", err=True)
+        if ask and sys.stdin.isatty():
+            typer.confirm("Go on?", abort=True, err=True)
 
 
 def _show(keys: dict[str, str], json: bool) -> None:

@@ -34,7 +34,7 @@ def create(
     submitted: Annotated[
         bool, typer.Option("--submitted", help="Runners play the teams' frozen bots. With no teams: the ladder's.")
     ] = False,
-    mode: Annotated[str | None, typer.Option(help="Left out: arena, or the ladder's mode if it is used.")] = None,
+    mode: Annotated[str | None, typer.Option(help="Left out: that of --after or the ladder, or else arena.")] = None,
     best_of: Annotated[int, typer.Option(min=1, max=99, help="Games between two paired teams.")] = 1,
     third_place: Annotated[bool, typer.Option("--third-place", help="The beaten semi-finalists meet.")] = False,
     no_show_seconds: Annotated[
@@ -75,10 +75,7 @@ def create(
     view = remote.post("admin/tournaments/create", name=name, **order)
     _show(view, json)
     _warn_of_missing_keys(remote, name)
-    if after:
-        if not mode and (earlier := remote.get("tournament", name=after, count=1)["mode"]) != view["mode"]:
-            _warn(f"{name} plays {view['mode']}, but {after} played {earlier}. To change, delete it and give --mode.")
-    elif from_ladder or (submitted and not order["teams"]):
+    if from_ladder or (submitted and not (after or order["teams"])):
         _warn_of_ladder_seeds(remote.get("admin/ladder"), view)
 
 

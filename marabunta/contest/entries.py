@@ -43,7 +43,7 @@ class Entries:
             raise Refusal("invalid_name", f"the tournament's name: {fault}")
         if order.third_place and not FORMATS[order.format].bracket:
             raise Refusal("invalid_request", "only a knockout has a game for third place")
-        name = order.mode or (self.the_ladder().mode.name if order.submitted or order.from_ladder else ARENA)
+        name = order.mode or self._usual_mode(order)
         mode = game_mode(mode_named(self._lobby.modes, name))
         if order.submitted and mode.turn_based:
             raise Refusal("invalid_mode", f"submitted bots play in real time, and {name} is played by turns")
@@ -84,6 +84,13 @@ class Entries:
 
     async def versions(self, teams: list[str]) -> dict[str, int]:
         return await self.the_ladder().entries(teams)
+
+    def _usual_mode(self, order: NewTournament) -> str:
+        """The one that its bots were written for."""
+        earlier = None if order.after is None else self._find(order.after).tournament
+        if earlier and (earlier.submitted or not order.submitted):
+            return earlier.mode
+        return self.the_ladder().mode.name if order.submitted or order.from_ladder else ARENA
 
     async def _qualified(self, order: NewTournament) -> list[str]:
         if order.after is not None and order.from_ladder:

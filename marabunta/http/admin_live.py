@@ -28,6 +28,9 @@ def add_live_routes(route: Route, sockets: SocketFactory, store: Store, tourname
             keyless=tournaments.without_keys(keys.keys) if keys.needed else {},
             teams=keys.teams,
             fights=lobby.fights.current,
+            official_games={
+                team: game.id for team in lobby.registry.seat_of if (game := lobby.registry.official_game_of(team))
+            },
         )
 
     @route("GET", "keys")

@@ -97,3 +97,5 @@ class Overview(Data):
     teams: list[str] = []
     """Those that have a key, oldest first."""
     fights: list[Fight] = []
+    official_games: dict[str, str] = {}
+    """By team, the official game that it is playing, and that a change of its key would abort."""

@@ -6,14 +6,19 @@ import shlex
 import signal
 import sys
 from datetime import datetime, timedelta
+from io import StringIO
 
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from websockets.sync.client import connect
 
 from marabunta.cli.main import main
+from marabunta.cli.matches import _print_effects
 from marabunta.cli.tournament import _warn_of_ladder_seeds
+from marabunta.protocol.api import Effects
+from marabunta.protocol.codec import encode
 from tests.support.daemon import Daemon, until
 
 ODD = '=1+1 "é" & co'
@@ -91,7 +96,6 @@ def test_a_contest_from_the_draw_to_the_prize_and_back_from_a_backup(run, daemon
     assert run("tournament show cup").endswith(f"Champion: {ODD}\n")
     assert ODD in run("tournament show")
     run("tournament create next --format knockout --after cup --team house:ace")
-    assert "played" not in run.errors
     run("tournament delete next")
     assert "a cable was loose" in run("matches corrections")
     assert "ruling (corrected)" in run("matches results --limit 1")
@@ -239,17 +243,55 @@ def test_a_day_with_a_late_team_a_hold_a_dispute_and_a_rehearsal_to_delete(run, 
     assert "Bay" not in run("standings")
 
 
-def test_a_final_that_falls_back_on_another_mode_than_its_heats_is_warned_of(run):
+def test_a_final_plays_the_mode_of_its_heats(run):
     run("keys add absent")
     run("tournament create duels --format knockout --mode duel --team absent --team house:drifter")
     game = run("tournament start duels --json")["rounds"][0][0]["games"][0]["match"]
     run(f"matches start {game}")
-    run("tournament create forgot --format knockout --after duels --team house:ace")
-    assert "forgot plays arena, but duels played duel" in run.errors
-    run("tournament create meant --format knockout --after duels --team house:ace --mode arena")
-    assert not run.errors
-    for name in ("forgot", "meant", "duels"):
+    order = "--format knockout --after duels --team house:ace --json"
+    assert run(f"tournament create same {order}")["mode"] == "duel"
+    assert run(f"tournament create other {order} --mode arena")["mode"] == "arena"
+    for name in ("same", "other", "duels"):
         run(f"tournament delete {name}")
+
+
+def test_a_change_of_key_that_aborts_an_official_game_asks_first_and_says_so(run, daemon, monkeypatch):
+    key = run("keys add leaky --json")["leaky"]
+    run("tournament create leak --format knockout --mode tactics --team leaky --team house:drifter")
+    game = run("tournament start leak --json")["rounds"][0][0]["games"][0]["match"]
+    with connect(daemon.ws_url, max_queue=None) as bot:
+        bot.send(json.dumps({"type": "login", "name": "leaky", "key": key, "bot": True}))
+        bot.send(json.dumps({"type": "match.quick", "mode": "tactics"}))
+        until(lambda: run("matches --json")["officialGames"] == {"leaky": game})
+        monkeypatch.setattr(sys, "stdin", terminal := StringIO("n\nn\n"))
+        terminal.isatty = lambda: True
+        for verb in ("rotate", "revoke"):
+            assert f"aborts the official game of leaky ({game})" in run(f"keys {verb} LEAKY", fails=True)
+        assert daemon.keys["leaky"] == key
+        run("keys rotate leaky --yes")
+        assert game in run.errors
+    run("tournament pause leak")
+    run("tournament delete leak --yes")
+
+
+def test_a_game_that_both_sides_have_left_is_not_listed_as_running(run, daemon):
+    keys = run("keys add cut off --json")
+    run("tournament create away --format knockout --mode tactics --team cut --team off")
+    run("tournament start away")
+    with connect(daemon.ws_url, max_queue=None) as cut, connect(daemon.ws_url, max_queue=None) as off:
+        for bot, team in ((cut, "cut"), (off, "off")):
+            bot.send(json.dumps({"type": "login", "name": team, "key": keys[team], "bot": True}))
+            bot.send(json.dumps({"type": "match.quick", "mode": "tactics"}))
+        until(lambda: "ROUND_ONGOING" in str(run("matches --json")["matches"]))
+    until(lambda: "both sides away" in run("matches"))
+    run("tournament pause away")
+    run("tournament delete away --yes")
+
+
+def test_a_ruling_tells_what_becomes_of_later_swiss_rounds(capsys):
+    _print_effects(json.loads(encode(Effects(tournament="heats", kept_rounds=[2, 3], redrawn_round=4))))
+    said = capsys.readouterr().out
+    assert ("rounds 2, 3 stand" in said, "Round 4 has not started, and is drawn again" in said) == (True, True)
 
 
 def test_seeds_from_the_ladder_warn_of_unsettled_ratings_and_of_teams_left_out(capsys):

@@ -63,6 +63,7 @@ declare namespace Api {
     keyless: Record<string, string[]>;
     teams: string[];
     fights: Fight[];
+    officialGames: Record<string, string>;
   }
   type Format = "knockout" | "round-robin" | "swiss";
   type TournamentState = "created" | "finished" | "paused" | "running";
@@ -281,6 +282,8 @@ declare namespace Api {
     stopped: AffectedGame[];
     restored: AffectedGame[];
     newGames: AffectedGame[];
+    keptRounds: number[];
+    redrawnRound: number | null;
     pauses: boolean;
     championBefore: string | null;
     championAfter: string | null;

@@ -269,8 +269,9 @@ export default {
   "keys.verb.revoke": "Revoke",
   "keys.sure.rotate": "Rotate the key of {name}?",
   "keys.sure.revoke": "Revoke the key of {name}?",
-  "keys.effect.rotate": "The old key stops working at once.",
-  "keys.effect.revoke": "The key stops working, and its connections close.",
+  "keys.effect.rotate": "The old key stops working at once. An official game that the team is playing is aborted.",
+  "keys.effect.revoke":
+    "The key stops working, and its connections close. An official game that the team is playing is aborted.",
   "keys.replaceTitle": "Replace keys that teams already have?",
   "keys.replaced": {
     one: "The file gives {teams} another key. Its printed card will stop working.",

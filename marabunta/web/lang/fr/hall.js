@@ -275,8 +275,10 @@ export default {
   "keys.verb.revoke": "Révoquer",
   "keys.sure.rotate": "Changer la clé de {name} ?",
   "keys.sure.revoke": "Révoquer la clé de {name} ?",
-  "keys.effect.rotate": "L’ancienne clé cesse aussitôt de fonctionner.",
-  "keys.effect.revoke": "La clé cesse de fonctionner, et ses connexions sont fermées.",
+  "keys.effect.rotate":
+    "L’ancienne clé cesse aussitôt de fonctionner. Une partie officielle que joue l’équipe est interrompue.",
+  "keys.effect.revoke":
+    "La clé cesse de fonctionner, et ses connexions sont fermées. Une partie officielle que joue l’équipe est interrompue.",
   "keys.replaceTitle": "Remplacer des clés déjà attribuées ?",
   "keys.replaced": {
     one: "Le fichier donne une autre clé à {teams}. Sa carte imprimée ne vaudra plus.",
