@@ -17,8 +17,11 @@ os.environ.setdefault("TEST_SEED", "0")
 
 @pytest.fixture(autouse=True)
 def seeded_matches(request, monkeypatch):
-    """A test plays on the same maps at each run. Another `TEST_SEED` gives it others."""
-    monkeypatch.setattr(secrets, "randbits", Random(f"{os.environ['TEST_SEED']}/{request.node.nodeid}").getrandbits)
+    """A test has the same maps, ids and lots at each run. Another `TEST_SEED` gives it others."""
+    seed = f"{os.environ['TEST_SEED']}/{request.node.nodeid}"
+    ids = Random(f"{seed}/ids")
+    monkeypatch.setattr(secrets, "randbits", Random(seed).getrandbits)
+    monkeypatch.setattr(secrets, "token_hex", lambda size: ids.randbytes(size).hex())
 
 
 @pytest.fixture

@@ -110,7 +110,7 @@ def test_a_bot_that_hangs_loses_and_is_named_with_its_line(tmp_path, hang, in_th
     ]
     with ThreadPoolExecutor(1) as pool:
         run = (lambda *args, **terms: pool.submit(play, *args, **terms).result()) if in_thread else play
-        game = run(SHORT, 1, players, "game", bank_seconds=0.1)
+        game = run(SHORT, 1, players, "game", bank_seconds=1)
     assert (game.winner, game.sides[0].timed_out, sys.gettrace()) == (1, True, None)
     assert game.sides[0].failure.endswith(tuple(f"bot.py, line {line}" for line in (5, 6, 7)[: hang.count("\n") + 1]))
 

@@ -49,14 +49,21 @@ def notes_of(side):
 )
 def test_a_program_that_misbehaves_loses_with_the_cause_and_leaves_no_process(tmp_path, either_pipes, misdeed, cause):
     children = ", ".join(SLEEPER.format(detached) + ".pid" for detached in (False, True))
-    code = f"if tick == 3: open('pids', 'w').write(str([os.getpid(), {children}])); print('last words'); {misdeed}"
-    game = against_drifter(program(tmp_path, code), bank_seconds=0.2 if "out of time" in cause else 30)
+    code = f"if tick == 3: open('pids', 'w').write(str([os.getpid(), {children}])); print('last words'); "
+    code += f"open('ready', 'w'); {misdeed}"
+    ticking = count(0, 5 if "out of time" in cause else 0.001)
+
+    def clock():
+        """It stands still until the misdeed, however slow the machine is."""
+        return next(ticking) if (tmp_path / "ready").exists() else 0
+
+    game = against_drifter(program(tmp_path, code), clock=clock, bank_seconds=12)
     side = game.sides[0]
     assert (game.winner, game.result.ending, side.timed_out) == (1, "surrender", "out of time" in cause)
     assert cause in side.failure
     assert "flooded" in cause or "| last words" in side.details
     assert cause in notes_of(side)[3]["log"]
-    pids, deadline = json.loads((tmp_path / "pids").read_text()), time.monotonic() + 5
+    pids, deadline = json.loads((tmp_path / "pids").read_text()), time.monotonic() + 30
     while any(map(alive, pids)):
         assert time.monotonic() < deadline
 

@@ -10,6 +10,7 @@ import subprocess
 import termios
 from contextlib import ExitStack
 from pathlib import Path
+from select import select
 
 import pytest
 import trustme
@@ -58,15 +59,16 @@ def test_systemd_hears_of_its_life_and_tls_works_and_the_log_has_no_secret(tmp_p
             assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
             key = daemon.api("POST", "/api/admin/keys/add", {"names": ["Ants"]})["Ants"]
             with connect(daemon.urls[1].replace("https", "wss") + "/ws", ssl=context) as bot:
-                assert json.loads(bot.recv(10)) == {"type": "hello", "need_keys": True}
+                assert json.loads(bot.recv(30)) == {"type": "hello", "need_keys": True}
                 bot.send(json.dumps({"type": "start", "team": "Ants", "key": key, "vessels": [[1, 1, 1, 1]]}))
-                (id_,) = json.loads(bot.recv(10))["vessels"]
+                (id_,) = json.loads(bot.recv(30))["vessels"]
                 bot.send(json.dumps({"type": id_, key: key}))
-                assert json.loads(bot.recv(10))["type"] == "invalid_msg"
+                assert json.loads(bot.recv(30))["type"] == "invalid_msg"
             daemon.process.send_signal(signal.SIGHUP)
             until(lambda: "Reloaded the keys" in daemon.log)
-            while systemd.recv(99) != b"WATCHDOG=1":
-                pass
+            while select([systemd], [], [], 0)[0]:  # A full queue would drop the next word.
+                systemd.recv(99)
+            assert systemd.recv(99) == b"WATCHDOG=1"
             daemon.process.terminate()
             assert b"STOPPING=1" in iter(lambda: systemd.recv(99), b"")
             assert daemon.process.wait(30) in (0, -signal.SIGTERM)

@@ -22,6 +22,8 @@ wait_seconds = 0
 countdown_seconds = 0
 intermission_seconds = 0
 torpedo_damage = 0
+laser_damage = 0
+collision_damage = 0
 """
 THIRD_TIME = """
 from marabunta.bots import Bot

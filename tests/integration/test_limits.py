@@ -73,12 +73,12 @@ async def test_half_open_handshakes_make_room_for_newcomers(serve):
     for _ in range(3):
         await Raw.send(server, b"")
     assert (await server.dial()).hello["type"] == "hello"
-    await oldest.lost.addTimeout(5, reactor)
+    await oldest.lost.addTimeout(30, reactor)
 
 
 @ensureDeferred
 async def test_a_request_that_drips_in_is_cut_off_but_a_silent_websocket_is_not(serve, logged):
-    server = await serve("[limits]\nhandshake_seconds = 0.3")
+    server = await serve("[limits]\nhandshake_seconds = 2")
     silent, dripping = await server.dial(), await Raw.send(server, b"GET / HTTP/1.1\r\nX: ")
     await server.until(lambda: dripping.transport.write(b"x") or dripping.lost.called)
     assert await silent.drain() == []

@@ -76,7 +76,7 @@ async def test_what_piled_up_during_a_stall_is_no_flood_but_more_than_that_is(se
     for _ in range(600):
         client.send("ping")
     assert len(await client.drain()) == 600
-    for _ in range(100):
+    for _ in range(500):
         client.send("ping")
     assert (await client.expect("closed"))["code"] == 1008
 

@@ -21,6 +21,7 @@ tick_ms = 40
 round_seconds = 1
 start_energy = 100
 wait_seconds = 60
+bank_seconds = 60
 countdown_seconds = 0
 intermission_seconds = 0
 """
@@ -102,16 +103,21 @@ def test_a_program_that_crashes_surrenders_and_its_team_learns_why(daemon, tmp_p
 
 
 def test_a_program_keeps_its_process_through_a_drop_and_hears_each_tick_once(daemon, tmp_path):
-    folder = program(tmp_path, "open('heard', 'a').write(f'{os.getpid()} {tick} '); time.sleep(0.02 * (tick > 2))")
+    code = f"""
+    open('heard', 'a').write(f'{{os.getpid()}} {{tick}} ')
+    while tick == 3 and not os.path.exists('{tmp_path}/go'): time.sleep(0.01)
+    """
+    folder = program(tmp_path / "ada", code)
     with (
         SlowLink(daemon.port, 0, 0) as link,
         sent_in(daemon, folder, "ada", link.url) as ada,
-        sent_in(daemon, "ace", "bob"),
+        sent_in(daemon, program(tmp_path / "bob", code), "bob"),  # It holds the game at that tick meanwhile.
     ):
         until(lambda: (folder / "heard").exists() and " 3 " in (folder / "heard").read_text())
         link.cut()
+        until(lambda: "ada" in [one["name"] for one in daemon.api("GET", "/api/admin/overview")["players"]])
+        (tmp_path / "go").touch()
         said = ada.communicate(timeout=PATIENCE)[0]
     heard = list(map(int, (folder / "heard").read_text().split()))
     assert ("Not connected" in said, ada.returncode, len(set(heard[::2])), alive(heard[0])) == (True, 0, 1, False)
-    assert heard[1::2] == sorted(set(heard[1::2]))
-    assert heard[-1] == 24
+    assert heard[1::2] == list(range(25))

@@ -5,14 +5,14 @@ from tests.support.daemon import Daemon, until
 
 SETTINGS = """
 [modes.league]
-round_seconds = 3
+round_seconds = 6
 [ladder]
 first_games = 1
 most_games = 1
 claim_seconds = 2
 """
 KIT_BOT = b"from marabunta.bots import Bot\nclass Mine(Bot):\n    fleet = [(1, 1, 1, 1)]\n"
-CRASHES_WHEN_LIVE = "assert 'ladder-' in first or message['tick'] < 20"
+CRASHES_WHEN_LIVE = "assert 'ladder-' in first or message['tick'] < 50"
 
 
 def test_a_game_whose_runner_dies_is_played_again_and_a_bot_that_crashes_loses(tmp_path):

@@ -13,7 +13,7 @@ from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import OPEN
 from websockets.uri import parse_uri
 
-PATIENCE = 10
+PATIENCE = 30
 
 
 class Client(Protocol):

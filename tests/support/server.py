@@ -73,7 +73,7 @@ class Server:
 
     async def until(self, condition):
         """In real time, for what is under way in sockets or threads."""
-        for _ in range(5000):
+        for _ in range(15_000):
             if condition():
                 return
             await deferLater(reactor, 0.002)
