@@ -13,8 +13,9 @@ import pytest
 from playwright.sync_api import Browser, expect
 
 from tests.browser.chromium import chromium
+from tests.browser.modes import QUICK
 from tests.browser.puppet import Puppet
-from tests.browser.visitor import PATIENCE, QUICK, Visitor
+from tests.browser.visitor import PATIENCE, Visitor
 from tests.support.daemon import Daemon
 
 expect.set_options(timeout=PATIENCE * 1000)

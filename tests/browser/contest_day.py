@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 import pytest
 
+from tests.browser.modes import QUICK
 from tests.browser.puppet import Puppet
-from tests.browser.visitor import QUICK
 from tests.support.daemon import Daemon, until
 
 MODES = f"""{QUICK}

@@ -52,6 +52,19 @@ FIND = """steps => steps.reduce((scopes, { css, name, text, exact }) => {
     .filter(one => !text || (holds(one) && ![...one.children].some(holds)));
 }, [document.body]).find(one => one.checkVisibility())"""
 
+AIM = """one => {
+  one.scrollIntoView({ block: "center" });
+  window.missed = true;
+  window.check ??= event => {
+    window.missed = !window.wanted.contains(event.target);
+    if (window.missed) event.preventDefault(), event.stopImmediatePropagation();
+  };
+  window.wanted = one;
+  addEventListener("click", window.check, { capture: true, once: true });
+  const { x, y, width, height } = one.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}"""
+
 
 class Firefox:
     def __init__(self, socket):
@@ -136,8 +149,13 @@ class Locator:
         return self.evaluate("one => one.value")
 
     def click(self):
-        box = self.evaluate("one => (one.scrollIntoView({ block: 'center' }), one.getBoundingClientRect())")
-        self._page.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        """The page may move between the look and the click, so one that would miss is stopped and aimed again."""
+
+        def lands():
+            self._page.click(*self.evaluate(AIM))
+            return self._page.evaluate("() => !window.missed")
+
+        until(lands)
 
     def set_checked(self, checked=True):
         if self.evaluate("one => one.checked") != checked:

@@ -80,3 +80,10 @@ def skirmish(version=1):
 
 def scrub(fan, ms):
     fan.field("Position").evaluate(SCRUB, ms)
+
+
+def stop_at(fan, ms):
+    """A step stops a replay, even a short one that has ended and so offers no Pause."""
+    fan.button("Step back").click()
+    fan.lettering()  # The first frame sets the camera.
+    scrub(fan, ms)

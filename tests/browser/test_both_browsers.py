@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser.firefox import FIREFOX, firefox
-from tests.browser.replays import packed, scrub, skirmish
+from tests.browser.replays import packed, skirmish, stop_at
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
@@ -17,42 +17,34 @@ def browser(request, browser, tmp_path_factory):
         yield other
 
 
-def test_a_newcomer_is_taught_the_league_takes_a_beacon_and_plays_again(visit):
+def test_a_newcomer_is_taught_the_league_takes_a_beacon_and_plays_again(visit, puppet, request):
+    rival = puppet(f"Statue of {request.node.callspec.id}")
+    rival.request("match.quick", mode="league")
     ada = visit()
     ada.field("Your name").press("Enter")
     ada.wait_for_battle()
-    first = ada.match
+    first, name = ada.match, ada.you["name"]
     assert first["mode"] == "league"
     ada.sees("Press Scan")
     ada.page.keyboard.press("r")
     ada.sees("click or tap the map")
-    ada.page.mouse.click(*ada.map_point(0.5, 0.1))
-    # On some maps that move already takes a beacon, whose lesson is then rightly left out.
-    lessons = [ada.page.get_by_text(text).first for text in ("Fly to a beacon", "Choose Torpedo")]
-    ada.until(lambda: any(lesson.is_visible() for lesson in lessons), "the next lesson")
-    name = ada.heard("match.stateChanged")[-1]["you"]["name"]
-    # The house bot may contest one.
-    for number, beacon in enumerate("ABC", 1):
-        ada.page.keyboard.press(str(number))
-        ada.button(f"Fly to beacon {beacon}").click()
-    ada.sees(f"{name} takes beacon")
+    ada.page.mouse.click(*ada.map_point(0.5, 0.46))
+    ada.until(ada.flown)
+    ada.sees("Fly to a beacon")
+    ada.button("Fly to beacon A").click()
+    ada.sees(f"{name} takes beacon A")
     ada.until(lambda: any(notice["points"][name] for notice in ada.heard("objective.changed")))
     ada.sees("Choose Torpedo")
-
-    def cooling_down():  # The vessel may have spent its energy on the way, so one click is not always enough.
-        ada.button("Torpedo").click()
-        ada.page.mouse.click(*ada.map_point(0.2, 0.2))
-        ada.page.wait_for_timeout(300)
-        return "in " in ada.button("Torpedo").inner_text()
-
-    ada.until(cooling_down, "the cooldown")
+    ada.button("Torpedo").click()
+    ada.page.mouse.click(*ada.map_point(0.2, 0.2))
+    ada.until(lambda: "in " in ada.button("Torpedo").inner_text(), "the cooldown")
 
     ada.surrender()
-    ada.sees("house:cadet wins")
+    ada.sees(f"{rival.name} wins")
     ada.button("Play again").click()
     ada.wait_for_battle()
     assert ada.match["id"] != first["id"]
-    assert (ada.match["mode"], ada.match["teams"]) == ("league", first["teams"])
+    assert (ada.match["mode"], [team["name"] for team in ada.match["teams"]]) == ("league", [name, "house:cadet"])
 
 
 def test_two_friends_meet_by_a_link_and_are_in_their_rematch_after_one_click_each(visit, request):
@@ -80,8 +72,7 @@ def test_two_friends_meet_by_a_link_and_are_in_their_rematch_after_one_click_eac
 def test_the_arrows_seek_in_a_replay_even_from_a_menu(visit):
     fan = visit("/#replays")
     fan.drop(packed(skirmish()))
-    fan.button("Pause").click()
-    scrub(fan, 25_000)
+    stop_at(fan, 25_000)
     fan.field("Inspect").select_option(label="Bee #1")
     fan.sees("−20 laser from Ant #1")
     fan.field("Inspect").press("ArrowLeft")
@@ -114,7 +105,6 @@ def test_a_player_and_a_spectator_outlast_a_restart_and_the_replay_is_whole(visi
     # Firefox would make a page wait for each socket that failed meanwhile.
     assert (ada.match["id"], ada.sockets) == (match, 2)
     ada.page.keyboard.press("w")
-    ada.page.keyboard.press("s")
     ada.until(ada.flown)
 
     ada.surrender()

@@ -1,36 +1,11 @@
 """What a player is told in battle, and what they are kept from."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
-ALONE = [[2, 2, 2, 2]]
-
-
-def battle(visit, mode, name, rivals, fleet=ALONE, **options):
-    """A page in battle with puppets, each of one vessel. It sends nothing unasked."""
-    player = visit(**options)
-    player.page.evaluate("pairs => pairs.forEach(pair => localStorage.setItem(...pair))", [
-        [f"marabunta.fleet.{mode}", json.dumps(fleet)], ["marabunta.autoScan", "false"]
-    ])  # fmt: skip
-    player.create(mode, name)
-    for rival in rivals:
-        rival.request("match.join", match=player.match["id"], fleet=ALONE)
-    player.button("Start").click()
-    player.wait_for_battle()
-    return player
-
-
-def aim(player, way):
-    for cells, less, more in zip(way, ("ArrowLeft", "ArrowUp"), ("ArrowRight", "ArrowDown"), strict=True):
-        for key in [more if cells > 0 else less] * abs(cells):
-            player.page.keyboard.press(key)
-
-
-def scan(player):
-    before = sum(batch.get("scanned", False) for batch in player.heard("vessel.events"))
-    player.page.keyboard.press("r")
-    player.until(lambda: sum(batch.get("scanned", False) for batch in player.heard("vessel.events")) > before)
+from tests.browser.flying import ALONE, aim, battle, scan, topmost
 
 
 def chart(player):
@@ -94,6 +69,17 @@ def test_a_team_mate_is_shown_as_one_and_is_neither_rammed_nor_shot(visit, puppe
     assert [contact["what"] for contact in chart(ada)["contacts"]] == ["vessel"] * 2
 
 
+def test_a_move_goes_round_a_friend(visit, puppet):
+    rival = puppet("Onlooker")
+    ada = battle(visit, "sturdy", "Polite", [rival], fleet=ALONE * 2)
+    way = rival.way(ada.match["id"], "Polite:1", "Polite:2")
+    aim(ada, [3 * cells for cells in way])
+    ada.page.keyboard.press("Enter")
+    beyond = [2 * cells for cells in way]
+    ada.until(lambda: rival.way(ada.match["id"], "Polite:2", "Polite:1") == beyond, "the far side")
+    assert ada.events("damage") == []
+
+
 def test_a_beaten_player_moves_on_at_once(visit, puppet):
     ada = battle(visit, "trio", "Fallen", [puppet("Left 1"), puppet("Left 2")])
     first = ada.match["id"]
@@ -126,16 +112,11 @@ def test_keys_go_by_their_place_on_a_french_keyboard(visit, puppet):
     press = "([key, code]) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, code, bubbles: true }))"
     ada.page.evaluate(press, ["é", "Digit2"])
     expect(ada.button("Vessel 2")).to_have_attribute("aria-pressed", "true")
-    for key in (["z", "KeyW"], ["q", "KeyA"], ["s", "KeyS"], ["d", "KeyD"]):
-        ada.page.evaluate(press, key)
-        ada.page.wait_for_timeout(100)
-        if ada.commands("move"):  # A friend may be in the way of some.
-            break
-    (move, *_) = ada.commands("move")
-    assert (move["vessel"], move["command"]["direction"]) == (
-        2,
-        {"z": [0, -3], "q": [-3, 0], "s": [0, 3], "d": [3, 0]}[key[0]],
-    )
+    number = topmost(ada)
+    ada.page.evaluate(press, ["&é"[number - 1], f"Digit{number}"])
+    ada.page.evaluate(press, ["z", "KeyW"])
+    (move,) = ada.until(lambda: ada.commands("move"))
+    assert (move["vessel"], move["command"]["direction"]) == (number, [0, -3])
 
 
 def test_a_cockpit_learns_a_new_weapon_from_the_table_of_commands(visit):
@@ -143,7 +124,7 @@ def test_a_cockpit_learns_a_new_weapon_from_the_table_of_commands(visit):
     row = {
         "type": "fire_rail",
         "cost": 7,
-        "cooldown": 50,
+        "cooldown": 6000,
         "attack": True,
         "path": "beam",
         "stat": 1,
@@ -168,13 +149,12 @@ def test_a_cockpit_learns_a_new_weapon_from_the_table_of_commands(visit):
     ada.page.route("**/lang/en/play.js", translate)
     ada.page.route_web_socket("**/ws", relay)
     ada.page.goto("/")
-    ada.play("close", "Inventor")
+    ada.play("long", "Inventor")
     expect(ada.button("Rail")).to_contain_text("7 energy")
-    ada.page.keyboard.press("g")
-    for key in ("ArrowUp", "ArrowLeft", "ArrowDown", "ArrowDown"):  # A friend may be in the way of some.
+    for key in ("g", "ArrowUp", "Enter", "Enter"):
         ada.page.keyboard.press(key)
-        ada.page.keyboard.press("Enter")
-    expect(ada.button("Rail")).to_contain_text("in 4")
+    expect(ada.button("Rail")).to_contain_text(re.compile(r"in 5\d\d"))
+    ada.until(lambda: fired)
     assert [message["command"]["type"] for message in fired] == ["fire_rail"]
 
 

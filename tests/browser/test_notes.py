@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.replays import scrub
+from tests.browser.replays import stop_at
 from tests.support.daemon import BIN
 
 BOT = """
@@ -49,8 +49,7 @@ def test_a_simulated_bot_s_log_drawings_and_senses_show_at_their_tick(visit, sim
     ]
     fan = visit("/#replays", viewport={"width": 1366, "height": 657})
     fan.field("Replay file").set_input_files(simulated)
-    fan.button("Pause").click()
-    scrub(fan, 1450)
+    stop_at(fan, 1450)
     expect(fan.field("Log").locator("span").first).to_have_text("thought 4")
     expect(fan.page.locator(".transport output")).to_contain_text("tick 4")
     fan.button("Step forward").click()
@@ -114,6 +113,5 @@ def test_a_ladder_game_opens_from_the_team_s_page_with_its_notes(visit, keyed_da
     team.page.locator("input[type=password]").fill(key)
     team.page.keyboard.press("Enter")
     team.page.locator("a[href*='#replay=']").last.click()
-    team.button("Pause").click()
-    scrub(team, 1000)
+    stop_at(team, 1000)
     team.sees("thought 5")

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.flying import ALONE, battle, scan, topmost
 from tests.browser.visitor import ODD_NAME, PHONE
 
 
@@ -28,31 +29,30 @@ def test_two_browsers_and_two_bots_play_a_duo(visit):
         expect(player.page.get_by_role("table")).to_contain_text(ODD_NAME)
 
 
-def test_the_cockpit_sends_no_command_that_would_earn_a_penalty(visit):
-    ada = visit()
-    ada.play("long", "Spendthrift")
-    ada.page.mouse.click(*ada.map_point(0.99, 0.01))
-    ada.until(lambda: ada.commands("move"))
-    ada.page.keyboard.press("l")
-    for _ in range(6):
-        ada.page.keyboard.press("Enter")
-    ada.sees("Not enough energy")
-    ada.page.keyboard.press("2")
-    ada.page.keyboard.press("n")
-    ada.page.keyboard.press("r")  # A scan is always answered, which shows that the server has seen all the rest.
+def test_the_cockpit_sends_no_command_that_would_earn_a_penalty(visit, puppet):
+    ada = battle(visit, "sturdy", "Spendthrift", [puppet("Miser")], fleet=ALONE * 2)
+    first = topmost(ada)
+    ada.page.keyboard.press(str(first))
+    for _ in range(8):  # Beyond the range of one move.
+        ada.page.keyboard.press("Shift+ArrowUp")
+    ada.page.keyboard.press("Enter")
+    ada.until(lambda: len(ada.commands("move")) == 2)
+    for key in ("l", *["Enter"] * 6):
+        ada.page.keyboard.press(key)
+    expect(ada.page.locator(".warning")).to_contain_text("Not enough energy")
+    for key in (str(3 - first), "n"):
+        ada.page.keyboard.press(key)
+    scan(ada)  # Its answer shows that the server has seen all the rest.
 
-    (mine,) = ada.until(lambda: ada.commands("drop_mine"))
-    ada.until(lambda: any(batch.get("lastRef", 0) >= mine["ref"] for batch in ada.heard("vessel.events")))
-    assert mine["vessel"] == 2
+    assert [mine["vessel"] for mine in ada.commands("drop_mine")] == [3 - first]
     assert 1 <= len(ada.commands("fire_laser")) < 6
-    assert ada.events("low_energy") == ada.events("move_aborded") == []
+    assert ada.heard("refused") == ada.events("low_energy") == ada.events("move_aborded") == []
 
 
-def test_a_finger_flies_on_a_phone(visit):
-    ada = visit(**PHONE)
-    ada.play("long", "Thumb")
+def test_a_finger_flies_on_a_phone(visit, puppet):
+    ada = battle(visit, "sturdy", "Thumb", [puppet("Finger")], fleet=ALONE * 2, **PHONE)
     ada.button("Vessel 2").tap()
-    ada.page.touchscreen.tap(*ada.map_point(0.5, 0.1))
+    ada.page.touchscreen.tap(*ada.map_point(0.95, 0.05))  # Further off than a friend starts.
     assert ada.until(ada.flown)[0]["vessel"] == "Thumb:2"
     expect(ada.button("Scan")).to_be_in_viewport(ratio=1)
 

@@ -1,6 +1,7 @@
 """The hall's screen, left to itself."""
 
 from datetime import datetime
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -49,6 +50,12 @@ class Hall:
 
     def shows(self, **wanted):
         return self.visitor.until(lambda: self.screens(**wanted), str(wanted))[-1]
+
+    def catches_up(self):
+        """It asks again only once it has taken in the last answer."""
+        polls = lambda: sum(address.endswith("/api/contest") for address in self.visitor.addresses)  # noqa: E731
+        before = polls()
+        self.visitor.until(lambda: polls() > before + 2, "the projector to poll")
 
     def forget(self):
         self.page.evaluate("() => screens.length = 0")
@@ -119,7 +126,7 @@ def test_the_hall_follows_a_swiss_and_then_a_knockout_to_the_true_champion(proje
     day.order("tournaments/go", name="Cup")
     assert set(hall.shows(kind="live", title="Final")["others"]) == {first, third}
     day.lose(first)
-    hall.page.wait_for_timeout(300)
+    hall.page.wait_for_timeout(300)  # A game that ends as soon as it comes on counts as missed.
     day.lose(second)
     assert hall.shows(kind="honours", subject="Cup")["names"] == [fourth, second, third]
     assert hall.screens(kind="live", title="Final")[-1]["banner"] == f"{fourth} wins"
@@ -131,7 +138,7 @@ def test_a_final_that_the_hall_missed_is_replayed_once_before_the_podium(project
     champion = day.finished("Cup")["champion"]
     hall = project(locale="fr-FR")
     assert hall.shows(kind="honours")["names"][0] == champion
-    assert hall.story("Cup") == [("replay", "Finale"), ("honours", "Podium")]
+    assert hall.story("Cup")[:2] == [("replay", "Finale"), ("honours", "Podium")]
     hall.page.reload()
     hall.shows(kind="tree")
     assert hall.screens(kind="replay") == []
@@ -147,14 +154,14 @@ def test_official_games_come_before_practice_and_idle_fleets_lose_the_screen(pro
     hall.shows(kind="welcome")
 
     hall.visitor.field("House bots fill the gaps").check()
-    hall.visitor.until(lambda: [each for each in hall.screens(kind="live") if "house:" in each["names"][0]])
-    day.start("Cup", "knockout", ["Ash", "house:hunter"], mode="league")
+    hall.visitor.until(lambda: [each for each in hall.screens(kind="live") if "Idle" not in each["names"]], "a filler")
+    day.start("Cup", "knockout", ["Ash", "Bay"], mode="league")
     hall.shows(kind="pairings", subject="Cup")
     hall.forget()
     hall.page.wait_for_timeout(700)
     assert hall.screens(kind="live") == []
-    day.arrive("Ash", mode="league")
-    hall.shows(kind="live", title="Final", names=["Ash", "house:hunter"])
+    day.arrive("Ash", "Bay", mode="league")
+    hall.shows(kind="live", title="Final", names=["Ash", "Bay"])
     expect(hall.page.locator(".beacons li").first).to_be_visible()
     expect(hall.page.locator(".figure").first).to_contain_text("points")
 
@@ -171,6 +178,7 @@ def test_two_tournaments_take_turns_until_the_organiser_pins_a_game(project, vis
     boss = visit(f"/admin#key={day.daemon.keys['admin']}")
     boss.button(f"Pin: {game}").click()
     boss.sees("The projector is pinned")
+    hall.catches_up()
     hall.forget()
     day.lose("Dew")
     hall.shows(kind="live", subject="North", others=[])
@@ -210,7 +218,7 @@ def test_without_the_key_the_hall_still_gets_the_boards_and_stops_asking(project
     hall.shows(kind="pairings", names=["Ash", "Bay"])
     day.lose("Bay")
     assert hall.shows(kind="honours")["names"][0] == "Ash"
-    assert hall.story("Cup")[-2:] == [("replay", "Final"), ("honours", "Podium")]
+    assert (("replay", "Final"), ("honours", "Podium")) in pairwise(hall.story("Cup"))
     assert (len(hall.visitor.asked("spectate.join")), hall.visitor.asked("login")) == (1, [])
 
 

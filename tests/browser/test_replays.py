@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from marabunta.protocol import commands, feed
 from marabunta.protocol.notices import SpectateFrame
-from tests.browser.replays import HP, packed, replay_lines, scrub, skirmish, upload, vessel
+from tests.browser.replays import HP, packed, replay_lines, scrub, skirmish, stop_at, upload, vessel
 
 SAMPLES = Path(__file__).parents[1] / "samples/v1"
 # How many pictures the next frame stamps.
@@ -34,8 +34,7 @@ CUT_MENUS = """() => [...document.querySelectorAll("select")].filter(menu => {
 def paused(visit, lines, **options):
     fan = visit("/#replays", **options)
     fan.field("Replay file").set_input_files(upload(packed(lines)))
-    fan.button("Pause").click()
-    scrub(fan, 0)
+    stop_at(fan, 0)
     return fan
 
 
@@ -58,6 +57,9 @@ def test_a_replay_is_scrubbed_stepped_and_questioned(visit):
     fan.sees("0:20.0 / 0:42")
     fan.page.keyboard.press(".")
     fan.sees("0:40.0 / 0:42")
+    scrub(fan, 0)
+    fan.button("Play").click()
+    fan.button("Pause").click()
     scrub(fan, 10_000)  # At normal speed, the rest would outlast the test's patience.
     fan.field("Speed").select_option("16")
     fan.button("Play").click()

@@ -7,13 +7,13 @@ def test_reading_takes_no_seat_and_taking_one_from_a_pilot_asks_first(visit, key
     page = visit()
     page.field("Team").fill("Reader")
     page.field("Team key").fill(keyed_daemon.keys["Reader"])
-    page.play("close")
+    page.play("long")
     page.surrender()
     page.sees("Watch the replay")
     result = page.page.url
     page.page.goto("/standings")
     bot = puppet("Reader")
-    bot.request("match.quick", mode="long")
+    match = bot.request("match.quick", mode="long")["match"]
 
     page.page.goto(result)
     page.sees("Watch the replay")
@@ -27,7 +27,7 @@ def test_reading_takes_no_seat_and_taking_one_from_a_pilot_asks_first(visit, key
     page.button("Rejoin").click()
     page.confirm("Take over")
     page.wait_for_battle()
-    assert page.match["mode"] == "long"
+    assert page.match["id"] == match
 
 
 def test_a_room_is_private_and_its_creator_removes_whom_they_like(visit, puppet):
@@ -72,6 +72,18 @@ def test_a_double_click_lands_on_no_other_control(visit):
     assert ada.asked("turn.end") == []
 
 
+def test_a_click_is_not_lost_when_its_list_changes_under_it(visit, puppet):
+    host = visit()
+    host.create("trio", "Steady hand")
+    host.button("Add a bot").click()
+    host.button("Remove house:cadet").hover()
+    host.page.mouse.down()
+    puppet("Latecomer").request("match.join", match=host.match["id"])
+    host.sees("Ready when you are")
+    host.page.mouse.up()
+    expect(host.field("Seats").locator(".badge")).to_have_text(["Steady hand", "Latecomer"])
+
+
 def test_the_fleet_that_is_shown_is_the_one_that_flies(visit):
     ada = visit()
     ada.create("patient", "Tinker")
@@ -89,7 +101,7 @@ def test_the_fleet_that_is_shown_is_the_one_that_flies(visit):
     ada.link("Return to it").click()
     ada.button("Fill with bots and start").click()
     ada.wait_for_battle()
-    vessels = ada.heard("match.stateChanged")[-1]["you"]["vessels"]
+    vessels = ada.you["vessels"]
     assert [level for vessel in vessels for level in vessel["stats"]] == shown
     assert (len(vessels), shown[:4]) == (4, [4, 1, 1, 2])
 

@@ -2,39 +2,41 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.flying import ALONE, topmost
 from tests.browser.visitor import PHONE
 
 
-def operations(player, mode, name):
-    player.choose(mode, name)
-    player.button("Play now").click()
+def start_alone(player, mode, name, rival):
+    """The player deploys against a rival who has gone by then, whoever was drawn to play first."""
+    player.create(mode, name)
+    rival.request("match.join", match=player.match["id"], fleet=ALONE)
+    player.button("Start").click()
+    if rival.wait_for(lambda message: message["type"] == "turn.changed")["turn"]["player"] == rival.name:
+        rival.request("turn.deploy", vessel=1, position=[0, 0])
+    rival.close()
+    player.sees("offline")
     player.button("Keep this formation").click()
-    player.button("All as energy").click()
-    expect(player.button("End turn")).to_be_enabled()
 
 
 def plan_a_move(player):
-    """In whichever direction no friend is."""
-    for key in "wasd":
+    number = topmost(player)
+    for key in (str(number), "w"):
         player.page.keyboard.press(key)
-        player.page.wait_for_timeout(150)
-        if "will move" in player.field("Fleet").inner_text():
-            return
-    raise AssertionError("no move could be planned")
+    player.sees("will move")
+    return number
 
 
-def test_a_first_turn_is_taught_and_played(visit):
+def test_a_first_turn_is_taught_and_played(visit, puppet):
     ada = visit()
-    ada.choose("tactics", "Tactician")
-    ada.button("Play now").click()
+    start_alone(ada, "solitaire", "Tactician", puppet("Truant"))
     ada.button("Help").click()
     for term in ("place each vessel in your zone", "One is 15 energy or 3 hull", "At 0 the turn passes", "beacons"):
         expect(ada.page.get_by_role("dialog")).to_contain_text(term)
     ada.confirm("Close")
-    ada.button("Keep this formation").click()
     expect(ada.button("+3 hull")).to_contain_text("3 wasted")
     ada.button("+15 energy").click()
     ada.sees("4 supplies to place")
+    expect(ada.button("All as energy")).to_contain_text("20 wasted")
     ada.button("All as energy").click()
     turn = ada.field("Turn")
     expect(turn.locator("[aria-current]")).to_have_text("Operations")
@@ -44,51 +46,57 @@ def test_a_first_turn_is_taught_and_played(visit):
     ada.sees("Press Scan")
     ada.page.keyboard.press("r")
     ada.sees("That is a plan")
-    plan_a_move(ada)
+    number = plan_a_move(ada)
     ada.page.reload()
     ada.sees("will move")
     ada.sees("Then press End turn")
-    ada.button("Torpedo").click()
-    for key in ("ArrowUp", "ArrowLeft", "ArrowDown", "ArrowDown"):  # A friend may be in the way of some.
+    for key in (str(number), "t", "ArrowUp", "Enter"):
         ada.page.keyboard.press(key)
-        ada.page.keyboard.press("Enter")
-        ada.page.wait_for_timeout(100)
     ada.sees("The idle timer restarted: Tactician attacked")
+    expect(ada.field("Fleet")).to_contain_text("attacked")
     ada.page.keyboard.press("Enter")
     ada.sees("This vessel has attacked this turn")
     ada.button("End turn").click()
-    ada.sees("All as energy")
-    assert [move["vessel"] for move in ada.asked("turn.end")[0]["moves"]] == [1]
-    assert ada.flown()
+    ada.until(ada.flown)
+    assert [move["vessel"] for move in ada.asked("turn.end")[0]["moves"]] == [number]
 
 
-def test_planned_moves_are_made_before_the_idle_timer_passes_the_turn(visit):
-    ada = visit()
-    operations(ada, "hurried", "Dreamer")
+def test_planned_moves_are_made_before_the_idle_timer_passes_the_turn(visit, puppet):
+    ada = visit("/admin")
+    ada.page.clock.install()
+    ada.page.goto("/")
+    start_alone(ada, "solitaire", "Dreamer", puppet("Sleeper"))
+    ada.button("All as energy").click()
+    expect(ada.button("End turn")).to_be_enabled()
     plan_a_move(ada)
+    clock = ada.page.clock
+    clock.pause_at(ada.page.evaluate("Date.now()") / 1000 + 500)
+    clock.run_for(100)  # For the timer on screen to catch up.
+    minutes, seconds = map(int, ada.field("Turn").locator(".timer.idle b").inner_text().split(":"))
+    clock.fast_forward((60 * minutes + seconds - 4) * 1000)
+    assert ada.asked("turn.end") == []
+    clock.run_for(3000)
+    ada.until(lambda: ada.asked("turn.end"))
+    clock.resume()
     ada.sees("your planned moves were made")
     ada.until(ada.flown)
-    expect(ada.button("All as energy")).to_contain_text("wasted")
-    ada.sees("Dreamer let the idle timer run out")
+
+
+def test_the_page_says_why_a_turn_passed(visit):
+    ada = visit()
+    ada.create("hurried", "Dawdler")
+    ada.button("Fill with bots and start").click()
+    ada.sees("Dawdler let the idle timer run out")
+    ada.surrender()
 
 
 def test_an_absent_player_s_clock_stands_still(visit, puppet):
     ada = visit()
-    ada.create("tactics", "Present")
-    rival = puppet("Absent")
-    rival.request("match.join", match=ada.match["id"])
-    ada.button("Start").click()
-    rival.wait_for(lambda message: message["type"] == "turn.changed")
-    if ada.until(lambda: ada.heard("turn.changed"))[0]["turn"]["player"] == "Absent":
-        for number in range(1, 6):
-            rival.request("turn.deploy", vessel=number, position=[number - 3, 0])
-    rival.close()
-    ada.sees("offline")
-    ada.button("Keep this formation").click()
+    start_alone(ada, "tactics", "Present", puppet("Absent"))
     ada.sees("Away: the computer plays in")
-    clock = ada.field("Turn").locator(".timer.active b")
+    clock, takeover = (ada.field("Turn").locator(f".timer.{kind} b") for kind in ("active", "idle"))
     shown = clock.inner_text()
-    expect(ada.field("Turn").locator(".timer.idle b")).to_have_text("0:03")
+    expect(takeover).not_to_have_text(takeover.inner_text())
     assert clock.inner_text() == shown
 
 

@@ -13,97 +13,17 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobil
 QUESTIONS = re.compile(r"/healthz$|/api/matches/[^/]+(/summary|/notes\?.*)$")
 """Whether the server is back, knows a replay's match or has its notes. The browser logs each "no" as an error."""
 ODD_NAME = '=1+1 "é" & co'
-# Without asteroids, no test depends on where the seed put one.
-QUICK = """
-[rules]
-max_asteroids = 0
-
-[modes.duel]
-countdown_seconds = 0.1
-intermission_seconds = 0.1
-wait_seconds = 0.2
-
-[modes.duo]
-countdown_seconds = 0.1
-intermission_seconds = 0.1
-round_seconds = 1
-max_rounds = 1
-
-[modes.tactics]
-countdown_seconds = 0.1
-seats = 2
-wait_seconds = 0.2
-
-[modes.league]
-countdown_seconds = 0.1
-wait_seconds = 0.2
-size = [40, 40]
-max_asteroids = 0
-move_cooldown_seconds = 0.2
-
-[modes.hyper]
-like = "league"
-size = [24, 24, 24, 24]
-beacon_radius = 2
-
-# Two vessels a fleet, each in sight and in reach of all the others.
-[modes.close]
-like = "duel"
-size = [30, 30]
-score_limit = 1
-max_rounds = 1
-fleet_vessels = 2
-start_energy = 100
-hit_points = [40, 40, 40, 40, 40, 40, 40, 40, 40, 40]
-laser_range = [30, 30, 30, 30, 30, 30, 30, 30, 30, 30]
-iem_range = [30, 30, 30, 30, 30, 30, 30, 30, 30, 30]
-radar_range = [40, 40, 40, 40, 40, 40, 40, 40, 40, 40]
-move_range = [30, 30, 30, 30, 30, 30, 30, 30, 30, 30]
-laser_cooldown_seconds = 0
-max_resources = 0
-
-[modes.trio]
-like = "close"
-seats = 3
-max_seats = 10
-
-[modes.pairs]
-like = "close"
-seats = 4
-min_seats = 4
-max_seats = 4
-teams = ["red", "blue"]
-
-[modes.rocky]
-like = "close"
-max_asteroids = 6
-mine_delay_seconds = 60
-
-[modes.patient]
-like = "duel"
-wait_seconds = 600
-
-[modes.hurried]
-like = "tactics"
-idle_seconds = 5
-start_energy = 90
-
-[modes.sudden]
-like = "tactics"
-personal_seconds = 0.2
-
-[modes.long]
-like = "duel"
-start_energy = 100
-laser_cooldown_seconds = 0
-hit_points = [5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000]
-"""
 # Painting sixty frames a second without a GPU would take most of the tests' time.
 FEWER_FRAMES = """{
   const request = requestAnimationFrame;
   const waiting = [];
   const flush = time => waiting.splice(0).forEach(callback => callback(time));
   window.requestAnimationFrame = callback => waiting.push(callback) === 1 && setTimeout(() => request(flush), 100);
+}"""
+# A test can click two controls in one place sooner than a person, which the page would take for a double click.
+UNHURRIED = """{
+  let clicks = 0;
+  Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => ++clicks * 1000 });
 }"""
 DROP = """bytes => {
   const dataTransfer = new DataTransfer();
@@ -142,7 +62,8 @@ class Visitor:
         self.expected_errors: list[str] = []
         """The browser itself logs each failed request, so a test that provokes one names it here."""
         self._errors: list[str] = []
-        page.add_init_script(FEWER_FRAMES)
+        for script in (FEWER_FRAMES, UNHURRIED):
+            page.add_init_script(script)
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: self._errors.append(str(error)))
         page.on("console", self._log)
@@ -222,6 +143,7 @@ class Visitor:
 
     def drop(self, contents: bytes) -> None:
         """Drop a file on the page."""
+        self.page.locator("main").wait_for()  # The page's scripts may run after its load event.
         self.page.evaluate(DROP, list(contents))
 
     def slow_down(self) -> Callable[[], None]:
@@ -249,7 +171,11 @@ class Visitor:
     def events(self, kind: str) -> list[dict[str, Any]]:
         return [event for batch in self.heard("vessel.events") for event in batch["events"] if event["type"] == kind]
 
+    @property
+    def you(self) -> dict[str, Any]:
+        return self.heard("match.stateChanged")[-1]["you"]
+
     def flown(self) -> list[dict[str, Any]]:
         """The moves of this player's vessels that the server made."""
-        own = {vessel["name"] for vessel in self.heard("match.stateChanged")[-1]["you"]["vessels"]}
+        own = {vessel["name"] for vessel in self.you["vessels"]}
         return [event for event in self.events("passive_scan") if event.get("vessel") in own]

@@ -54,9 +54,12 @@ export class Facts {
   }
 
   async #load() {
-    /** @type {[Api.TournamentSummary[], Api.Live, Api.Ladder]} */
-    const [all, live, ladder] = await Promise.all([get("contest"), liveGames(), get("ladder")]);
+    /** @type {[Api.Live, Api.Ladder]} */
+    const [live, ladder] = await Promise.all([liveGames(), get("ladder")]);
     const heardAt = performance.now();
+    // After the games, or one that has just begun could come on before its round is known.
+    /** @type {Api.TournamentSummary[]} */
+    const all = await get("contest");
     const begun = all.filter(({ state }) => state !== "created").sort((a, b) => b.changedAt - a.changedAt);
     const lastFinished = begun.find(({ state }) => state === "finished");
     const known = new Map(this.tournaments.map((tournament) => [tournament.name, tournament]));

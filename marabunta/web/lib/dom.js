@@ -61,6 +61,9 @@ export function setText(element, text) {
 
 /** @type {WeakMap<Element, string>} */
 const shown = new WeakMap();
+/** The timer of each rebuild that waits for a click to end. @type {WeakMap<Element, number>} */
+const postponed = new WeakMap();
+const POSTPONE_MS = 50;
 
 /** @param {Element} control */
 const identity = (control) => control.getAttribute("aria-label") ?? control.textContent;
@@ -71,7 +74,13 @@ const identity = (control) => control.getAttribute("aria-label") ?? control.text
  */
 export function refresh(element, data, build) {
   const state = JSON.stringify(data);
+  clearTimeout(postponed.get(element));
   if (shown.has(element) && shown.get(element) === state) return;
+  // A control that is replaced between the press and the release gets no click.
+  if (element.querySelector(":is(button, a):active")) {
+    postponed.set(element, setTimeout(refresh, POSTPONE_MS, element, data, build));
+    return;
+  }
   shown.set(element, state);
   const focused = element.contains(document.activeElement) && document.activeElement;
   fill(element, build());

@@ -2,6 +2,9 @@
 import { phrase } from "../lib/language.js";
 import { along, length, offset, within } from "../scene/torus.js";
 
+/** A vessel that is kept this near its destination, as by a friend who is on it, has arrived. */
+const NEAR = 2;
+
 /** The moves worth trying toward a place, the best first: straight there, then a little to one side.
  * @param {Wire.Cell} way @param {number} range */
 function legsOf(way, range) {
@@ -31,16 +34,22 @@ export class Autopilot {
     }
   }
 
+  /** The best move toward a place that meets nothing known, if there is one. @param {Ship} ship @param {Wire.Cell} way */
+  firstLeg(ship, way) {
+    const seat = this.#seat;
+    // A move much longer than the radar's range would end in what no scan can show beforehand.
+    const reach = Math.min(seat.orders.range(ship, "move"), Math.max(2, (ship.radar - 1) / Math.sqrt(way.length)));
+    return legsOf(way, reach).find((leg) => !seat.course(ship, { type: "move", direction: leg }).obstacle);
+  }
+
   /** False once the vessel will get no nearer. @param {Ship} ship @param {Wire.Cell} destination */
   #advance(ship, destination) {
     const seat = this.#seat;
-    const { radar, orders } = seat;
+    const { radar } = seat;
     const way = offset(ship.at, destination, radar.scene.size);
-    // A move much longer than the radar's range would end in what no scan can show beforehand.
-    const reach = Math.min(orders.range(ship, "move"), Math.max(2, (ship.radar - 1) / Math.sqrt(way.length)));
-    const direction = legsOf(way, reach).find((leg) => !seat.course(ship, { type: "move", direction: leg }).obstacle);
+    const direction = this.firstLeg(ship, way);
     if (!direction) {
-      if (length(way) > reach) seat.log.report(phrase("log.stopped", { vessel: ship }));
+      if (length(way) > NEAR) seat.log.report(phrase("log.stopped", { vessel: ship }));
       return false;
     }
     /** @type {Wire.Command} */

@@ -95,12 +95,20 @@ export class Helm {
     const range = seat.orders.range(ship, "move");
     const stopped = destinations.delete(ship);
     if (!length(way) && (seat.turns.plans.delete(ship) || stopped)) return;
-    if (!seat.byTurns && (length(way) > range || seat.readiness.awaits(ship) || seat.readiness.cooling(ship, "move"))) {
+    const notYet = seat.readiness.awaits(ship) || seat.readiness.cooling(ship, "move");
+    if (!seat.byTurns && (length(way) > range || notYet || this.#needsDetour(way))) {
       destinations.set(ship, along(ship.at, way));
       this.tried.add("move");
       return;
     }
     this.send({ type: "move", direction: within(way, range) });
+  }
+
+  /** Whether something short of a move's end bars it, and there is a way round. @param {Wire.Cell} direction */
+  #needsDetour(direction) {
+    const { ship, seat } = this;
+    const { way, harmful } = seat.course(ship, { type: "move", direction });
+    return harmful && length(way) < length(direction) && Boolean(seat.autopilot.firstLeg(ship, direction));
   }
 
   /** Pick up an aimed tool, or carry out any other order. @param {Order} order */
