@@ -80,6 +80,11 @@ seats = 3
 max_seats = 10
 {UNARMED}
 
+[modes.frail]
+like = "close"
+seats = 3
+{at_every_level(hit_points=1, laser_range=16)}
+
 [modes.pairs]
 like = "close"
 seats = 4
@@ -97,6 +102,7 @@ countdown_seconds = 0.1
 seats = 2
 size = [60, 60]
 max_resources = 0
+target_points = 1_000_000
 idle_seconds = 600
 takeover_seconds = 600
 start_energy = 20

@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.browser.contest_day import day, own_daemon  # noqa: F401
 from tests.browser.firefox import FIREFOX, firefox
+from tests.browser.hall import FULL_HD, long_and_short_names, project  # noqa: F401
 from tests.browser.replays import packed, skirmish, stop_at
 
 
@@ -89,7 +91,7 @@ def test_each_page_opens_in_french(visit, daemon):
         assert reader.page.evaluate("() => document.documentElement.lang") == "fr", path
 
 
-def test_a_player_and_a_spectator_outlast_a_restart_and_the_replay_is_whole(visit, own_daemon):
+def test_a_player_and_a_spectator_outlast_a_restart_and_the_replay_is_whole(visit, own_daemon):  # noqa: F811
     ada = visit()
     ada.play("long", "Ada")
     match = ada.match["id"]
@@ -113,3 +115,16 @@ def test_a_player_and_a_spectator_outlast_a_restart_and_the_replay_is_whole(visi
     fan.field("Position").press("End")
     fan.sees("house:cadet wins")
     fan.sees("Play resumed after a server restart")
+
+
+def test_the_projector_turns_pages_shows_a_final_and_names_the_champion(project, day):  # noqa: F811
+    day.start("Heats", "swiss", teams := long_and_short_names(40))
+    hall = project(viewport=FULL_HD)
+    hall.pages_through("pairings", teams)
+    day.start("Cup", "knockout", ["Ash", "Bay"])
+    day.arrive("Ash", "Bay")
+    hall.shows(kind="live", title="Final")
+    day.lose("Bay")
+    assert hall.shows(kind="honours")["names"] == ["Ash", "Bay"]
+    for tournament in ("Heats", "Cup"):
+        hall.assert_legible(tournament)

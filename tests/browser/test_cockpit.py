@@ -7,6 +7,9 @@ from playwright.sync_api import expect
 
 from tests.browser.flying import ALONE, aim, battle, scan, topmost
 
+TEXT_SIZES = """board => [...board.querySelectorAll("b, bdi, small")]
+  .map(each => [each.textContent, parseFloat(getComputedStyle(each).fontSize)])"""
+
 
 def chart(player):
     """What the page has charted, as it stores that for a reload."""
@@ -31,9 +34,19 @@ def test_hits_given_and_taken_are_told_and_the_leader_is_named(visit, puppet):
     for key in ("c", "l", "Enter"):
         ada.page.keyboard.press(key)
     expect(ada.field("Events")).to_contain_text("Hit! 20 damage dealt")
+    sizes = ada.field("Scoreboard").evaluate(TEXT_SIZES)
+    assert max(sizes, key=lambda pair: pair[1])[0] == "20", "the deciding figure is the largest text"
     ada.page.keyboard.press("?")
     for term in ("electromagnetic pulse", "A resource, or a wreck", "Hull buys hit points"):
         ada.sees(term)
+
+
+def test_a_kill_is_told(visit, puppet):
+    ada = battle(visit, "frail", "Hangman", [puppet("Victim 1"), puppet("Victim 2")])
+    scan(ada)
+    for key in ("c", "l", "Enter"):
+        ada.page.keyboard.press(key)
+    expect(ada.field("Events")).to_contain_text("Enemy vessel destroyed!")
 
 
 def test_a_command_that_an_iem_overtakes_costs_nothing(visit, puppet):
@@ -163,6 +176,6 @@ def test_a_click_on_a_beacon_s_letter_reaches_it_along_the_hidden_axes(visit, pu
     box = ada.page.locator(".window").bounding_box()
     rings = {name: spot for name, spot in ada.lettering().items() if len(name) == 1}
     nearest = min(rings.values(), key=lambda spot: abs(spot["y"] - box["y"] - box["height"] / 2))
-    ada.page.mouse.click(**nearest)
+    ada.page.mouse.click(nearest["x"], nearest["y"])
     ada.sees("Diver takes beacon")
     ada.sees("Diver leads on points")

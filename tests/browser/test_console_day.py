@@ -104,6 +104,28 @@ def test_a_ruling_shows_what_it_undoes_and_every_result_then_explains_itself(con
     fan.sees("game 1 · corrected")
 
 
+def test_a_level_score_a_bye_and_games_cut_short_are_explained_even_in_safari_16(visit, day):  # noqa: F811
+    day.arrive("Idle", "Lazy", mode="patient")
+    day.start("Odd", "swiss", ["Ash", "Bay", "Cob"], hold="every")
+    day.arrive("Ash", "Bay", "Cob")
+    (teams,) = (each["teams"] for each in day.get("tournament", name="Odd")["rounds"][0] if len(each["teams"]) == 2)
+    day.order(f"matches/{day.game_of(teams[0])}/abort")
+    day.start("Cup", "knockout", ["Idle", "Lazy"])
+    day.lose("Lazy")
+
+    fan = visit("/admin")
+    fan.page.add_init_script("delete URLSearchParams.prototype.size")
+    fan.page.goto(f"/standings#team={teams[0]}")
+    expect(row(fan, "aborted by the organiser")).to_contain_text("It was not played out, so it counts for nobody")
+    fan.page.goto("/standings#team=Idle")
+    expect(row(fan, "by surrender")).to_contain_text("the ending gave the win to Idle")
+    fan.sees("stopped for an official game")
+    expect(row(fan, "aborted")).to_have_count(0)
+    fan.page.goto("/standings#tournament=Odd")
+    fan.sees("a bye: no opponent")
+    expect(fan.page.get_by_role("columnheader", name="Byes")).to_be_visible()
+
+
 def test_a_sheet_gives_keys_and_entries_in_its_own_order(console, day):  # noqa: F811
     boss = console("keys")
     upload(boss, SHEET, "Heure;Surnom;Ville\r\n9:00;Zèbres;Le Mans\r\n9:05;42;Laval\r\n")

@@ -43,6 +43,14 @@ def test_each_view_fits_a_phone_and_labels_its_controls(visit, daemon):
     check("Follow the action")
 
 
+def test_the_console_s_longer_french_words_fit_a_phone(visit, daemon):
+    boss = visit(f"/admin#key={daemon.keys['admin']}", locale="fr-FR", **PHONE)
+    for tab in ("Clés", "Tournois", "Résultats", "Échelle", "Réglages"):
+        boss.link(tab).click()
+        expect(boss.link(tab)).to_have_attribute("aria-current", "page")
+        assert boss.page.evaluate("document.documentElement.scrollWidth") <= 390, tab
+
+
 def test_a_small_phone_shows_a_turn_s_timer_and_controls_together(visit):
     visitor = visit(**PHONE | {"viewport": {"width": 360, "height": 640}})
     visitor.create("tactics", "Pinky", seats=4)

@@ -3,77 +3,12 @@
 from datetime import datetime
 from itertools import pairwise
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.contest_day import day, own_daemon  # noqa: F401
+from tests.browser.hall import FULL_HD, long_and_short_names, project  # noqa: F401
 
 HOUSE = ["house:ace", "house:hunter", "house:sapper", "house:drifter"]
-FULL_HD = {"width": 1920, "height": 1080}
-# It keeps each screen that differs from the one before, with how its names and figures are set.
-WITNESS = """
-if (location.pathname !== "/projector") return;
-localStorage.setItem("marabunta.pageSeconds", "0.3");
-localStorage.setItem("marabunta.exhibitions", localStorage.getItem("marabunta.exhibitions") ?? "false");
-window.screens = [];
-const look = () => {
-  const screen = document.querySelector(".hall > :is(.board, .battle):not([hidden])");
-  const all = selector => [...screen.querySelectorAll(selector)].filter(each => each.checkVisibility());
-  const texts = selector => all(selector).map(each => each.textContent);
-  if (!screen || !screen.innerText) return;
-  const essential = all("h1, .subject, bdi, .side b, .lines li > *, .figure b, .clock, .lead, .situation, footer p");
-  const cut = each => {
-    const { left, right, top, bottom } = each.getBoundingClientRect();
-    const wider = each.clientWidth && each.scrollWidth > each.clientWidth + 1;
-    return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight || wider;
-  };
-  const now = {
-    kind: screen.dataset.kind ?? (all(".rerun").length ? "replay" : "live"),
-    subject: texts(".subject bdi")[0], title: texts("h1")[0],
-    names: texts(".body bdi, .scoreboard bdi"), others: texts(".others bdi"),
-    banner: texts(".banner strong")[0] ?? null,
-    smallest: Math.min(...essential.map(each => parseFloat(getComputedStyle(each).fontSize))),
-    cut: essential.filter(cut).map(each => each.textContent),
-  };
-  if (JSON.stringify(now) !== JSON.stringify(screens.at(-1))) screens.push(now);
-};
-new MutationObserver(look).observe(document, { subtree: true, childList: true, attributeFilter: ["hidden"] });
-"""
-
-
-class Hall:
-    def __init__(self, visitor):
-        self.visitor, self.page = visitor, visitor.page
-
-    def screens(self, **wanted):
-        return [each for each in self.page.evaluate("() => screens") if wanted.items() <= each.items()]
-
-    def shows(self, **wanted):
-        return self.visitor.until(lambda: self.screens(**wanted), str(wanted))[-1]
-
-    def catches_up(self):
-        """It asks again only once it has taken in the last answer."""
-        polls = lambda: sum(address.endswith("/api/contest") for address in self.visitor.addresses)  # noqa: E731
-        before = polls()
-        self.visitor.until(lambda: polls() > before + 2, "the projector to poll")
-
-    def forget(self):
-        self.page.evaluate("() => screens.length = 0")
-
-    def story(self, subject):
-        return list(dict.fromkeys((each["kind"], each["title"]) for each in self.screens(subject=subject)))
-
-
-@pytest.fixture
-def project(visit, own_daemon):  # noqa: F811
-    def project(key=None, **options):
-        visitor = visit("/admin", **options)
-        visitor.page.add_init_script(f"(() => {{{WITNESS}}})()")
-        visitor.page.goto(f"/projector#key={key or own_daemon.keys['spectator']}")
-        visitor.page.locator(".hall").wait_for()
-        return Hall(visitor)
-
-    return project
 
 
 def test_the_hall_follows_a_swiss_and_then_a_knockout_to_the_true_champion(project, day):  # noqa: F811
@@ -189,24 +124,16 @@ def test_two_tournaments_take_turns_until_the_organiser_pins_a_game(project, vis
 
 
 def test_forty_teams_with_long_names_can_be_read_from_the_back(project, day):  # noqa: F811
-    teams = [f"Les Fourmis Magnifiques de la Sarthe {n:02}" if n % 2 else f"Team {n}" for n in range(40)]
-    day.start("Heats", "swiss", teams, hold="every")
+    day.start("Heats", "swiss", teams := long_and_short_names(40), hold="every")
     hall = project(viewport=FULL_HD)
-
-    def all_of(kind, part="names"):
-        named = lambda: {name for each in hall.screens(kind=kind) for name in each["names"] + each[part]}  # noqa: E731
-        hall.visitor.until(lambda: named() == set(teams), f"every team in {kind}")
-
-    all_of("pairings")
+    hall.pages_through("pairings", teams)
     day.arrive(*teams)
-    all_of("live", "others")
+    hall.pages_through("live", teams, "others")
     for pairing in day.get("tournament", name="Heats")["rounds"][0]:
         day.lose(pairing["teams"][1])
-    all_of("results")
-    all_of("table")
-    screens = hall.screens(subject="Heats")
-    assert min(screen["smallest"] for screen in screens) >= 32
-    assert [text for screen in screens for text in screen["cut"]] == []
+    hall.pages_through("results", teams)
+    hall.pages_through("table", teams)
+    hall.assert_legible("Heats")
 
 
 def test_without_the_key_the_hall_still_gets_the_boards_and_stops_asking(project, day):  # noqa: F811

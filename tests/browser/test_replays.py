@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 from copy import deepcopy
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,17 @@ def test_a_vessel_glides_across_the_edge_and_the_map_pans_and_zooms(visit):
     fan.button("Zoom in").click()
     gaps = [names["Bee #1"]["y"] - names["Ant #1"]["y"] for names in (before, fan.lettering())]
     assert gaps[1] == pytest.approx(gaps[0] * 1.25)
+
+
+def test_damage_covers_no_name_and_no_other_damage(visit):
+    column = [vessel("Ant", 1, (10, 10)), vessel("Bee", 1, (10, 14)), vessel("Bee", 2, (40, 40))]
+    hits = [feed.Damaged(1, 20, HP - 20, "laser", 0), feed.Damaged(1, 12, HP - 32, "laser", 0)]
+    fan = paused(visit, replay_lines((50, 50), [], column, [SpectateFrame(1000, hits)]))
+    for ms in (1010, 1200, 1600):
+        scrub(fan, ms)
+        places = fan.lettering()
+        lines = sorted((places[text]["y"], places[text]["size"]) for text in ("Ant #1", "Bee #1", "−20", "−12"))
+        assert all(y - size >= above - 0.01 for (above, _), (y, size) in pairwise(lines))
 
 
 def test_a_universe_of_four_axes_orbits_and_shows_the_chosen_ones(visit):

@@ -38,11 +38,11 @@ HOLD = """() => {
     for (const [each, data] of held) each.send(data);
   };
 }"""
-# Where each piece of text is on the next frame of a canvas.
+# Where, and how large, each piece of text is on the next frame of a canvas.
 LETTERING = """() => new Promise(resolve => {
   const pen = CanvasRenderingContext2D.prototype, { fillText } = pen, places = {};
   pen.fillText = function (text, x, y) {
-    places[text] = { x, y };
+    places[text] = { x, y, size: parseInt(this.font.match(/\\d+px/)) };
     fillText.call(this, text, x, y);
   };
   requestAnimationFrame(() => {

@@ -8,7 +8,7 @@ import { glow, noise, TAU } from "./sprites.js";
 const ICE = "#a8e6ff";
 
 /** Fast at first, then slowing. @param {number} age */
-const burst = (age) => 1 - (1 - age) ** 3;
+export const burst = (age) => 1 - (1 - age) ** 3;
 
 /** @param {Brush} brush @param {Effect} effect @param {Spot} spot @param {number} age @param {number} count @param {number} reach */
 function sparks(brush, effect, spot, age, count, reach) {
@@ -23,7 +23,7 @@ function sparks(brush, effect, spot, age, count, reach) {
   });
 }
 
-/** @type {Record<Effect["kind"], Painter>} */
+/** @type {Record<Exclude<Effect["kind"], "text">, Painter>} */
 const PAINTERS = {
   beam(brush, { at, way = at, colour }, spot, age) {
     const power = (1 - age) * brush.unit;
@@ -75,18 +75,16 @@ const PAINTERS = {
       brush.diamond(spot, radius * spot.scale * burst(age)),
     );
   },
-
-  text(brush, { text = "" }, spot, age) {
-    const rise = brush.bodySize(spot) * 1.3 + (14 + 26 * burst(age)) * brush.unit;
-    brush.text(text, spot.x, spot.y - rise, "#ffffff", Math.min(1, 2.5 * (1 - age)));
-  },
 };
 
-/** @param {Brush} brush @param {Effect[]} effects */
+/** The effects that show now, each with its age. @param {Effect[]} effects @param {number} now */
+export const showing = (effects, now) =>
+  effects
+    .map((effect) => ({ effect, age: (now - effect.start) / effect.span }))
+    .filter(({ age }) => age >= 0 && age < 1);
+
+/** All but the words, which go with the labels. @param {Brush} brush @param {Effect[]} effects */
 export function drawEffects(brush, effects) {
-  brush.font(16);
-  for (const effect of effects) {
-    const age = (brush.now - effect.start) / effect.span;
-    if (age >= 0 && age < 1) PAINTERS[effect.kind](brush, effect, brush.camera.project(effect.at), age);
-  }
+  for (const { effect, age } of showing(effects, brush.now))
+    if (effect.kind !== "text") PAINTERS[effect.kind](brush, effect, brush.camera.project(effect.at), age);
 }

@@ -1,8 +1,9 @@
 /** One frame of a scene, for watching, replaying and flying alike. */
 import { drawBeacons } from "./beacons.js";
 import { drawEffects } from "./effects.js";
+import { drawLabels } from "./labels.js";
 import { drawAsteroids, drawBounds } from "./space.js";
-import { crowded, drawContacts, drawLabels, drawScenery, drawShips, drawStreaks } from "./things.js";
+import { crowded, drawContacts, drawScenery, drawShips, drawStreaks } from "./things.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
 

@@ -1,6 +1,6 @@
 /** Vessels, torpedoes, mines, resources and radar contacts. */
 import { t } from "../lib/language.js";
-import { energyOf, GLIDE_MS, placeOf, WAKE_MS } from "../scene/scene.js";
+import { GLIDE_MS, placeOf, WAKE_MS } from "../scene/scene.js";
 import { along, clamp, length } from "../scene/torus.js";
 import { drawPlumbLine, nearnessIn } from "./space.js";
 import { crystal, glow, hull, ice, mine } from "./sprites.js";
@@ -8,7 +8,6 @@ import { crystal, glow, hull, ice, mine } from "./sprites.js";
 /** @typedef {import("./brush.js").Brush} Brush */
 
 export const UNKNOWN = "#ff5d7a";
-const ENERGY = "#e8edff";
 const FAR_RESOURCE = 0.12;
 const HIT_MS = 350;
 const CONTACT_FADE_MS = { vessel: 12_000, torpedo: 1200, mine: Infinity, resource: Infinity, asteroid: Infinity };
@@ -17,7 +16,7 @@ const CONTACT_FADE_MS = { vessel: 12_000, torpedo: 1200, mine: Infinity, resourc
 export const crowded = (scene) => scene.ships.length > 40;
 
 /** A destroyed vessel stays until the shot that destroyed it is seen to land. @param {Ship} ship @param {number} now */
-const afloat = (ship, now) => ship.hp > 0 || now < ship.hitAt;
+export const afloat = (ship, now) => ship.hp > 0 || now < ship.hitAt;
 
 /** @param {Brush} brush @param {Scene} scene */
 export function drawScenery(brush, scene) {
@@ -88,33 +87,6 @@ export function drawShips(brush, scene) {
     if (ship.frozen) brush.stamp(ice(), spot, size * 1.45, light, now / 2500);
     const hit = (now - ship.hitAt) / HIT_MS;
     if (hit >= 0 && hit < 1) brush.stamp(glow("#ffffff"), spot, size * 2.4, 1 - hit);
-  }
-}
-
-/** Names and bars. A name is left out where it would cover another. @param {Brush} brush @param {Scene} scene */
-export function drawLabels(brush, scene) {
-  const { camera, pen, now, unit } = brush;
-  /** @type {{x: number, y: number, half: number}[]} */
-  const taken = [];
-  const letter = brush.font(crowded(scene) ? 9 : 12);
-  for (const ship of scene.ships) {
-    if (!afloat(ship, now)) continue;
-    const spot = camera.project(placeOf(ship, now));
-    const size = brush.bodySize(spot);
-    const [left, top, width] = [spot.x - size, spot.y + size * 1.15, size * 2];
-    pen.globalAlpha = 0.6 + 0.4 * spot.light;
-    pen.fillStyle = "#2a3152";
-    pen.fillRect(left, top, width, 3 * unit);
-    pen.fillStyle = ship.look.colour;
-    pen.fillRect(left, top, (width * ship.hp) / ship.maxHp, 3 * unit);
-    pen.fillStyle = ENERGY;
-    pen.fillRect(left, top + 4 * unit, (width * energyOf(scene, ship, now)) / scene.rules.max_energy, 1.2 * unit);
-
-    const text = ship.label.length > 18 ? `${ship.label.slice(0, 14)}…${ship.label.slice(-2)}` : ship.label;
-    const box = { x: spot.x, y: spot.y - size * 1.25, half: text.length * letter * 0.3 };
-    if (taken.some(({ x, y, half }) => Math.abs(y - box.y) < letter && Math.abs(x - box.x) < half + box.half)) continue;
-    taken.push(box);
-    brush.text(text, box.x, box.y, ship.look.colour, pen.globalAlpha);
   }
 }
 

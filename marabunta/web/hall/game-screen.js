@@ -57,6 +57,7 @@ export class GameScreen {
   #framed = null;
   #hud = new Hud();
   #heading = h("header.billing");
+  #rerun = h("p.rerun", t("listing.replay"));
   #othersTitle = h("h2", t("game.others"));
   #others = h("ol.paged.others", { "aria-label": t("game.others") });
   #stage;
@@ -73,7 +74,7 @@ export class GameScreen {
       left,
       over: banner,
       below: race,
-      right: [this.#othersTitle, this.#others, news],
+      right: [this.#rerun, this.#othersTitle, this.#others, news],
     });
   }
 
@@ -84,11 +85,12 @@ export class GameScreen {
     this.#source = source;
     const live = !(source instanceof Playback);
     const [subject, title, series] = titles(progress.match, facts, live);
-    refresh(this.#heading, [subject, title, series, live], () => [
-      h("p.subject", h("bdi", subject), !live && h("span.rerun", t("listing.replay"))),
+    refresh(this.#heading, [subject, title, series], () => [
+      h("p.subject", h("bdi", subject)),
       h("h1", title),
       series && h("p", series),
     ]);
+    this.#rerun.hidden = live;
     this.#hud.update(progress, headlines, scene, source.now());
     const others = live ? otherGames(progress.match.id, facts) : [];
     this.#othersTitle.hidden = !others.length;

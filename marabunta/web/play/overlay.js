@@ -93,6 +93,8 @@ function bearings(brush, { scene }) {
     ...enemiesIn(scene).map(({ at, look }) => ({ at, colour: look?.colour ?? UNKNOWN, name: "" })),
     ...scene.beacons.map((beacon) => ({ ...beacon, colour: beaconColour(beacon) })),
   ];
+  /** @type {{x: number, y: number}[]} */
+  const lettered = [];
   for (const { at, colour, name } of marks) {
     const spot = camera.project(at);
     const x = clamp(spot.x, frame.x + inset, frame.x + frame.width - inset);
@@ -106,7 +108,11 @@ function bearings(brush, { scene }) {
     brush.stroke(colour, 3 * unit, 0.9, () => {
       for (const turn of [-0.7, 0.7]) brush.segment({ x, y }, barb(turn));
     });
-    brush.text(name, x - Math.cos(angle) * inset * 3, y - Math.sin(angle) * inset * 3 + 4 * unit, colour);
+    if (!name) continue;
+    // Several beacons may lie beyond one corner, and their letters then queue up.
+    const depth = inset * (3 + 2 * lettered.filter((other) => Math.hypot(other.x - x, other.y - y) < 3 * inset).length);
+    lettered.push({ x, y });
+    brush.text(name, x - Math.cos(angle) * depth, y - Math.sin(angle) * depth + 4 * unit, colour);
   }
 }
 
@@ -135,7 +141,7 @@ export function drawOverlay(brush, helm) {
     brush.stroke(mover.look.colour, 2 * unit, 0.9, () => brush.path(mover.at, way), [2 * unit, 6 * unit]);
     brush.stroke(mover.look.colour, 2 * unit, 0.9, () => brush.circle(camera.project(along(mover.at, way)), 6 * unit));
   }
-  brush.stroke("#ffffff", 1.5 * unit, 0.55, () => brush.circle(spot, brush.bodySize(spot) * 1.05));
+  brush.stroke("#ffffff", 2 * unit, 0.9, () => brush.circle(spot, brush.bodySize(spot) * 1.05));
   hiddenOffsets(brush, helm);
   bearings(brush, helm);
   sight(brush, helm);

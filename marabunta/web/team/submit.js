@@ -84,7 +84,7 @@ export function submitForm(limits, reload, signal) {
 
   const most = { size: sizeText(limits.uploadBytes), files: limits.files, count: limits.versionsPerHour };
   return [
-    h("div.pair", field(t("submit.file"), picker({})), field(t("submit.folder"), picker({ webkitdirectory: true }))),
+    h("div.row", field(t("submit.file"), picker({})), field(t("submit.folder"), picker({ webkitdirectory: true }))),
     note(t("submit.terms", most)),
     outcome,
   ];

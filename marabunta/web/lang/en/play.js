@@ -161,7 +161,7 @@ export default {
   "lead.share": "{team} leads on the share of hull left",
   "lead.hull": "{team} has the most hull left",
   "lead.survival": "{team} has the last fleet flying",
-  "lead.level": "Level",
+  "lead.level": "Tied",
 
   "phase.DEPLOYMENT": "Deployment",
   "phase.REINFORCEMENT": "Reinforcement",
