@@ -20,9 +20,10 @@ const glossary = (title, entries) => [
   ),
 ];
 
-/** @param {Wire.Rules} rules */
-const turnHelp = ({ min_supplies, supply_energy, supply_hull }) =>
+/** @param {Wire.Match} match @param {Wire.Rules} rules */
+const turnHelp = ({ targetPoints }, { min_supplies, supply_energy, supply_hull }) =>
   glossary(t("help.turns"), [
+    ...(targetPoints ? [[t("help.scoringName"), t("help.scoring")]] : []),
     [t("phase.DEPLOYMENT"), t("help.deployment")],
     [t("phase.REINFORCEMENT"), t("help.reinforcement", { min_supplies, supply_energy, supply_hull })],
     [t("phase.OPERATIONS"), t("help.operations")],
@@ -62,7 +63,7 @@ export function showHelp({ match, you, byTurns }) {
   const legend = LEGEND.map((name) => [t(`legend.${name}.label`), t(`legend.${name}.about`)]);
   return ask(t("help.title"), [
     h("p", goalOf(match), " ", t("help.map")),
-    byTurns && turnHelp(you.rules),
+    byTurns && turnHelp(match, you.rules),
     controls(you),
     glossary(t("help.legend"), legend),
   ]);

@@ -508,6 +508,9 @@ export default {
   "help.controls": "Controls",
   "help.legend": "On the map and the cards",
   "help.turns": "A turn",
+  "help.scoringName": "Points",
+  "help.scoring":
+    "As your turn begins, you score one for each beacon that you hold. Of two players, the second gets a head start: one point, unless the organiser changed it.",
   "help.deployment": "Your first turn: place each vessel in your zone.",
   "help.reinforcement":
     "Energy does not return by itself. Each turn gives a supply for each living vessel, and {min_supplies} at least. One is {supply_energy} energy or {supply_hull} hull, and what passes the maximum is wasted.",

@@ -513,6 +513,9 @@ export default {
   "help.controls": "Commandes",
   "help.legend": "Sur la carte et les fiches",
   "help.turns": "Un tour",
+  "help.scoringName": "Points",
+  "help.scoring":
+    "Au début de votre tour, chaque balise que vous tenez en rapporte un. À deux, le second part avec une avance : un point, sauf autre réglage de l’organisation.",
   "help.deployment": "Votre premier tour : placez chaque vaisseau dans votre zone.",
   "help.reinforcement":
     "L’énergie ne revient pas seule. Chaque tour donne un ravitaillement par vaisseau en vie, et au moins {min_supplies}. Il vaut {supply_energy} d’énergie ou {supply_hull} de coque, et ce qui dépasse le maximum est perdu.",
