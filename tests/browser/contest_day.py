@@ -7,7 +7,8 @@ import pytest
 
 from tests.browser.modes import QUICK
 from tests.browser.puppet import Puppet
-from tests.support.daemon import Daemon, until
+from tests.browser.server import server
+from tests.support.daemon import until
 
 MODES = f"""{QUICK}
 [modes.brief]
@@ -26,11 +27,11 @@ class Day:
     def order(self, path, **body):
         return self.daemon.api("POST", f"/api/admin/{path}", body)
 
-    def arrive(self, *teams, mode="long"):
+    def arrive(self, *teams, mode="long", **login):
         """Each gets a key, logs in and asks for a game."""
         self.order("keys/add", names=teams)
         for team in teams:
-            self._teams[team] = self._sockets.enter_context(closing(Puppet(self.daemon, team)))
+            self._teams[team] = self._sockets.enter_context(closing(Puppet(self.daemon, team, **login)))
             self.ask(team, "match.quick", mode=mode)
 
     def ask(self, team, kind, **fields):
@@ -69,7 +70,7 @@ class Day:
 
 @pytest.fixture
 def own_daemon(tmp_path):
-    with Daemon(tmp_path, config=MODES) as daemon:
+    with server(tmp_path, MODES) as daemon:
         yield daemon
 
 

@@ -31,6 +31,11 @@ start_energy = 100
 {at_every_level(hit_points=5000)}
 {UNARMED}
 
+# Where house bots stay far apart, so that no name covers another.
+[modes.still]
+like = "long"
+move_cost = 1000
+
 [modes.patient]
 like = "duel"
 wait_seconds = 600
@@ -38,7 +43,11 @@ wait_seconds = 600
 
 # Small beacons on a wide map, so that no vessel starts near one.
 [modes.league]
-countdown_seconds = 0.1
+like = "duel"
+objective = "beacons"
+target_points = 1_000_000
+score_limit = 1
+max_rounds = 1
 wait_seconds = 600
 size = [100, 100]
 max_asteroids = 0

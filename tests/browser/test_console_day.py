@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.contest_day import day, own_daemon  # noqa: F401
+from tests.browser.flying import ALONE
 
 SHEET = "A sign-up sheet, a list of names or a keys.json"
 
@@ -104,14 +105,29 @@ def test_a_ruling_shows_what_it_undoes_and_every_result_then_explains_itself(con
     fan.sees("game 1 · corrected")
 
 
-def test_a_level_score_a_bye_and_games_cut_short_are_explained_even_in_safari_16(visit, day):  # noqa: F811
-    day.arrive("Idle", "Lazy", mode="patient")
+def test_a_level_score_a_bye_and_games_cut_short_are_explained_even_in_safari_16(visit, day, puppet):  # noqa: F811
+    day.order("keys/add", names=["Idle", "Lazy"])
+    idle, lazy = puppet("Idle", bot=True), puppet("Lazy", bot=True)
+
+    def next_round():
+        idle.wait_for(lambda message: message["type"] == "round.started")
+
+    def practise():
+        for team in (idle, lazy):
+            team.request("match.quick", mode="patient", fleet=ALONE)
+        next_round()
+
+    practise()
+    idle.command(1, "autodestruction")
+    next_round()
+    lazy.request("match.surrender")
+    idle.wait_for(lambda message: message["type"] == "match.ended")
+    practise()
+    day.start("Cup", "knockout", ["Idle", "Lazy"], mode="patient")  # It stops their practice.
     day.start("Odd", "swiss", ["Ash", "Bay", "Cob"], hold="every")
     day.arrive("Ash", "Bay", "Cob")
     (teams,) = (each["teams"] for each in day.get("tournament", name="Odd")["rounds"][0] if len(each["teams"]) == 2)
     day.order(f"matches/{day.game_of(teams[0])}/abort")
-    day.start("Cup", "knockout", ["Idle", "Lazy"])
-    day.lose("Lazy")
 
     fan = visit("/admin")
     fan.page.add_init_script("delete URLSearchParams.prototype.size")

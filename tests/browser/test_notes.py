@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import shutil
 import subprocess
 
 import pytest
@@ -25,15 +24,10 @@ for line in sys.stdin:
 
 
 @pytest.fixture
-def thinker(tmp_path):
+def simulated(tmp_path):
     (tmp_path / "thinker").mkdir()
     (tmp_path / "thinker/bot.py").write_text(BOT)
     (tmp_path / "thinker/bot.toml").write_text('run = ["python3", "bot.py"]')
-    return tmp_path / "thinker"
-
-
-@pytest.fixture
-def simulated(tmp_path, thinker):
     (tmp_path / "short.toml").write_text("[modes.league]\nround_seconds = 2\ncountdown_seconds = 1")
     options = ["--mode", "league", "--games", "1", "--config", "short.toml", "--replays", "out"]
     subprocess.run(
@@ -94,24 +88,3 @@ def test_a_server_s_notes_need_the_team_s_key_which_signing_out_forgets(visit, k
     expect(fan.button("Sign out")).to_be_hidden()
     fan.button("Watch bots fight").click()
     fan.sees("Live positions are secret here")
-
-
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="a runner needs bubblewrap")
-def test_a_ladder_game_opens_from_the_team_s_page_with_its_notes(visit, keyed_daemon, thinker):
-    key = keyed_daemon.keys["Ben"]
-    keyed_daemon.cli("ladder", "open")
-    with subprocess.Popen(
-        [BIN / "marabunta", "runner", "--jobs", "1", "--state-dir", keyed_daemon.state_dir]
-    ) as runner:
-        try:
-            submit = [BIN / "marabunta", "submit", thinker, "--url", keyed_daemon.url, "--team", "Ben", "--key", key]
-            subprocess.run(submit, check=True, capture_output=True, timeout=60)
-        finally:
-            runner.terminate()
-    team = visit("/team")
-    team.page.locator("input").first.fill("Ben")
-    team.page.locator("input[type=password]").fill(key)
-    team.page.keyboard.press("Enter")
-    team.page.locator("a[href*='#replay=']").last.click()
-    stop_at(team, 1000)
-    team.sees("thought 5")

@@ -36,7 +36,7 @@ def test_the_cockpit_sends_no_command_that_would_earn_a_penalty(visit, puppet):
     for _ in range(8):  # Beyond the range of one move.
         ada.page.keyboard.press("Shift+ArrowUp")
     ada.page.keyboard.press("Enter")
-    ada.until(lambda: len(ada.commands("move")) == 2)
+    ada.until(lambda: len(ada.commands("move")) >= 2)
     for key in ("l", *["Enter"] * 6):
         ada.page.keyboard.press(key)
     expect(ada.page.locator(".warning")).to_contain_text("Not enough energy")

@@ -95,7 +95,7 @@ def test_official_games_come_before_practice_and_idle_fleets_lose_the_screen(pro
     hall.forget()
     hall.page.wait_for_timeout(700)
     assert hall.screens(kind="live") == []
-    day.arrive("Ash", "Bay", mode="league")
+    day.arrive("Ash", "Bay", mode="league", bot=True)  # People would get the mode's wait.
     hall.shows(kind="live", title="Final", names=["Ash", "Bay"])
     expect(hall.page.locator(".beacons li").first).to_be_visible()
     expect(hall.page.locator(".figure").first).to_contain_text("points")

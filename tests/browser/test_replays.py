@@ -138,10 +138,10 @@ def test_a_dropped_file_opens_however_it_was_saved_or_says_why_not(visit):
 
 
 def test_a_dead_vessel_is_reached_from_the_news_or_its_wreck_and_tells_the_truth(visit):
-    frames = [
-        SpectateFrame(1000, [feed.Commanded(1, commands.ScanRadar(), 10), feed.Frozen(1, 0)]),
-        *(SpectateFrame(1500 + n, [feed.Destroyed(n, "asteroid", None)]) for n in range(2, 9)),
-        SpectateFrame(2000, [feed.Damaged(1, HP, 0, "torpedo", 0), feed.Destroyed(1, "torpedo", 0)]),
+    frames = [  # Late, so that the camera has not followed any of it when the replay is stopped.
+        SpectateFrame(21_000, [feed.Commanded(1, commands.ScanRadar(), 10), feed.Frozen(1, 0)]),
+        *(SpectateFrame(21_500 + n, [feed.Destroyed(n, "asteroid", None)]) for n in range(2, 9)),
+        SpectateFrame(22_000, [feed.Damaged(1, HP, 0, "torpedo", 0), feed.Destroyed(1, "torpedo", 0)]),
         SpectateFrame(30_000, []),
     ]
     vessels = [vessel("Ant", 1, (4, 10)), *(vessel("Bee", n, (40, 5 * n)) for n in range(1, 9))]

@@ -30,7 +30,7 @@ def test_a_first_turn_is_taught_and_played(visit, puppet):
     ada = visit()
     start_alone(ada, "solitaire", "Tactician", puppet("Truant"))
     ada.button("Help").click()
-    for term in ("place each vessel in your zone", "One is 15 energy or 3 hull", "At 0 the turn passes", "beacons"):
+    for term in ("place each vessel in your zone", "One is 15 energy or 3 hull", "At 0 the turn passes", "head start"):
         expect(ada.page.get_by_role("dialog")).to_contain_text(term)
     ada.confirm("Close")
     expect(ada.button("+3 hull")).to_contain_text("3 wasted")

@@ -9,7 +9,7 @@ def names_on_map(visitor):
 
 def test_a_spectator_sees_everything_or_what_one_team_knows(visit):
     fan = visit()
-    fan.watch_bots("long")
+    fan.watch_bots("still")
     players = [player["name"] for player in fan.heard("spectate.stateChanged")[-1]["match"]["players"]]
     bots = [name.removeprefix("house:") for name in players]
     fan.until(lambda: names_on_map(fan) == set(bots))
