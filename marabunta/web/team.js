@@ -35,7 +35,7 @@ function signIn() {
 /** @param {Api.LadderTeam} mine */
 function heading({ team: name, status, row, rank }) {
   return [
-    h("div", h("h1", h("bdi", name)), note(ladderStatus(status))),
+    h("div", h("h1", h("bdi", name)), note(`${t("ladder.title")} · ${ladderStatus(status)}`)),
     row &&
       figures([
         [t("listing.rank"), rank ?? "–"],

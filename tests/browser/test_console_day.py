@@ -203,7 +203,8 @@ def test_a_day_is_run_from_the_heats_to_the_deleted_rehearsal(console, day):  # 
     boss.button("Create").click()
     boss.link("Manage: Cup").wait_for()
     cup = day.get("tournament", name="Cup")
-    assert (cup["format"], cup["thirdPlace"], cup["teams"]) == ("knockout", True, [*table[:3], "house:ace"])
+    assert (cup["format"], cup["mode"], cup["thirdPlace"]) == ("knockout", "long", True)
+    assert cup["teams"] == [*table[:3], "house:ace"]
 
     boss.link("Manage: Heats").click()
     boss.button("Delete").click()

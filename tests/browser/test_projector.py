@@ -136,6 +136,11 @@ def test_forty_teams_with_long_names_can_be_read_from_the_back(project, day):  #
     hall.assert_legible("Heats")
 
 
+def test_the_table_says_that_a_point_comes_from_a_bye(project, day):  # noqa: F811
+    day.start("Odd", "swiss", HOUSE[:3], mode="brief", hold="every")
+    project().visitor.sees("1 bye · 0–0–0")
+
+
 def test_without_the_key_the_hall_still_gets_the_boards_and_stops_asking(project, day):  # noqa: F811
     day.start("Cup", "knockout", ["Ash", "Bay"])
     day.arrive("Ash", "Bay")

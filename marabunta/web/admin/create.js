@@ -21,11 +21,13 @@ export function creator(server, ladder, source, reload) {
   const name = h("input", { required: true, maxlength: 40 });
   const formats = server.formats.map((value) => /** @type {[string, string]} */ ([value, formatName(value)]));
   const format = select(formats, source ? "knockout" : "swiss", adapt);
-  const mode = select(server.modes, source === LADDER ? ladder.mode : "league");
+  const mode = select(server.modes, "league");
   const bestOf = h("input", { type: "number", min: 1, max: 99, value: 1, required: true });
   const noShow = h("input", { type: "number", min: 0.1, max: 86_400, step: "any", placeholder: t("create.default") });
   const [pause, hold] = [breakInput(30), holdMenu("off")];
-  const seeds = select([], "", adapt);
+  const seeds = select([], "", followSeeds);
+  /** The mode of each source of seeds. */
+  const modeOf = new Map([[LADDER, ladder.mode]]);
   const top = h("input", { type: "number", min: 1, max: 256, placeholder: t("create.all") });
   const [thirdPlace, submitted] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const teams = h("textarea", { rows: 6 });
@@ -36,19 +38,29 @@ export function creator(server, ladder, source, reload) {
     teams.required = !seeds.value;
   }
 
+  /** A final is played in the mode that its bots were written for, unless the organiser then picks another. */
+  function followSeeds() {
+    const theirs = modeOf.get(seeds.value);
+    if (theirs && server.modes.includes(theirs)) mode.value = theirs;
+    adapt();
+  }
+
   /** @param {Api.TournamentSummary[]} tournaments */
   function offer(tournaments) {
+    for (const each of tournaments) modeOf.set(each.name, each.mode);
     const finished = tournaments.filter(({ state }) => state === "finished").map((each) => [each.name, each.name]);
     const choices = [
       ["", t("create.noSeeds")],
       ...(ladder.state === "closed" ? [] : [[LADDER, t("ladder.title")]]),
       ...finished,
     ];
-    const chosen = seeds.options.length ? seeds.value : source;
+    const first = !seeds.options.length;
+    const chosen = first ? source : seeds.value;
     refresh(seeds, choices, () =>
       choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
     );
-    adapt();
+    if (first) followSeeds();
+    else adapt();
   }
 
   async function create() {

@@ -39,8 +39,10 @@ function lineList(lines) {
   return { data: lines, draw: () => h("ol.paged.lines", { class: lines.length <= 10 && "few" }, lines.map(row)) };
 }
 
-/** @param {Pick<Api.Standing, "wins" | "draws" | "losses">} row */
-const record = ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`;
+/** A bye is named, or its point would seem to come from nowhere.
+ * @param {Pick<Api.Standing, "wins" | "draws" | "losses" | "byes">} row */
+const record = ({ wins, draws, losses, byes }) =>
+  `${byes ? `${t("board.byes", { count: byes })} · ` : ""}${wins}–${draws}–${losses}`;
 
 /** @param {Api.Tournament} tournament */
 const about = ({ name }) => ({ subject: name, tournament: name });

@@ -397,6 +397,7 @@ export default {
   "board.recordLegend": "Won–drawn–lost",
   "board.ladderLegend": "Version and rating. Submit your bot at {address}",
   "board.page": "Page {page} of {count}",
+  "board.byes": { one: "{count} bye", other: "{count} byes" },
   "board.paused": "Paused",
   "board.waiting.break": "Play starts in {time}",
   "board.waiting.held": "Waiting for the organiser’s go",

@@ -384,7 +384,7 @@ export default {
   "order.move.about": "Fly in a straight line. An asteroid on the way is fatal.",
   "order.fire_torpedo.label": "Torpedo",
   "order.fire_torpedo.key": "t",
-  "order.fire_torpedo.about": "{torpedo_damage} damage. Cheap, but it takes time to arrive.",
+  "order.fire_torpedo.about": "{torpedo_damage} damage. Cheap, but in real time it can be dodged.",
   "order.fire_laser.label": "Laser",
   "order.fire_laser.key": "l",
   "order.fire_laser.about": "{laser_damage} damage at once, to the first thing in line.",

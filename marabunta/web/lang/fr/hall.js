@@ -413,6 +413,7 @@ export default {
   "board.recordLegend": "Gagnés–nuls–perdus",
   "board.ladderLegend": "Version et cote. Déposez votre bot sur {address}",
   "board.page": "Page {page} sur {count}",
+  "board.byes": { one: "{count} exemption", other: "{count} exemptions" },
   "board.paused": "En pause",
   "board.waiting.break": "Reprise dans {time}",
   "board.waiting.held": "En attente du départ",
