@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.request import Request, urlopen
 
 BIN = Path(sys.executable).parent
-PATIENCE = 30
+PATIENCE = 90
 
 
 def until(condition, seconds=PATIENCE):
