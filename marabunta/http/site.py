@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from autobahn.twisted.resource import WebSocketResource
+from twisted.internet.task import LoopingCall
 from twisted.logger import Logger, LogPublisher
 from twisted.web import http, server
 from twisted.web.resource import IResource
@@ -153,13 +154,17 @@ class Site(server.Site):
         self._quota = Quota("handshakes", limits.handshakes, limits.handshakes_per_address)
         self._upgrade = Upgrade(sockets)
         self._visits = visits(sockets.reactor, sockets.connections)
+        self._probes = LoopingCall(sockets.probe_games)
+        self._probes.clock = sockets.reactor
 
     def startFactory(self) -> None:
         super().startFactory()
         self._visits.start(1, now=False)
+        self._probes.start(1, now=False)
 
     def stopFactory(self) -> None:
         self._visits.stop()
+        self._probes.stop()
         super().stopFactory()
 
     def acceptableProtocols(self) -> list[bytes]:

@@ -161,6 +161,11 @@ class Match:
         """If another connection has taken over meanwhile, this changes nothing."""
         self._attempt(self.together, self._seating.disconnect, seat, sink)
 
+    def note_reach(self, seat: Seat, answers: bool) -> None:
+        """Whether the network of a seat's connection answers."""
+        if seat.unreachable == answers:
+            self._attempt(self.together, self._seating.note_reach, seat, answers)
+
     def set_fleet(self, seat: Seat, fleet: list[Stats]) -> None:
         self.together(self._seating.set_fleet, seat, fleet)
 

@@ -5,7 +5,7 @@ from marabunta.match.play import Parts, Play
 from marabunta.match.record import Seat
 
 SILENCE_SECONDS = 2
-"""A cut cable closes no socket. All that shows is that no lockstep bot has answered for this long."""
+"""A cut cable closes no socket. It shows when, for this long, no lockstep bot or network has answered."""
 
 
 class OutageWatch:
@@ -67,4 +67,4 @@ class OutageWatch:
         return len(play.battle.teams_left) < 2 or (all if self._by_ticks else any)(back)
 
     def _is_playing(self, seat: Seat) -> bool:
-        return bool(seat.house) or (seat.connected and not (self._by_ticks and seat.lockstep and seat.unanswered))
+        return bool(seat.house) or (seat.within_reach and not (self._by_ticks and seat.lockstep and seat.unanswered))

@@ -37,7 +37,7 @@ class Parts(NamedTuple):
 
 
 class Play(ABC):
-    """It is the battle's `Fuses` too. The methods that do nothing here matter only in real time."""
+    """It is the battle's `Fuses` too. The methods that do nothing here matter to only one way of passing time."""
 
     def __init__(self, parts: Parts, end_round: Callable[[Ending], None]) -> None:
         self.record, self.timeline, self.notifications = record, _, notifications = parts[:3]
@@ -82,6 +82,9 @@ class Play(ABC):
     @property
     def outage_left_ms(self) -> float:
         return to_ms(self.mode.abandon_seconds) - self.record.outage_ms
+
+    def watch_for_outage(self) -> None:
+        """In real time, each tick looks for itself."""
 
     def note_outage(self, outage: bool) -> None:
         self.record.outage = outage

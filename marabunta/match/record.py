@@ -60,6 +60,8 @@ class Seat(Struct, eq=False):
     bank_ms: float = 0
     unanswered: Tick | None = None
     """The tick that a lockstep bot has yet to answer. It is sent again after a reconnection."""
+    unreachable: bool = False
+    """Its connection is open, but its network does not answer. Only a tournament's game is told."""
 
     @property
     def classic(self) -> bool:
@@ -69,6 +71,10 @@ class Seat(Struct, eq=False):
     @property
     def connected(self) -> bool:
         return self.status == "playing" and bool(self.links or self.house)
+
+    @property
+    def within_reach(self) -> bool:
+        return self.connected and not self.unreachable
 
 
 class TurnState(Struct):

@@ -69,7 +69,7 @@ class Seating:
             old.notify(Replaced())
         self._notifications.link(seat.name, number, sink)
         was_connected = seat.connected
-        seat.status = "playing"
+        seat.status, seat.unreachable = "playing", False
         seat.links.add(number)
         seat.awaited.discard(number)
         if number == WHOLE_FLEET or not was_connected:
@@ -103,6 +103,11 @@ class Seating:
         if was_connected and not seat.connected:
             seat.dropped_at = self._timeline.now
             self._changed(seat)
+
+    def note_reach(self, seat: Seat, answers: bool) -> None:
+        seat.unreachable = not answers
+        if self._lifecycle.play and self._record.state is MatchState.ROUND_ONGOING:
+            self._lifecycle.play.watch_for_outage()
 
     def await_all(self) -> None:
         """After a restart: the connections are gone, and the match waits for them."""

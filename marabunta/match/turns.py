@@ -50,7 +50,7 @@ class TurnTaking(Play):
             self.timeline.set("phase", 0)
 
     def announce(self, resumed: bool) -> None:
-        self._watch_for_outage()  # Nobody may have come back after a restart.
+        self.watch_for_outage()  # Nobody may have come back after a restart.
         self.tell("resumed" if resumed else "started")
 
     def tell(self, cause: TurnCause) -> None:
@@ -82,7 +82,7 @@ class TurnTaking(Play):
     def seat_changed(self, seat: Seat) -> None:
         if self.end_if_one_is_left():
             return
-        self._watch_for_outage()
+        self.watch_for_outage()
         if seat.name != self.turns.player:
             return
         if not self.living(seat.name):
@@ -128,13 +128,13 @@ class TurnTaking(Play):
         if not self.record.outage:
             self._time_turn()
 
-    def _watch_for_outage(self) -> None:
+    def watch_for_outage(self) -> None:
         """Once both sides of a tournament's game are cut off, no timer of a turn runs until both are back."""
         record = self.record
         if record.outage:
-            if all(seat.connected for seat in record.seats if self._can_play(seat)):
+            if all(seat.within_reach for seat in record.seats if self._can_play(seat)):
                 self._end_outage()
-        elif record.label and self.outage_left_ms > 0 and not any(one.connected or one.house for one in record.seats):
+        elif record.label and self.outage_left_ms > 0 and not any(one.within_reach for one in record.seats):
             self._stop_timers()
             self.timeline.set("outage", round(self.outage_left_ms))
             self.note_outage(True)

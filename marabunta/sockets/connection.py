@@ -11,7 +11,7 @@ from zope.interface import implementer
 
 from marabunta.lobby.limits import Limits
 from marabunta.protocol.signals import Goodbye
-from marabunta.sockets.liveness import is_silent, keep_alive
+from marabunta.sockets.liveness import is_silent, is_unreachable, keep_alive
 from marabunta.sockets.outbox import Outbox, Post
 from marabunta.sockets.tuning import LeanProtocol, direct_send
 
@@ -147,6 +147,13 @@ class Connection(LeanProtocol):
         elif self.outbox.quiet:
             self.outbox.pong()  # It needs no answer, and a proxy sees that the connection is in use.
         self.outbox.quiet = True
+
+    def probe(self) -> bool:
+        """Whether its network answers. The pong gives TCP something to answer by the next time."""
+        if self.state != self.STATE_OPEN or is_unreachable(self._tcp.getHandle()):
+            return False
+        self.outbox.pong()
+        return True
 
     def hold(self) -> None:
         """Handle no more messages until `release`, so that answers keep the order of their requests."""

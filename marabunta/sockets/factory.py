@@ -14,7 +14,7 @@ from marabunta.protocol.signals import Goodbye
 from marabunta.sockets.auth import Auth
 from marabunta.sockets.connection import Connection
 from marabunta.sockets.cpu_share import Budget
-from marabunta.sockets.outbox import Post
+from marabunta.sockets.outbox import Outbox, Post
 from marabunta.sockets.session import ClientSession
 from marabunta.sockets.shared import Shared
 from marabunta.sockets.troubles import Troubles
@@ -81,6 +81,14 @@ class SocketFactory(WebSocketServerFactory):
                 presence = Presence(name, peer.address, 0, registry.place_of[seat].id if seat else None)
                 found.setdefault(name, presence).connections += 1
         return sorted(found.values(), key=lambda presence: presence.name)
+
+    def probe_games(self) -> None:
+        """A cut cable closes no socket, so a tournament's game must be told. One pilot stands for a classic fleet."""
+        for match in [] if self.frozen else list(self.lobby.registry.matches.values()):
+            for seat in match.record.seats if match.record.label and not match.record.waiting else ():
+                link = next(iter(match.links(seat).values()), None)
+                if isinstance(link, Outbox) and isinstance(link.line, Connection):
+                    match.note_reach(seat, link.line.probe())
 
     def freeze(self) -> None:
         """For a shutdown: from now on, nothing that a client does reaches a match."""

@@ -16,6 +16,8 @@ ROUND_SECONDS = 17
 """Each connection is visited this often. Two rounds are within a proxy's usual 60 s."""
 SILENT_SECONDS = 35
 """With one round, within the minute."""
+UNREACHABLE_SECONDS = 2
+"""In a tournament's game, whose connections are probed every second, so that an outage stops its clocks."""
 KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
 _TCP_INFO = struct.Struct("2xBB52xI")
 """Of Linux's `struct tcp_info`: tcpi_retransmits, tcpi_probes and tcpi_last_ack_recv."""
@@ -45,12 +47,20 @@ def keep_alive(handle: socket.socket) -> None:
             handle.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), KEEPALIVE[option])
 
 
+def is_unreachable(handle: socket.socket) -> bool:
+    return _unanswered_seconds(handle) > UNREACHABLE_SECONDS
+
+
 def is_silent(handle: socket.socket) -> bool:
+    return _unanswered_seconds(handle) > SILENT_SECONDS
+
+
+def _unanswered_seconds(handle: socket.socket) -> float:
     """Keepalive doesn't run while data is unacknowledged.
 
     `TCP_USER_TIMEOUT` does, but it also drops a peer whose window stays full, as it does at a breakpoint.
     """
     if handle.family == socket.AF_UNIX or not hasattr(socket, "TCP_INFO"):
-        return False
+        return 0
     resent, probes, silent_ms = _TCP_INFO.unpack(handle.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, _TCP_INFO.size))
-    return bool(max(resent, probes) >= 2 and silent_ms > SILENT_SECONDS * 1000)
+    return float(silent_ms / 1000 if max(resent, probes) >= 2 else 0)

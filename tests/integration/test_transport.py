@@ -9,7 +9,7 @@ from twisted.internet import reactor
 from twisted.internet.task import Clock, deferLater
 
 from marabunta.sockets import liveness
-from tests.support.network import unplug
+from tests.support.network import plug_in, unplug
 
 UNSOLICITED_PONG = b"\x8a\x00"
 
@@ -65,6 +65,39 @@ async def test_a_peer_that_went_silent_is_found_while_output_flows_and_one_at_a_
     assert (to_gone.outbox.goodbye.reason, to_stopped.outbox.goodbye) == ("No answer from the network", None)
     stopped.transport.startReading()
     assert [message["type"] for message in await stopped.drain()] == ["news"]
+
+
+@pytest.mark.skipif(not hasattr(socket, "TCP_INFO"), reason="needs Linux")
+@pytest.mark.parametrize("mode", ["tactics", "league"])
+@ensureDeferred
+async def test_a_game_stands_still_while_both_cables_are_out_though_no_bot_is_in_lockstep(server, monkeypatch, mode):
+    monkeypatch.setattr(liveness, "UNREACHABLE_SECONDS", 0.1)
+    order = {"name": "cup", "format": "knockout", "mode": mode, "teams": ["ada", "bob"]}
+    await server.api("POST", "/api/admin/tournaments/create", order)
+    await server.api("POST", "/api/admin/tournaments/start", {"name": "cup"})
+    players = [await server.login(team, bot=True) for team in order["teams"]]
+    for player in players:
+        match = server.match((await player.do("match.quick", mode=mode))["match"])
+    await server.advance(1)
+
+    async def stands_still():
+        seen = []
+        for _ in range(2):
+            await server.advance(5)
+            match.wake()
+            seen.append((match.view().left_ms, match.view().turn))
+        return seen[0] == seen[1]
+
+    for player in players:
+        assert not await stands_still()
+        unplug(player.transport.getHandle())
+        await server.until(lambda player=player: match.record.seat(player.name).unreachable)
+    assert (await stands_still(), match.room.outage) == (True, True)
+    for player in players:
+        plug_in(player.transport.getHandle())
+        player.send("ping")
+    await server.until(lambda: not any(seat.unreachable for seat in match.record.seats))
+    assert (await stands_still(), match.room.outage) == (False, False)
 
 
 @ensureDeferred
