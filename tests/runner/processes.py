@@ -7,7 +7,7 @@ import subprocess
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from tests.support.daemon import BIN, PATIENCE, until
+from tests.support.daemon import BIN, PATIENCE, stop_process, until
 
 IDLER = """
 import glob, json, os, socket, sys, time
@@ -39,11 +39,7 @@ class RunnerProcess:
         self.stop()
 
     def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        try:
-            return self.process.wait(PATIENCE)
-        finally:
-            self.process.kill()
+        return stop_process(self.process, how)
 
     def restart(self):
         self.stop(signal.SIGKILL)

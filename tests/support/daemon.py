@@ -21,6 +21,15 @@ def until(condition, seconds=PATIENCE):
     return value
 
 
+def stop_process(process, how):
+    """Gives its exit code."""
+    process.send_signal(how)
+    try:
+        return process.wait(PATIENCE)
+    finally:
+        process.kill()
+
+
 class Daemon:
     """A restart listens on the same port."""
 
@@ -62,11 +71,7 @@ class Daemon:
         return self
 
     def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        try:
-            return self.process.wait(PATIENCE)
-        finally:
-            self.process.kill()
+        return stop_process(self.process, how)
 
     def kill(self):
         self.stop(signal.SIGKILL)
