@@ -8,6 +8,7 @@ WITNESS = """
 if (location.pathname !== "/projector") return;
 localStorage.setItem("marabunta.pageSeconds", "0.3");
 localStorage.setItem("marabunta.exhibitions", localStorage.getItem("marabunta.exhibitions") ?? "false");
+Math.random = () => 0; // The same mode for each filler.
 window.screens = [];
 const look = () => {
   document.querySelector(".council")?.remove(); // It would take its room at some minutes of the hour.

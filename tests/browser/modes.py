@@ -31,7 +31,7 @@ start_energy = 100
 {at_every_level(hit_points=5000)}
 {UNARMED}
 
-# Where house bots stay far apart, so that no name covers another.
+# Nobody can move either, so a house bot is never in the way.
 [modes.still]
 like = "long"
 move_cost = 1000

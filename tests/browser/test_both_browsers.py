@@ -4,6 +4,7 @@ import pytest
 
 from tests.browser.contest_day import day, own_daemon  # noqa: F401
 from tests.browser.firefox import FIREFOX, firefox
+from tests.browser.flying import scan
 from tests.browser.hall import FULL_HD, long_and_short_names, project  # noqa: F401
 from tests.browser.replays import packed, skirmish, stop_at
 
@@ -93,7 +94,7 @@ def test_each_page_opens_in_french(visit, daemon):
 
 def test_a_player_and_a_spectator_outlast_a_restart_and_the_replay_is_whole(visit, own_daemon):  # noqa: F811
     ada = visit()
-    ada.play("long", "Ada")
+    ada.play("still", "Ada")
     match = ada.match["id"]
     fan = visit(f"/#watch={match}")
     fan.sees("house:cadet")
@@ -106,8 +107,7 @@ def test_a_player_and_a_spectator_outlast_a_restart_and_the_replay_is_whole(visi
     ada.wait_for_battle()
     # Firefox would make a page wait for each socket that failed meanwhile.
     assert (ada.match["id"], ada.sockets) == (match, 2)
-    ada.page.keyboard.press("w")
-    ada.until(ada.flown)
+    scan(ada)
 
     ada.surrender()
     fan.sees("house:cadet wins")
