@@ -46,6 +46,10 @@ class Refusal(Exception):
         self.code = code
         self.message = message
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can come back from a worker process."""
+        return Refusal, (self.code, self.message)
+
 
 def name_fault(name: str) -> str | None:
     """Why this can't be a team's name, if it can't."""

@@ -3,9 +3,11 @@ import os
 import shlex
 import signal
 import subprocess
+import sys
 
 import pytest
 
+from marabunta.bots.house import Sapper
 from tests.bots.programs import alive, program
 from tests.cli.game_commands import marabunta  # noqa: F401
 from tests.support.daemon import BIN, PATIENCE, until
@@ -132,3 +134,16 @@ def test_a_fleet_that_is_cut_down_to_the_budget_is_pointed_out(simulate, tmp_pat
         "from marabunta.bots import Bot\nclass Big(Bot): fleet = [(9, 9, 0, 0)] * 2"
     )
     assert simulate(path, "ace", "--games", 1).err == "In arena, with 25 points, big's fleet is [(9, 9, 0, 0)]\n"
+
+
+def test_a_refusal_in_a_worker_keeps_its_cause(simulate, tmp_path):
+    done = simulate(program(tmp_path), "ace", "--mode", "tactics", "--games", 2, "--jobs", 2)
+    assert "is a program, and tactics is played by turns" in done.error
+
+
+@pytest.mark.parametrize("game", [0, 1])
+def test_break_at_stops_the_first_bot_and_not_its_rival(simulate, monkeypatch, game):
+    stops = []
+    monkeypatch.setattr(sys, "breakpointhook", lambda: stops.append(type(sys._getframe(1).f_locals["bot"]).__mro__))
+    simulate("sapper", "queen", "--mode", "league", "--seconds", 2, "--game", game, "--break-at", 5)
+    assert [Sapper in kinds for kinds in stops] == [True]

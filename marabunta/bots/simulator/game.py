@@ -44,6 +44,8 @@ class Contender(NamedTuple):
     """There and back."""
     clock: Callable[[], float] = time.monotonic
     """What a program's time is measured by."""
+    debugged: bool = True
+    """Whether `Terms.debugging` is for this one."""
 
 
 class Terms(NamedTuple):
@@ -103,7 +105,9 @@ def play(
         for place in range(seats):
             copy, number = divmod(place, len(players))
             player = players[number]
-            sitting.enter(player._replace(name=f"{player.name}.{copy + 1}") if copy else player, sides[number])
+            sitting.enter(
+                player._replace(name=f"{player.name}.{copy + 1}", debugged=False) if copy else player, sides[number]
+            )
         return sitting.play(sides)
 
 
@@ -137,7 +141,7 @@ class Sitting(ExitStack):
         launched = bool(player.launch) or entrant.is_program
         bot: Playable
         try:
-            bot = self._launched(player, side) if launched else self._loaded(entrant)
+            bot = self._launched(player, side) if launched else self._loaded(player)
         except BotFailed as fault:
             bot = FailedBot(fault)
         try:
@@ -187,8 +191,8 @@ class Sitting(ExitStack):
             for line in done.log.splitlines():
                 self._terms.on_log(seat.name, line)
 
-    def _loaded(self, entrant: Entrant) -> Playable:
-        debugging = self._terms.debugging
+    def _loaded(self, player: Contender) -> Playable:
+        entrant, debugging = player.entrant, self._terms.debugging if player.debugged else None
         if entrant.is_house and not debugging:
             return bot_class(entrant)
         self._watchdog = self._watchdog or self.enter_context(Watchdog())
@@ -201,7 +205,8 @@ class Sitting(ExitStack):
         if mode.turn_based:
             raise Refusal("invalid_mode", f"{player.name} is a program, and {mode.name} is played by turns")
         on_log = terms.on_log and partial(terms.on_log, player.name)
-        program = Program(player.entrant, player.launch or launch_here, on_log, terms.debugging, player.clock)
+        debugging = terms.debugging if player.debugged else None
+        program = Program(player.entrant, player.launch or launch_here, on_log, debugging, player.clock)
         self.callback(program.close)
         self._programs.append((side, program))
         self._launched_names.add(player.name)

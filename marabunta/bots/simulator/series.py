@@ -143,7 +143,8 @@ def play_games(matchup: Matchup, numbers: range) -> list[Outcome]:
 def play_game(matchup: Matchup, number: int) -> PlayedGame:
     names, latencies = names_of(matchup.entrants), matchup.latencies_ms or [0] * len(matchup.entrants)
     players = [
-        Contender(names[side], matchup.entrants[side], None, latencies[side]) for side in _order(matchup, number)
+        Contender(names[side], matchup.entrants[side], None, latencies[side], debugged=not side)
+        for side in _order(matchup, number)
     ]
     seed = random.Random(f"{matchup.seed}/{number // 2 if matchup.paired else number}").getrandbits(52)
     terms = matchup.terms._replace(keep=bool(matchup.replays))
