@@ -19,7 +19,7 @@ from marabunta.bots.programs.process import BotFailed
 from marabunta.bots.session import Session, rules_of
 from marabunta.protocol.classic import Hello, InvalidMsg
 from marabunta.protocol.notices import LobbyChanged, Ok
-from marabunta.protocol.snapshots import UNCOUNTED, Result
+from marabunta.protocol.snapshots import UNCOUNTED, MatchState, Result
 from marabunta.protocol.values import InvalidMessage, Refusal
 from marabunta.store.placings import outcome_for
 
@@ -125,8 +125,10 @@ class RemoteBot:
             self.session.captain.stand_down()
 
     def _release_name(self) -> None:
-        """With keys, the bot's next run takes the seat back. Without, the seat would only keep it from its name."""
-        if not self._keys_needed:
+        """The next run takes the seat back, with keys or in an official game. Else it would keep it from its name."""
+        match = self.session.match
+        official = match and match.kind == "official" and match.state is not MatchState.MATCH_STARTING
+        if not (self._keys_needed or official):
             self.session.give_up()
 
     def _think(self, steps: int) -> None:

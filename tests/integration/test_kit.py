@@ -151,6 +151,23 @@ async def test_a_fault_in_the_bot_is_raised_and_its_next_run_can_have_the_name(s
 
 
 @ensureDeferred
+async def test_with_keys_off_a_bot_that_is_stopped_keeps_its_official_game_for_its_next_run(server):
+    order = {"name": "cup", "format": "knockout", "mode": "duel", "teams": ["ants", "bees"]}
+    await server.api("POST", "/api/admin/tournaments/create", order)
+    await server.api("POST", "/api/admin/tournaments/start", {"name": "cup"})
+    await (await server.login("bees", bot=True)).do("match.quick", mode="duel")
+    first = remote(server, Bot)
+    await play_until(server, lambda: first.session.match and first.session.match.state == "ROUND_ONGOING")
+    seat = server.match(first.session.match.id).record.seat("ants")
+    await first.stop()
+    await server.until(lambda: "ants" not in server.lobby.logins.online)
+    assert seat.status == "playing"
+    second = remote(server, Bot)
+    await server.until(lambda: seat.connected)
+    await second.stop()
+
+
+@ensureDeferred
 async def test_a_wrong_key_is_final(serve):
     server = await serve("[server]\nneed_keys = true")
     with pytest.raises(Refusal, match="needs the key of ants"):
