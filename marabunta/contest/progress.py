@@ -10,7 +10,7 @@ from marabunta.contest.formats import FORMATS, Round
 from marabunta.contest.series import Game, Series, series_of
 from marabunta.contest.table import Table
 from marabunta.contest.tournament import Draw, Tournament
-from marabunta.protocol.api import Stage
+from marabunta.protocol.api import Stage, Standing
 from marabunta.protocol.values import Refusal
 
 Place = tuple[int, int]
@@ -55,6 +55,15 @@ class Progress:
     def current(self) -> int:
         """The index of the first round that is not decided."""
         return min(self._undecided)[0] if self._undecided else len(self.rounds)
+
+    def standings(self) -> list[Standing]:
+        """A round that is drawn and not yet open gives nobody a bye's point."""
+        if len(self.rounds) <= self.tournament.opened:
+            return self.table.standings()
+        table = self.table.copy(replace(self.tournament, rounds=self.tournament.rounds[:-1]))
+        for series in self.rounds[-1]:
+            table.add(series, -1)
+        return table.standings()
 
     def unplayed(self) -> Iterator[tuple[int, Series]]:
         """Each series that has a game to play, with the index of its round, in order."""

@@ -26,7 +26,7 @@ class Ranking:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        return self._progress.table.standings()
+        return self._progress.standings()
 
     @cached_property
     def podium(self) -> list[str]:

@@ -219,7 +219,7 @@ class History:
                 entries.kept_place &= set(tournament.left_after_the_end)
             columns = "team", "wins", "draws", "losses", "points", "opponents", "mutual", "games", "damage"
             table = [tuple(getattr(row, column) for column in columns) for row in view.standings]
-            assert table == reckon_table(view, summaries, self.results, entries), view
+            assert table == reckon_table(view, summaries, self.results, entries, tournament.opened), view
             assert not set(view.podium) & (entries.withdrawn - entries.kept_place)
         played = Counter(team.name for one in summaries if one.counts for team in one.teams)
         assert {team: sum(record) for team, record in hall.records().items()} == played

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from types import SimpleNamespace
 
+from msgspec.structs import replace
+
 
 def counted_by_place(view, summaries):
     """The results that the store counts, by round and pair, oldest first."""
@@ -32,8 +34,9 @@ def reckon_series(view, teams, games, results):
     return SimpleNamespace(wins=wins, came=came, damage=damage, winner=winner, settled=settled, contested=contested)
 
 
-def reckon_table(view, summaries, results, entries):
-    """The rows, best first. The draws are taken as given."""
+def reckon_table(view, summaries, results, entries, opened):
+    """The rows, best first, after the rounds that have opened. The draws are taken as given."""
+    view = replace(view, rounds=view.rounds[:opened])
     places, withdrawn = counted_by_place(view, summaries), entries.withdrawn
     lines = defaultdict(lambda: SimpleNamespace(n=Counter(), faced=[], earned=Counter()))
     through = None

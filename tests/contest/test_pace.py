@@ -102,3 +102,13 @@ def test_a_pin_on_a_live_game_lapses_with_it_and_one_on_a_replay_stays(hall, tmp
     assert Hall(tmp_path).game.show.live(with_scores=False).pinned == game
     with pytest.raises(Refusal, match="no match"):
         now(show.pin("typo"))
+
+
+@pytest.mark.parametrize("pace", [{"hold": "next"}, {"break_seconds": 300}])
+def test_a_bye_scores_only_once_its_round_opens(hall, pace):
+    hall.begin("swiss", list("abcde"), **pace)
+    hall.play_out(until=lambda: len(hall.view.rounds) == 2)
+    assert sum(row.points for row in hall.view.standings) == 3
+    hall.come(*"abcde")
+    hall.order("go") if "hold" in pace else hall.clock.advance(301)
+    assert sum(row.points for row in hall.view.standings) == 4
