@@ -13,8 +13,8 @@ import pytest
 from playwright.sync_api import Browser, expect
 
 from tests.browser.chromium import chromium
+from tests.browser.modes import QUICK
 from tests.browser.puppet import Puppet
-from tests.browser.server import server
 from tests.browser.visitor import PATIENCE, Visitor
 from tests.support.daemon import Daemon
 
@@ -30,14 +30,14 @@ def browser() -> Iterator[Browser]:
 @pytest.fixture(scope="module")
 def daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Daemon]:
     """With keys off. A file's tests share it, each under names of its own. Files don't, since their order varies."""
-    with server(tmp_path_factory.mktemp("open")) as daemon:
+    with Daemon(tmp_path_factory.mktemp("open"), QUICK) as daemon:
         yield daemon
 
 
 @pytest.fixture(scope="module")
 def keyed_daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Daemon]:
     """With keys on, and shared as well."""
-    with server(tmp_path_factory.mktemp("keyed")) as daemon:
+    with Daemon(tmp_path_factory.mktemp("keyed"), QUICK) as daemon:
         daemon.api("POST", "/api/admin/keys/add", {"names": ["Ann", "Ben", "Cy", "Dee", "Reader"]})
         yield daemon
 
@@ -45,7 +45,7 @@ def keyed_daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Daemon]:
 @pytest.fixture
 def own_daemon(tmp_path: Path) -> Iterator[Daemon]:
     """For a test that changes the whole server, or needs it quiet."""
-    with server(tmp_path) as daemon:
+    with Daemon(tmp_path, QUICK) as daemon:
         yield daemon
 
 

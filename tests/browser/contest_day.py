@@ -7,8 +7,7 @@ import pytest
 
 from tests.browser.modes import QUICK
 from tests.browser.puppet import Puppet
-from tests.browser.server import server
-from tests.support.daemon import until
+from tests.support.daemon import Daemon, until
 
 MODES = f"""{QUICK}
 [modes.brief]
@@ -70,7 +69,7 @@ class Day:
 
 @pytest.fixture
 def own_daemon(tmp_path):
-    with server(tmp_path, MODES) as daemon:
+    with Daemon(tmp_path, MODES) as daemon:
         yield daemon
 
 

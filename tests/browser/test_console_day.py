@@ -246,3 +246,16 @@ def test_reading_a_result_from_the_standings_takes_no_seat(visit, day):  # noqa:
     fan.link("Results").click()
     fan.sees("Ash wins")
     assert day.lose("Ash") == game
+
+
+def test_a_ruling_in_a_swiss_says_that_the_next_round_is_drawn_again(console, day):  # noqa: F811
+    day.start("Heats", "swiss", teams := ["Ash", "Bay", "Cob", "Dew"], hold="next")
+    day.arrive(*teams)
+    game = day.lose("Dew")
+    day.lose("Cob")
+    boss = console("results")
+    row(boss, game).get_by_role("button", name="Correct").click()
+    boss.field("Winner").select_option("Dew")
+    boss.field("Reason, which everyone can read").fill("A cable was pulled")
+    boss.confirm("See what it changes")
+    expect(dialog(boss)).to_contain_text("Round 2 has not started, and is drawn again")

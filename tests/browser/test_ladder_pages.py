@@ -6,8 +6,8 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.server import server
 from tests.runner.processes import RunnerProcess, idler, open_ladder
+from tests.support.daemon import Daemon
 
 SHORT = """
 [modes.league]
@@ -21,7 +21,7 @@ most_games = 1
 
 @pytest.fixture
 def own_daemon(tmp_path):
-    with server(tmp_path, SHORT) as daemon:
+    with Daemon(tmp_path, SHORT) as daemon:
         yield daemon
 
 

@@ -50,7 +50,7 @@ class Daemon:
         self.stop()
 
     def launch(self):
-        seeded = [sys.executable, Path(__file__).with_name("one_seed.py")] if "TEST_SEED" in self._env else []
+        seeded = [sys.executable, Path(__file__).with_name("steady_daemon.py")] if "TEST_SEED" in self._env else []
         command = [*self._prefix, *seeded, BIN / "twistd", "-n", *self.twistd_args, "marabunta"]
         command += ["--config", self.config]
         command += ["--state-dir", self.state_dir, "--listen", self._listen.format(port=self.port), *self._args]

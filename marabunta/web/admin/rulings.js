@@ -19,13 +19,15 @@ function gameLine({ round, teams, winner }) {
 
 /** @param {Api.Effects} effects */
 function describe(effects) {
-  const { tournament, pauses, championBefore: before, championAfter: after } = effects;
+  const { tournament, pauses, keptRounds, redrawnRound, championBefore: before, championAfter: after } = effects;
   const lists = KINDS.filter((kind) => effects[kind].length).map((kind) =>
     h("div", h("h3", t(`ruling.games.${kind}`, { count: effects[kind].length })), h("ul", effects[kind].map(gameLine))),
   );
   const sentences = [
     before && before !== after && t("ruling.dethroned", { team: before }),
     after && before !== after && t("ruling.crowned", { team: after }),
+    keptRounds.length > 0 && t("ruling.kept", { round: Math.max(...keptRounds) }),
+    redrawnRound && t("ruling.redrawn", { round: redrawnRound }),
     pauses && t("ruling.pauses", { tournament: tournament ?? "" }),
   ];
   return [...lists, ...sentences.flatMap((text) => (text ? [h("p", text)] : []))];

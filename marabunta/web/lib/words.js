@@ -49,8 +49,9 @@ export const statsText = (stats) => STATS.map((name, index) => `${t(`stat.${name
 export const beaconName = (index) => String.fromCharCode(65 + index);
 
 /** @param {Wire.Room} room */
-export function roomStatus({ paused, kind, state, awaited, players, seats }) {
+export function roomStatus({ paused, kind, state, awaited, players, seats, outage }) {
   if (paused) return t("status.paused");
+  if (outage) return t("status.outage");
   if (kind === "bench") return t("status.bench");
   if (state !== "MATCH_STARTING") return t("status.live");
   if (awaited.length) return t("status.awaiting", { teams: list(awaited) });

@@ -362,6 +362,8 @@ export default {
   "ruling.games.newGames": { one: "{count} game is to be played", other: "{count} games are to be played" },
   "ruling.dethroned": "{team} is no longer champion.",
   "ruling.crowned": "{team} becomes champion.",
+  "ruling.kept": "The pairings stand up to round {round}, as play has begun.",
+  "ruling.redrawn": "Round {round} has not started, and is drawn again: its pairings may change.",
   "ruling.pauses": "{tournament} pauses until you resume it.",
   "ruling.make": "Make the ruling",
   "ruling.record": "Rulings",

@@ -34,6 +34,7 @@ export default {
   "verdict.wins": "{team} wins",
 
   "status.paused": "paused",
+  "status.outage": "both sides away",
   "status.bench": "between games",
   "status.live": "live",
   "status.awaiting": "waiting for {teams}",

@@ -377,6 +377,8 @@ export default {
   "ruling.games.newGames": { one: "{count} partie est à jouer", other: "{count} parties sont à jouer" },
   "ruling.dethroned": "{team} perd son titre.",
   "ruling.crowned": "{team} remporte le titre.",
+  "ruling.kept": "Les appariements sont maintenus jusqu’à la ronde {round}, déjà commencée.",
+  "ruling.redrawn": "La ronde {round} n’a pas commencé, et sera tirée de nouveau : ses appariements peuvent changer.",
   "ruling.pauses": "{tournament} reste en pause jusqu’à ce que vous le repreniez.",
   "ruling.make": "Prononcer la décision",
   "ruling.record": "Décisions",

@@ -34,6 +34,7 @@ export default {
   "verdict.wins": "{team} l’emporte",
 
   "status.paused": "en pause",
+  "status.outage": "les deux camps sont coupés",
   "status.bench": "entre deux matchs",
   "status.live": "en direct",
   "status.awaiting": "on attend {teams}",
