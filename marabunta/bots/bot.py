@@ -34,6 +34,9 @@ class Bot:
     """By team."""
     hulls: dict[str, int]
     """Each team's hit points."""
+    losses: dict[str, int]
+    """How many vessels each team has lost in the match."""
+    target_points: int | None
     _log: list[str]
     _drawings: list[lockstep.Drawing]
 

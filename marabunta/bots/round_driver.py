@@ -49,11 +49,13 @@ class RoundDriver(ABC):
         self.beacons = [Beacon(chart.torus.wrap(b.at), b.radius, b.holder, b.contested) for b in you.beacons]
         self.points = dict(match.points)
         self._hulls: dict[str, int] = {}
+        self._losses: dict[str, int] = {}
         self._log: list[str] = []
         self._drawings: list[Drawing] = []
-        self._note_hulls(match.players)
+        self._note_fleets(match.players)
         bot.vessels, bot.chart, bot.rules, bot.random = self.living, chart, rules, Random(you.seed)
         bot.beacons, bot.points, bot.hulls = list(self.beacons), self.points, self._hulls
+        bot.losses, bot.target_points = self._losses, match.target_points
         bot.team = next(player.team for player in match.players if player.name == you.name)
         bot.by_turns, bot._log, bot._drawings = match.turn is not None, self._log, self._drawings
 
@@ -70,7 +72,7 @@ class RoundDriver(ABC):
     def hear(self, message: Any) -> None:
         """Whatever it doesn't know is ignored."""
         if type(message) is notices.TallyChanged:
-            self._note_hulls(message.players)
+            self._note_fleets(message.players)
         elif type(message) is notices.ObjectiveChanged:
             self.points.update(message.points)
             for beacon, holder, contested in zip(self.beacons, message.holders, message.contested, strict=True):
@@ -109,7 +111,9 @@ class RoundDriver(ABC):
         self._drawings.clear()
         return True
 
-    def _note_hulls(self, players: list[PlayerView]) -> None:
-        self._hulls.update(dict.fromkeys((player.team for player in players), 0))
+    def _note_fleets(self, players: list[PlayerView]) -> None:
+        for player in players:
+            self._hulls[player.team] = self._losses[player.team] = 0
         for player in players:
             self._hulls[player.team] += player.hp
+            self._losses[player.team] += player.stats.losses

@@ -95,10 +95,11 @@ class Vessel:
         clear = chart.asteroids.isdisjoint(between) and chart.mines.isdisjoint(between)
         return clear and not self._crosses_friend(between) and (path != "beam" or chart.resources.isdisjoint(between))
 
-    def path_is_clear(self, way: Cell) -> bool:
+    def path_is_clear(self, way: Cell, past_mines: bool = False) -> bool:
         """Whether a move is within reach, and runs through scanned cells with no asteroid, mine or vessel.
 
-        Nor may it end where the fleet's ordered moves or its torpedoes have yet to pass.
+        Nor may it end where the fleet's ordered moves or its torpedoes have yet to pass. Unless `past_mines`, it
+        must also keep too far from the rivals' mines to set them off.
         """
         chart = self._chart
         if not self._rules.can_reach(way, self.stats):
@@ -112,7 +113,7 @@ class Vessel:
         for contact in chart.contacts:
             if contact.position in cells:
                 return False
-        if self._crosses_fleet(cells) or (chart.mines and self._springs_a_mine(line)):
+        if self._crosses_fleet(cells) or (chart.mines and not past_mines and self._springs_a_mine(line)):
             return False
         return not (line and self._is_in_the_fleets_way(line[-1]))
 
@@ -218,7 +219,7 @@ class Vessel:
                 )
                 if flown > reach:
                     del other._torpedoes[shot]
-                elif is_on_line(way := offset(shot[0], cell), shot[1]) and flown < math.hypot(*way) <= reach:
+                elif flown < math.hypot(*(way := offset(shot[0], cell))) <= reach and is_on_line(way, shot[1]):
                     return True
         return False
 

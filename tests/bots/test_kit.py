@@ -19,8 +19,8 @@ def test_the_public_face():
     game.scan()
     assert bots.__all__ == ["Beacon", "Bot", "Chart", "Contact", "Session", "Vessel"]
     assert public(game.bot) == (
-        "beacons by_turns chart draw_label draw_line draw_mark fleet fleet_for heard hulls log now on_deploy on_event "
-        "on_reinforce on_start on_tick points random rules team vessels"
+        "beacons by_turns chart draw_label draw_line draw_mark fleet fleet_for heard hulls log losses now on_deploy "
+        "on_event on_reinforce on_start on_tick points random rules target_points team vessels"
     )
     assert public(game.one) == (
         "aim broadcast can_afford cooldown cost destination distance drop_mine energy fire_iem fire_laser "

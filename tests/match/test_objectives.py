@@ -30,7 +30,7 @@ def test_each_player_sees_the_beacons_from_their_own_spawn_centre():
     game = Playfield("league")
     seen = [{beacon.at for beacon in ear.of(StateChanged)[-1].you.beacons} for ear in game.ears.values()]
     assert seen[0] == seen[1]
-    assert len(seen[0]) == 4
+    assert len(seen[0]) == 6
 
 
 def test_the_round_ends_at_the_target():

@@ -13,6 +13,7 @@ from itertools import product
 from marabunta.bots.chart import Contact
 from marabunta.bots.house import turn_plan
 from marabunta.bots.house.drifter import Drifter
+from marabunta.bots.house.strategy import Strategy
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell, Fleet
 from marabunta.rules.fleet import default_fleet, trimmed_fleet
@@ -28,8 +29,9 @@ SAFE_DISTANCE = 14
 
 class Ace(Drifter):
     fleet = [(3, 0, 1, 2), (3, 0, 1, 2), (3, 0, 0, 0), (3, 1, 1, 2), (3, 0, 0, 0)]
-    weapons = ("torpedo", "laser")
-    hesitation = 0.1
+    weapons = ("torpedo", "laser", "iem")
+    planner = Strategy
+    hesitation = 0.3
     pace = 0.5
 
     @classmethod

@@ -1,12 +1,13 @@
 """`drifter` wanders and never shoots.
 
 Where there are beacons, and by turns, it and the bots built on it follow the same plans as `queen`. They differ only
-in their weapons and in how long they hesitate, which makes them a staircase.
+in their weapons, their planner and how long they hesitate, which makes them a staircase.
 """
 
 from collections import defaultdict
 
 from marabunta.bots.bot import Bot
+from marabunta.bots.house.posts import Posts
 from marabunta.bots.house.squadron import Squadron
 from marabunta.bots.house.turn_plan import TurnPlan
 from marabunta.bots.vessel import Vessel
@@ -17,6 +18,7 @@ class Drifter(Bot):
     pace = 2.0
     """Seconds between two moves of a vessel that has nothing better to do."""
     weapons: tuple[str, ...] = ()
+    planner: type[Posts] = Posts
     hesitation = 2.0
     """In a plan: how many seconds a vessel may do nothing after each move, in a typical round."""
 
@@ -25,7 +27,10 @@ class Drifter(Bot):
         if self.by_turns or self.beacons:
             # Good and bad rounds let a rival that is a little weaker win some, so that its author sees progress.
             hesitation = self.hesitation * self.random.uniform(0.2, 1.8)
-            self._plan = (TurnPlan if self.by_turns else Squadron)(self, self.weapons, hesitation)
+            if self.by_turns:
+                self._plan = TurnPlan(self, self.weapons, hesitation)
+            else:
+                self._plan = Squadron(self, self.weapons, self.planner(self), hesitation)
         self.ready_at: dict[Vessel, float] = defaultdict(float)
         self._goals: dict[Vessel, Cell] = {}
         self._looked: set[Vessel] = set()

@@ -15,13 +15,13 @@ from marabunta.bots.chart import Contact
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-LEAST_CHANCE = 0.47
+LEAST_CHANCE = 0.76
 """For a torpedo from a vessel with no energy to spare."""
-LAVISHNESS = 0.57
+LAVISHNESS = 0.26
 """How much less a full vessel settles for."""
-LASER_RESERVE = 3.0
+LASER_RESERVE = 4.1
 IEM_RESERVE = 12
-FOCUS = 0.34
+FOCUS = 0.29
 """Cells nearer that a target counts as, for each point of damage that we have sent it."""
 SALVO = 60
 """Damage on its way to one enemy. More waits for another look at it."""
@@ -47,6 +47,7 @@ class Gunnery:
         speed = bot.rules.torpedo_speed
         self._speed = speed if isinstance(speed, int) else 3
         self._dealings: dict[object, Dealings] = defaultdict(Dealings)
+        self._full_hull = max(bot.hulls.values()) / bot.rules.fleet_vessels
         self._rests: list[float] = []
         """How long enemies have sat between two moves while they were near us. Sorted."""
         self.own_lines: dict[Cell, float] = {}
@@ -56,6 +57,12 @@ class Gunnery:
         if enemy.name and enemy in self._dealings:  # It has just got its name.
             self._dealings[enemy.name] = self._dealings.pop(enemy)
         return self._dealings[enemy.name or enemy]
+
+    def hull_of(self, enemy: Contact) -> float:
+        return max(self._full_hull - self.dealings(enemy).damage, 1)
+
+    def by_priority(self, near: Near) -> Near:
+        return sorted(near, key=lambda one: one[0] - FOCUS * self.dealings(one[1]).damage) if len(near) > 1 else near
 
     def flight_seconds(self, distance: float) -> float:
         return math.ceil(distance / self._speed) * self._tick
@@ -76,9 +83,7 @@ class Gunnery:
         if not (iem or torpedo or laser):
             return
         now, ranges = self._bot.now, vessel.ranges
-        if len(targets) > 1:
-            targets = sorted(targets, key=lambda one: one[0] - FOCUS * self.dealings(one[1]).damage)
-        for distance, enemy in targets:
+        for distance, enemy in self.by_priority(targets):
             dealings = self.dealings(enemy)
             if dealings.looked_at < enemy.seen_at:
                 dealings.unseen_damage, dealings.looked_at = 0, now + self.flight_seconds(distance)
@@ -87,7 +92,6 @@ class Gunnery:
             thawed = now >= dealings.frozen_until + rules.immunity_seconds
             if iem and thawed and distance <= ranges["iem"] and self._shoot(vessel, enemy, "iem", 0):
                 dealings.frozen_until = now + rules.freeze_seconds
-                return  # The move that it may be making comes first.
             if torpedo and distance <= ranges["torpedo"]:
                 chance = self._chance_of_staying(enemy, distance, enemy.moved_at if enemy.name else unknown_move)
                 if chance >= LEAST_CHANCE - LAVISHNESS * energy / rules.max_energy:
@@ -98,21 +102,27 @@ class Gunnery:
     def spring_mines(self, vessel: Vessel, targets: Near) -> None:
         """A mine can't dodge, and its blast needs no aim."""
         bot, radius, distance = self._bot, self._rules.blast_radius, self._bot.chart.torus.distance
-        if vessel.cooldown("torpedo") or "torpedo" not in self._weapons:
-            return
         for mine in sorted(bot.chart.mines):
-            if any(distance(mine, enemy.position) <= radius for _, enemy in targets) and self.clear(vessel, mine):
+            victims = [enemy for _, enemy in targets if distance(mine, enemy.position) <= radius]
+            if victims and self.clear(vessel, mine, ("torpedo", "laser")):
+                for enemy in victims:
+                    self.dealings(enemy).damage += self._rules.blast_damage
                 return
 
-    def clear(self, vessel: Vessel, mine: Cell) -> bool:
+    def clear(self, vessel: Vessel, mine: Cell, weapons: Collection[str] = ("torpedo",)) -> bool:
         """Shoot a mine, if its blast spares the fleet."""
-        bot, radius = self._bot, self._rules.blast_radius
-        safe = all(bot.chart.torus.distance(one.destination or one.position, mine) > radius for one in bot.vessels)
-        if not (safe and "torpedo" in self._weapons and vessel.shot_is_clear(mine)):
+        bot, radius, distance = self._bot, self._rules.blast_radius, self._bot.chart.torus.distance
+        if self.own_lines.get(mine, 0) >= bot.now or vessel.distance(mine) > vessel.ranges["torpedo"]:
             return False
-        if fired := vessel.fire_torpedo(vessel.aim(mine)):
-            self._note_line(vessel, mine)
-        return fired
+        chain = [one for one in bot.chart.mines if distance(one, mine) <= radius]
+        cells = [cell for one in bot.vessels for cell in (one.position, one.destination) if cell]
+        if any(distance(cell, one) <= radius for cell in cells for one in chain):
+            return False
+        for weapon in weapons:
+            if weapon in self._weapons and self._fire_at(vessel, mine, weapon):
+                self.own_lines.setdefault(mine, bot.now)
+                return True
+        return False
 
     def _chance_of_staying(self, enemy: Contact, distance: float, moved_at: float) -> float:
         now, flight = self._bot.now, self.flight_seconds(distance)
@@ -126,14 +136,19 @@ class Gunnery:
         return (long_enough + 2 * hunch) / (longer + 2)
 
     def _shoot(self, vessel: Vessel, enemy: Contact, weapon: str, damage: float) -> bool:
-        if not (vessel.shot_is_clear(enemy, weapon) and getattr(vessel, f"fire_{weapon}")(vessel.aim(enemy))):
+        if fired := self._fire_at(vessel, enemy.position, weapon):
+            dealings = self.dealings(enemy)
+            dealings.damage += damage
+            dealings.unseen_damage += damage
+        return fired
+
+    def _fire_at(self, vessel: Vessel, cell: Cell, weapon: str) -> bool:
+        if vessel.cooldown(weapon) or not vessel.shot_is_clear(cell, weapon):
             return False
-        dealings = self.dealings(enemy)
-        dealings.damage += damage
-        dealings.unseen_damage += damage
-        if weapon == "torpedo":
-            self._note_line(vessel, enemy.position)
-        return True
+        fired: bool = getattr(vessel, f"fire_{weapon}")(vessel.aim(cell))
+        if fired and weapon == "torpedo":
+            self._note_line(vessel, cell)
+        return fired
 
     def _note_line(self, vessel: Vessel, target: Cell) -> None:
         way, torus = vessel.aim(target), self._bot.chart.torus

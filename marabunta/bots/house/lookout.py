@@ -5,40 +5,43 @@ import math
 from marabunta.bots.bot import Bot
 from marabunta.bots.chart import Contact
 from marabunta.bots.house.gunnery import Gunnery, Near
+from marabunta.bots.house.minefield import Minefield
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-FORGET_SECONDS = 3.0
+FORGET_SECONDS = 3.5
 """An enemy that has been neither seen nor heard for this long is no longer fought."""
-LOOK_SECONDS = 1.4
-QUICK_LOOK_SECONDS = 0.19
+LOOK_SECONDS = 1.2
+QUICK_LOOK_SECONDS = 0.093
 """Between two scans for a vessel that was heard and has no name yet."""
-TRAIL_SECONDS = 21
-FIGHT_DISTANCE = 15
+FIGHT_DISTANCE = 19
 ALARM_DISTANCE = 28
-HELP_DISTANCE = 16
+HELP_DISTANCE = 15
 """A vessel is outnumbered when two more enemies are within the first than friends within the second."""
 
 
 class Lookout:
-    def __init__(self, bot: Bot, gunnery: Gunnery) -> None:
+    def __init__(self, bot: Bot, gunnery: Gunnery, minefield: Minefield) -> None:
         self._bot, self._chart, self._torus, self._gunnery = bot, bot.chart, bot.chart.torus, gunnery
         self.near: dict[Vessel, Near] = {}
         self.outnumbered: dict[Vessel, list[Contact]] = {}
         """By whom."""
         self.unknown_move = -math.inf
         """When an enemy that is not on the chart by name was last heard."""
-        self.trail: dict[Cell, float] = {}
-        """When an enemy last stood on each cell, where it may have left a mine."""
+        self._minefield = minefield
         self._enemies: list[Contact] = []
         self._layout: list[Cell] = []
+        self._lost: set[Contact] = set()
+        """Those that may have moved while all who could hear them were frozen."""
 
     def survey(self, now: float) -> None:
         """Once a tick, for the whole fleet."""
         bot, chart = self._bot, self._chart
         enemies = [one for one in chart.contacts if now - one.seen_at < FORGET_SECONDS and not one.friendly]
+        if enemies:
+            self._note_the_unheard(enemies, now)
         if chart.heard:
-            named = [enemy.name for enemy in enemies]
+            named = [enemy.name for enemy in enemies if enemy not in self._lost]
             self.unknown_move = max([at for name, at in chart.heard.items() if name not in named], default=-math.inf)
         layout = [one.position for one in enemies] + [one.position for one in bot.vessels] if enemies else []
         if layout != self._layout or enemies != self._enemies:
@@ -47,18 +50,15 @@ class Lookout:
             self.outnumbered = {vessel: many for vessel in bot.vessels if (many := self._too_many_for(vessel))}
             for enemy in dict.fromkeys(enemy for near in self.near.values() for _, enemy in near):
                 self._gunnery.watch(enemy)
-                self.trail[enemy.position] = now
+        self._minefield.survey(enemies)
         if enemies or self.unknown_move > now - QUICK_LOOK_SECONDS:
             self._look(now)
 
     def known(self, near: Near) -> Near:
         """Those whose cell is certain."""
-        return [one for one in near if one[1].name or one[1].seen_at >= self.unknown_move]
-
-    def trail_near(self, vessel: Vessel, reach: float) -> list[Cell]:
-        """The ways to the cells where an enemy has lately stood."""
-        self.trail = {cell: at for cell, at in self.trail.items() if self._chart.now - at < TRAIL_SECONDS}
-        return [way for cell in self.trail if math.hypot(*(way := vessel.aim(cell))) <= reach]
+        return [
+            one for one in near if one[1] not in self._lost and (one[1].name or one[1].seen_at >= self.unknown_move)
+        ]
 
     def incoming(self, vessel: Vessel) -> Cell | None:
         """The way to an enemy's torpedo that the latest scan shows between an enemy and the vessel."""
@@ -69,6 +69,19 @@ class Lookout:
                 if any(gap + distance(torpedo, one.position) < far + 3 for far, one in self.near[vessel]):
                     return vessel.aim(torpedo)
         return None
+
+    def _note_the_unheard(self, enemies: list[Contact], now: float) -> None:
+        self._lost.intersection_update(self._chart.contacts)
+        for enemy in enemies:
+            around = [
+                one
+                for one in self._bot.vessels
+                if self._torus.manhattan(one.position, enemy.position) < one.radar_range
+            ]
+            if any(one.scanned_at == now for one in around):
+                self._lost.discard(enemy)
+            elif all(one.frozen for one in around) and self._gunnery.dealings(enemy).frozen_until < now:
+                self._lost.add(enemy)
 
     def _near_to(self, vessel: Vessel) -> Near:
         distance, reach = self._torus.distance, FIGHT_DISTANCE if self._bot.beacons else math.inf
@@ -84,7 +97,12 @@ class Lookout:
 
     def _look(self, now: float) -> None:
         """One scan serves every vessel near it."""
-        unsure, manhattan = self.unknown_move > now - QUICK_LOOK_SECONDS, self._torus.manhattan
+        manhattan = self._torus.manhattan
+        unsure = self.unknown_move > now - QUICK_LOOK_SECONDS or any(
+            enemy in self._lost and manhattan(vessel.position, enemy.position) < vessel.radar_range
+            for vessel, near in self.near.items()
+            for _, enemy in near
+        )
         since = now - (QUICK_LOOK_SECONDS if unsure else LOOK_SECONDS)
         scanned = [vessel for vessel in self._bot.vessels if vessel.scanned_at >= since]
         for vessel in self._bot.vessels:

@@ -1,4 +1,4 @@
-"""Which beacon each vessel of a fleet goes to. Every cost is in cells of travel."""
+"""A simple way to choose the beacon that each vessel of a fleet goes to. Every cost is in cells of travel."""
 
 from marabunta.bots.bot import Bot
 from marabunta.bots.chart import Beacon
@@ -26,31 +26,40 @@ FRAILTY = 9.0
 """For a vessel with no hull left to go where the enemy is."""
 
 
-def assign_posts(bot: Bot, before: dict[Vessel, Beacon]) -> dict[Vessel, Beacon]:
-    """The cheapest pair of a vessel and a beacon first, then the next."""
-    enemies = {beacon: _enemies_at(bot, beacon) for beacon in bot.beacons}
-    ours = dict.fromkeys(bot.beacons, 0)
-    travel = {
-        (vessel, beacon): vessel.distance(beacon)
-        - LOYALTY * (before.get(vessel) is beacon)
-        + FRAILTY * bool(enemies[beacon]) * (1 - vessel.hp / vessel.max_hp)
-        for vessel in bot.vessels
-        for beacon in bot.beacons
-    }
+class Posts:
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self.posts: dict[Vessel, Beacon] = {}
 
-    def cost(pair: tuple[Vessel, Beacon]) -> float:
-        there, against = ours[pair[1]], enemies[pair[1]]
-        company = CROWDING * there - HELP * (0 < there <= against)
-        risk = DEFENDED * bool(against) + OUTNUMBERED * max(against - there - 1, 0) + AVOID * (against >= CROWD)
-        last = not there and sum(not count for count in ours.values()) == 1 < len(ours) - 1
-        return travel[pair] + company + risk + SPREAD * last
+    def plan(self) -> None:
+        """The cheapest pair of a vessel and a beacon first, then the next."""
+        bot = self._bot
+        enemies = {beacon: _enemies_at(bot, beacon) for beacon in bot.beacons}
+        ours = dict.fromkeys(bot.beacons, 0)
+        travel = {
+            (vessel, beacon): vessel.distance(beacon)
+            - LOYALTY * (self.posts.get(vessel) is beacon)
+            + FRAILTY * bool(enemies[beacon]) * (1 - vessel.hp / vessel.max_hp)
+            for vessel in bot.vessels
+            for beacon in bot.beacons
+        }
 
-    posts: dict[Vessel, Beacon] = {}
-    for _ in bot.vessels:
-        vessel, beacon = min((pair for pair in travel if pair[0] not in posts), key=cost)
-        posts[vessel] = beacon
-        ours[beacon] += 1
-    return posts
+        def cost(pair: tuple[Vessel, Beacon]) -> float:
+            there, against = ours[pair[1]], enemies[pair[1]]
+            company = CROWDING * there - HELP * (0 < there <= against)
+            risk = DEFENDED * bool(against) + OUTNUMBERED * max(against - there - 1, 0) + AVOID * (against >= CROWD)
+            last = not there and sum(not count for count in ours.values()) == 1 < len(ours) - 1
+            return travel[pair] + company + risk + SPREAD * last
+
+        self.posts = {}
+        for _ in bot.vessels:
+            vessel, beacon = min((pair for pair in travel if pair[0] not in self.posts), key=cost)
+            self.posts[vessel] = beacon
+            ours[beacon] += 1
+
+    def should_wait(self, vessel: Vessel) -> bool:
+        """On its way to its post."""
+        return False
 
 
 def _enemies_at(bot: Bot, beacon: Beacon) -> int:

@@ -4,6 +4,7 @@ from marabunta.bots.bot import Bot
 from marabunta.bots.house import turn_plan
 from marabunta.bots.house.brawl import Brawl
 from marabunta.bots.house.squadron import Squadron
+from marabunta.bots.house.strategy import Strategy
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Fleet
 from marabunta.rules.fleet import trimmed_fleet
@@ -28,7 +29,7 @@ class Queen(Bot):
         if self.by_turns:
             self._plan = turn_plan.TurnPlan(self, self.weapons)
         else:
-            self._plan = (Squadron if self.rules.move_cooldown_seconds else Brawl)(self, self.weapons)
+            self._plan = (Squadron if self.rules.move_cooldown_seconds else Brawl)(self, self.weapons, Strategy(self))
 
     def on_tick(self, vessel: Vessel) -> None:
         self._plan.command(vessel)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 
 from marabunta.bots.bot import Bot
-from marabunta.bots.chart import Beacon, Contact
-from marabunta.bots.house.posts import assign_posts
+from marabunta.bots.chart import Contact
+from marabunta.bots.house.posts import Posts
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
@@ -18,7 +18,7 @@ SALVO = 3
 class TurnPlan:
     def __init__(self, bot: Bot, weapons: Collection[str], hesitation: float = 0) -> None:
         """The more it hesitates, the more often a vessel sits a turn out."""
-        self._posts: dict[Vessel, Beacon] = {}
+        self._planner = Posts(bot)
         self._bot, self._armed = bot, "torpedo" in weapons
         self._idle_chance = hesitation / (hesitation + 4)
         self._idle: list[Vessel] = []
@@ -33,7 +33,7 @@ class TurnPlan:
             self._planned_at = bot.now
             self._idle = [one for one in bot.vessels if bot.random.random() < self._idle_chance]
             if bot.beacons:
-                self._posts = assign_posts(bot, self._posts)
+                self._planner.plan()
         if vessel in self._idle:
             return
         enemies = [enemy for enemy in bot.chart.enemies() if enemy.seen_at == bot.now]
@@ -50,7 +50,7 @@ class TurnPlan:
 
     def _move(self, vessel: Vessel, enemies: list[Contact]) -> None:
         bot, torus = self._bot, self._bot.chart.torus
-        nearest, post = min(enemies, key=vessel.distance, default=None), self._posts.get(vessel)
+        nearest, post = min(enemies, key=vessel.distance, default=None), self._planner.posts.get(vessel)
         if post and vessel.is_in(post):
             return
         if post:
