@@ -97,6 +97,15 @@ class Majority(Sitter):
             super().fly(vessel, enemy)
 
 
+class Turtle(Majority):
+    """Is the first to half of the beacons, and then only defends its lead."""
+
+    fleet = [(1, 1, 3, 1)] * 5
+
+    def on_start(self):
+        self.wanted = sorted(self.beacons, key=self.vessels[0].distance)[: len(self.beacons) // 2]
+
+
 class Runner(Sitter):
     """Never fights: it flees to whichever beacon is free."""
 
@@ -180,7 +189,7 @@ class Kiter(Sitter):
 
 
 TRICKS = {
-    "league": [Sitter, Metronome, Ball, TwoPacks, Majority, Runner, Kamikaze, Sniper, Freezer],
+    "league": [Sitter, Metronome, Ball, TwoPacks, Majority, Turtle, Runner, Kamikaze, Sniper, Freezer],
     "duel": [Freezer, FirstStrike],
     "tactics": [Kiter],
 }
