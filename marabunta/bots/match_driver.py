@@ -53,6 +53,8 @@ class MatchDriver:
         if match.state is not MatchState.ROUND_ONGOING:
             self._driver = self._round = None
         elif match.paused == "restart":
+            if self._round != (match.id, match.round_number):  # A backup may bring back an earlier one.
+                self._driver = None
             self.stand_down()
         elif self._round != (match.id, match.round_number):
             self._round, self._driver = (match.id, match.round_number), None

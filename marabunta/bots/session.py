@@ -80,6 +80,10 @@ def last_words(tick: Tick, fault: BaseException) -> TickDone:
     return TickDone(tick.tick, log=cause)
 
 
+def is_playing(snapshot: notices.StateChanged) -> bool:
+    return any(player.name == snapshot.you.name and player.status == "playing" for player in snapshot.match.players)
+
+
 def lockstep_for(bot: Playable) -> Lockstep:
     return KIT_LOCKSTEP if isinstance(bot, type) else bot.lockstep
 
@@ -143,8 +147,7 @@ class Session:
                 self._rooms = message.rooms
             case notices.StateChanged():
                 self.match = message.match
-                status = next(player.status for player in message.match.players if player.name == message.you.name)
-                if status == "playing":
+                if is_playing(message):
                     self.seated = True
                 else:
                     self._free(None)

@@ -19,9 +19,9 @@ def seated(daemon):
 
 
 @contextmanager
-def sent_in(daemon, bot, team, url=None, mode="league"):
+def sent_in(daemon, bot, team, url=None, mode="league", matches=1):
     """It has its seat, or waits for one, once this is entered."""
-    command = [BIN / "marabunta", "bot", bot, "--team", team, "--mode", mode, "--matches", "1"]
+    command = [BIN / "marabunta", "bot", bot, "--team", team, "--mode", mode, "--matches", str(matches)]
     command += ["--url", url or daemon.ws_url, "--key", daemon.keys.get(team, "")]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         try:

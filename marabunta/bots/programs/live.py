@@ -9,7 +9,7 @@ from typing import Any
 from marabunta.bots.loading import Entrant
 from marabunta.bots.programs.process import BotFailed, Launcher, launch_here
 from marabunta.bots.programs.program import Debugging, Program, declared_fleet
-from marabunta.bots.session import Driver, Lockstep, Send, last_words
+from marabunta.bots.session import Driver, Lockstep, Send, is_playing, last_words
 from marabunta.protocol import notices
 from marabunta.protocol.lockstep import Tick, TickDone
 from marabunta.protocol.snapshots import MatchState
@@ -42,6 +42,7 @@ class ProgramBot(Driver):
         """The client sets it. It is given a `BotFailed`, or whatever the launcher raised."""
         self._fleets: dict[Rules, Fleet] = {}
         self._match: str | None = None
+        """The one that it has a seat in. A program that failed there is not started again."""
         self._inbox: SimpleQueue[object] | None = None
         self._programs: set[Program] = set()
         self._threads: list[Thread] = []
@@ -70,20 +71,19 @@ class ProgramBot(Driver):
     def hear(self, message: object) -> None:
         if type(message) is notices.StateChanged and message.match.id != self._match:
             self.end_match()
-            if message.match.state not in (MatchState.MATCH_STARTING, MatchState.MATCH_ENDED):
+            if is_playing(message) and message.match.state not in (MatchState.MATCH_STARTING, MatchState.MATCH_ENDED):
                 self._match, self._inbox = message.match.id, SimpleQueue()
                 thread = Thread(target=self._play, args=[self._inbox], daemon=True)
                 self._threads = [*filter(Thread.is_alive, self._threads), thread]
                 thread.start()
         if self._inbox and not isinstance(message, NOT_FOR_PROGRAMS):
             self._inbox.put(message)
-            if isinstance(message, notices.MatchEnded | notices.ResultPending):
-                self.end_match()
 
     def end_match(self) -> None:
+        """The client calls it once the seat is gone. The same match may come again, from a server's backup."""
         if self._inbox:
             self._inbox.put(None)
-        self._inbox = None
+        self._match = self._inbox = None
 
     def close(self, patience: float = 1) -> None:
         """Block until no process is left."""
