@@ -6,6 +6,7 @@ from marabunta.contest.series import Series, seat_order
 from marabunta.match.modes import Mode
 
 FAILURES_TO_GIVE_UP = 3
+DESERTIONS_TO_ALERT = 2
 ROUNDS_REMEMBERED = 3
 """How far back to look for a team's latest game."""
 
@@ -33,6 +34,11 @@ def plan_of(progress: Progress, mode: Mode) -> Plan:
 
 def keeps_failing(series: Series) -> bool:
     return [game.ending for game in series.games[-FAILURES_TO_GIVE_UP:]] == ["failed"] * FAILURES_TO_GIVE_UP
+
+
+def keeps_being_deserted(series: Series) -> bool:
+    """Two broken bots may come to every try and play none, so the game is never held for them."""
+    return [game.excluded for game in series.games[-DESERTIONS_TO_ALERT:]] == ["deserted"] * DESERTIONS_TO_ALERT
 
 
 def _interrupted(series: Series) -> bool:

@@ -7,7 +7,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from marabunta.contest import pace
 from marabunta.contest.marks import Marks, exclusion
-from marabunta.contest.plans import keeps_failing, plan_of
+from marabunta.contest.plans import keeps_being_deserted, keeps_failing, plan_of
 from marabunta.contest.progress import Progress
 from marabunta.contest.scheduler import Scheduler, game_mode
 from marabunta.contest.series import Game
@@ -124,8 +124,13 @@ class Running:
             if self.tournament.state != "finished":
                 self._alerts.sound(self._alert, refusal.message)
             return
-        if broken := [series for _, series in self.progress.unplayed() if keeps_failing(series)]:
+        unplayed = [series for _, series in self.progress.unplayed()]
+        if broken := list(filter(keeps_failing, unplayed)):
             self._alerts.sound(self._alert, f"game {broken[0].games[-1].id} keeps failing; correct its result")
+        elif deserted := list(filter(keeps_being_deserted, unplayed)):
+            teams, game = " and ".join(deserted[0].teams), deserted[0].games[-1].id
+            remedy = f"have their bots mended, withdraw a team, or decide it with `matches correct {game}`"
+            self._alerts.sound(self._alert, f"{teams} keep dropping out of their game or going silent; {remedy}")
         else:
             self._alerts.clear(self._alert)
         self._scheduler.follow(self.tournament.name, plan_of(self.progress, mode))

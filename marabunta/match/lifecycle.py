@@ -157,8 +157,10 @@ class Lifecycle:
         assert self.play
         if len(results.contenders(record)) < 2:
             ending = "surrender"
-        elif ending != "elimination" and not any(seat.connected for seat in record.seats):
-            self.cut_short("abandoned")  # Clocks and beacons ran on while nobody could play.
+        elif ending == "abandoned" or (ending != "elimination" and not any(one.within_reach for one in record.seats)):
+            for seat in record.seats:  # Nobody could play, so a socket that is still open wins nothing.
+                seat.unreachable = True
+            self.cut_short("abandoned")
             return
         self._notifications.frame()
         self._fire(Trigger.ROUND_OVER)

@@ -17,6 +17,8 @@ class Lockstep:
         """By the clock. A bot has a whole tick to answer from when it was told, however late the server is."""
         self._waited_until: float | None = None
         """How much of the present wait has been charged."""
+        self.answered_at = 0.0
+        """When any bot last answered, in time or not."""
 
     def begin(self) -> None:
         for seat in self._record.seats:
@@ -51,7 +53,7 @@ class Lockstep:
 
     def take(self, seat: Seat, answer: TickDone, current: int) -> bool:
         """Whether the answer is in time. A late one counts as a person's commands would."""
-        tick = seat.unanswered
+        tick, self.answered_at = seat.unanswered, self._clock.seconds()
         if tick and answer.tick == tick.tick:
             seat.unanswered = None
             self._on_answer(seat, self._sent_at_ms, tick, answer)

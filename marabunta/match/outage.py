@@ -10,16 +10,18 @@ SILENCE_SECONDS = 2
 
 class OutageWatch:
     def __init__(self, parts: Parts, play: Play, lockstep: Lockstep) -> None:
-        self._record, self._timeline, self._play, self._lockstep = parts.record, parts.timeline, play, lockstep
+        self._record, self._play, self._lockstep = parts.record, play, lockstep
         self._clock, self._by_ticks = parts.clock, parts.record.mode.by_ticks
         self._silent_since: float | None = None
         self._stood_at: float | None = None
         """When the game was last found to stand still, if that is at no bank's expense."""
         self._banks_when_heard: dict[Seat, float] = {}
+        self._played_at = parts.clock.seconds()
 
     def resume(self) -> None:
         """A pause is no part of an outage."""
         self._silent_since = self._stood_at = None
+        self._played_at = self._clock.seconds()
 
     def may_tick(self) -> bool:
         record, now = self._record, self._clock.seconds()
@@ -37,13 +39,17 @@ class OutageWatch:
                 self._banks_when_heard[seat] = seat.bank_ms
         answered = not self._by_ticks or self._lockstep.all_have_answered()
         if any(map(self._is_playing, record.seats)) or len(self._play.battle.teams_left) < 2:
-            self._silent_since = None
+            self._silent_since, self._played_at = None, now
             return answered
         connected = any(seat.connected for seat in record.seats)
         if self._play.outage_left_ms <= 0:
-            if not connected:
-                self._timeline.set("abandon", 0)
-            return connected and answered
+            # A late answer is a sign of life, and a bot may think for its whole bank: else its rival could void the
+            # game by using up the allowance and keeping quiet.
+            unheard = now - max(self._played_at, self._lockstep.answered_at)
+            if not connected or unheard >= record.mode.bank_seconds + SILENCE_SECONDS:
+                self._play.end_round("abandoned")
+                return False
+            return answered and unheard < SILENCE_SECONDS
         self._silent_since = now if self._silent_since is None else self._silent_since
         if not connected or now - self._silent_since >= SILENCE_SECONDS:
             self._begin(now - self._silent_since)

@@ -102,7 +102,7 @@ def final_result(record: MatchRecord, ending: Ending, ended_at: float) -> Result
 
 
 def _ranks(record: MatchRecord, ending: Ending) -> dict[str, int]:
-    if ending in UNCOUNTED or (ending == "abandoned" and absent(record) == record.teams):
+    if ending in UNCOUNTED or (ending == "abandoned" and not any(seat.within_reach for seat in record.seats)):
         return dict.fromkeys(record.teams + record.still_awaited(), 1)
     if ending == "forfeit":  # No-shows lose, even when nobody came.
         return dict.fromkeys(record.teams, 1) | dict.fromkeys(record.still_awaited(), 2)

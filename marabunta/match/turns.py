@@ -20,7 +20,9 @@ class TurnTaking(Play):
     def __init__(self, parts: Parts, end_round: Callable[[Ending], None]) -> None:
         super().__init__(parts, end_round)
         self.timeline.handlers.update(idle=self._idle, clock=self._clock_ran_out, takeover=self._take_over)
-        self.timeline.handlers["outage"] = lambda _: self._end_outage()
+        self.timeline.handlers["outage"] = self._outage_ran_out
+        self._last_heard = self.record.turns.number if self.record.turns else 0, self.timeline.now
+        """The turn and the time of the last request from a player whose turn it was."""
 
     @abstractmethod
     def open_turn(self) -> None:
@@ -64,6 +66,7 @@ class TurnTaking(Play):
     def check_turn(self, player: str, phase: Phase) -> None:
         if player != self.turns.player:
             raise Refusal("not_your_turn", f"it is {self.turns.player}'s turn")
+        self._last_heard = self.turns.number, self.timeline.now
         if phase is not self.turns.phase:
             raise Refusal("wrong_phase", f"that belongs to {phase}, and this is {self.turns.phase}")
 
@@ -139,6 +142,12 @@ class TurnTaking(Play):
             self.timeline.set("outage", round(self.outage_left_ms))
             self.note_outage(True)
 
+    def _outage_ran_out(self, _: object) -> None:
+        if any(seat.within_reach for seat in self.record.seats):
+            self._end_outage()
+        else:
+            self.end_round("abandoned")
+
     def _end_outage(self) -> None:
         self.record.outage_ms = to_ms(self.mode.abandon_seconds) - (self.timeline.left("outage") or 0)
         self.timeline.cancel("outage")
@@ -166,12 +175,21 @@ class TurnTaking(Play):
         self.restart_idle_timer()
 
     def _idle(self, _: object) -> None:
-        self.pass_turn("idle")
+        self._time_out("idle")
 
     def _take_over(self, _: object) -> None:
         turns = self.turns
         turns.clocks[turns.player] = turns.clocks[turns.player].charged(to_ms(self.mode.offline_penalty_seconds))
-        self.pass_turn("offline")
+        self._time_out("offline")
+
+    def _time_out(self, cause: TurnCause) -> None:
+        """A bot can hang with its socket open. Once each has let a whole turn go by, nobody is playing the game."""
+        seats, (turn, at) = self.record.seats, self._last_heard
+        silent = self.turns.number - turn >= len(seats) and self.timeline.now - at >= to_ms(self.mode.abandon_seconds)
+        if silent and self.record.label and all(seat.bot and not seat.house for seat in seats):
+            self.end_round("abandoned")
+        else:
+            self.pass_turn(cause)
 
     def _clock_ran_out(self, _: object) -> None:
         seats = self.record.seats

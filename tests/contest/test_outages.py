@@ -4,6 +4,7 @@ import pytest
 
 from marabunta.protocol import requests
 from marabunta.protocol.lockstep import TickDone
+from marabunta.protocol.notices import StateChanged
 from tests.contest.hall import NO_SHOW, Hall
 
 
@@ -85,10 +86,71 @@ def test_an_outage_gives_back_nothing_that_a_bot_spent_on_thinking(hall):
     assert [seat.bank_ms for seat in game.seats] == [10_000, pytest.approx(6000, abs=110)]
 
 
-def test_two_bots_that_hang_hold_their_game_up_only_for_a_while(hall):
+@pytest.mark.parametrize("dropped", ["", "a"])
+def test_a_game_in_which_neither_side_is_heard_again_counts_for_nothing(hall, dropped):
+    game = league_game(hall, lockstep=True)
+    answer(hall, "ab", 1)
+    hall.drop(*dropped)
+    hall.clock.advance(65)
+    assert [(one.ending, one.excluded) for one in hall.stored()] == [("abandoned", "deserted")]
+    hall.clock.advance(5 * NO_SHOW)
+    assert (game.world.ticks <= 12, hall.view.waiting, len(hall.stored())) == (True, "outage", 1)
+    assert list(hall.alerts.standing) == ["Tournament cup is on hold"]
+
+
+@pytest.mark.parametrize("silent_for", [55, 70])
+def test_a_silent_side_cannot_void_the_game_of_a_rival_that_takes_its_time(hall, silent_for):
     league_game(hall, lockstep=True)
-    hall.clock.advance(10 + 60 + 180 + 1)
-    assert hall.view.champion == "a"
+    answer(hall, "", 3)
+    answer(hall, "a", silent_for)
+    while not hall.stored():
+        answer(hall, "a", 0.1)
+        hall.clock.advance(9)
+    assert [one.counts for one in hall.stored()] == [True]
+
+
+def test_two_bots_that_are_always_late_finish_their_game(hall):
+    league_game(hall, lockstep=True)
+    while not hall.stored():
+        ticks = {team: hall.seat_of(team).unanswered for team in "ab"}
+        hall.clock.advance(5)
+        for team, tick in ticks.items():
+            if tick and not hall.stored():
+                hall.ask(hall.players[team], TickDone(tick.tick))
+        assert hall.clock.seconds() < 600
+    assert [one.counts for one in hall.stored()] == [True]
+
+
+def test_two_bots_that_come_to_every_try_and_never_play_raise_an_alert_with_the_way_out(hall):
+    league_game(hall, lockstep=True)
+    for _ in range(2):
+        hall.clock.advance(65)
+        hall.come("a", "b", mode="league")
+    alert = str(hall.alerts.standing)
+    assert ("withdraw" in alert, f"correct {hall.stored()[0].id}" in alert) == (True, True)
+    hall.order("withdraw", "a")
+    assert (hall.view.champion, hall.alerts.standing) == ("b", {})
+
+
+def test_by_turns_a_game_that_no_network_comes_back_to_counts_for_nothing(hall):
+    match = tactics_game(hall)
+    for seat in match.record.seats:
+        match.note_reach(seat, False)
+    hall.clock.advance(61)
+    assert [(one.ending, one.excluded) for one in hall.stored()] == [("abandoned", "deserted")]
+
+
+@pytest.mark.parametrize(("bot", "one_plays"), [(True, False), (True, True), (False, False)])
+def test_by_turns_a_game_in_which_both_bots_let_their_turns_go_by_counts_for_nothing(hall, bot, one_plays):
+    hall.begin("knockout", ["a", "b"], mode="tactics")
+    hall.come("a", "b", mode="tactics", bot=bot)
+    hall.clock.advance(15)
+    first = hall.match_of("a").record.turns.order[0]
+    if one_plays:
+        vessel = hall.players[first].sink.of(StateChanged)[-1].you.vessels[0]
+        hall.ask(hall.players[first], requests.Deploy(vessel.number, vessel.position))
+    hall.clock.advance(130)
+    assert [one.excluded for one in hall.stored()] == ["deserted"] * (bot and not one_plays)
 
 
 @pytest.mark.parametrize("first_back", [0, 1])
