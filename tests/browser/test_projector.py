@@ -161,3 +161,23 @@ def test_the_projector_calls_the_council(visit):
     hall.sees("meets in 3 minutes")
     hall.page.clock.fast_forward("03:00")
     expect(hall.page.locator(".council")).to_contain_text("is sitting now")
+
+
+def test_a_series_names_its_leader_and_a_bracket_shows_no_live_points(project, day):  # noqa: F811
+    day.start("Cup", "knockout", ["Ash", "Bay"], bestOf=3)
+    day.arrive("Ash", "Bay")
+    hall = project()
+    hall.visitor.sees("Best of 3: 0–0")
+    day.lose("Ash", "Ash", "Bay")
+    hall.visitor.sees("Best of 3: Bay leads 1–0")
+    figures = """async ([tournament, live]) => {
+      const { bracketBoards } = await import(new URL("hall/boards.js", document.querySelector("script[src]").src));
+      const [board] = bracketBoards(tournament, { live, lobby: { rooms: [] } });
+      return [...board.draw().querySelectorAll(".side b")].map(each => each.textContent);
+    }"""
+    game = {
+        "match": day.game_of("Ash"),
+        "leftMs": None,
+        "sides": [{"team": team, "points": 7} for team in ("Ash", "Bay")],
+    }
+    assert hall.page.evaluate(figures, [day.get("tournament", name="Cup"), {"games": [game]}]) == ["0", "1"]

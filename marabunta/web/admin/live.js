@@ -70,7 +70,10 @@ export async function liveView(_, signal) {
 
   /** @param {Wire.Room} room */
   function matchRow(room) {
-    const state = tag(roomStatus(room), room.paused || room.outage ? "warn" : room.state === "MATCH_STARTING" ? "" : "good");
+    const state = tag(
+      roomStatus(room),
+      room.paused || room.outage ? "warn" : room.state === "MATCH_STARTING" ? "" : "good",
+    );
     const actions = room.kind !== "bench" && controls(room, pins.control(room.id), load);
     return [h("code", room.id), matchTitle(room), room.players.join(", "), state, actions];
   }

@@ -6,9 +6,9 @@ import { hasEarned, rankBadge } from "../lib/listings.js";
 import { matchTitle } from "../lib/words.js";
 import { swarm } from "../lobby/swarm.js";
 import { ladderStatus, ranked } from "../standings/ladder.js";
-import { bracket, bracketRounds, decision, roundName } from "../standings/pairings.js";
+import { bracket, bracketRounds, roundName } from "../standings/pairings.js";
 import { roundOf } from "../standings/tournament.js";
-import { drawCard, pairingCard } from "./cards.js";
+import { bracketCard, drawCard, pairingCard } from "./cards.js";
 
 /**
  * @typedef {object} Board
@@ -82,10 +82,7 @@ export function bracketBoards(tournament, facts) {
   const start = Math.max(0, Math.min((tournament.round?.number ?? 1) - 1, tournament.totalRounds - 3));
   const rounds = bracketRounds(tournament).slice(start, start + 3);
   const parts = Math.ceil(rounds[0].pairings.length / BRACKET_ROWS);
-  const card = (/** @type {Api.Pairing} */ pairing) => ({
-    ...pairingCard(pairing, tournament.bestOf, facts),
-    remark: decision(pairing),
-  });
+  const card = (/** @type {Api.Pairing} */ pairing) => bracketCard(pairing, tournament.bestOf, facts);
   return Array.from({ length: parts > 2 ? 0 : parts }, (_, part) => {
     const share = rounds.map(({ stage, pairings }) => {
       const size = pairings.length / parts;

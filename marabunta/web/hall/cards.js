@@ -19,13 +19,25 @@ export function liveCard({ sides, leftMs }) {
   };
 }
 
+/** @param {Api.Pairing} pairing @param {number} bestOf @param {Facts} facts @returns {Card} */
+export function pairingCard(pairing, bestOf, facts) {
+  const live = !pairing.decided && facts.live.games.find(({ match }) => match === pairing.games.at(-1)?.match);
+  return live ? liveCard(live) : resultCard(pairing, bestOf, facts);
+}
+
+/** A bracket has no room to say what a figure is, so live points would pass for a result.
+ * @param {Api.Pairing} pairing @param {number} bestOf @param {Facts} facts @returns {Card} */
+export function bracketCard(pairing, bestOf, facts) {
+  const blank = pairing.games.at(-1)?.state === "running" ? t("status.live") : "";
+  const { sides } = resultCard(pairing, bestOf, facts);
+  return { sides: sides.map((side) => ({ ...side, figure: side.figure || blank })), remark: decision(pairing) };
+}
+
 /** A series shows the games won, and a single game its own score.
  * @param {Api.Pairing} pairing @param {number} bestOf @param {Facts} facts @returns {Card} */
-export function pairingCard(pairing, bestOf, facts) {
+function resultCard(pairing, bestOf, facts) {
   const { teams, games, decided, thirdPlace } = pairing;
   const last = games.at(-1);
-  const live = !decided && facts.live.games.find(({ match }) => match === last?.match);
-  if (live) return liveCard(live);
   const series = bestOf > 1 && games.some(({ state }) => state === "finished");
   const sides = teams.map((team, side) => {
     const figure = series ? winsOf(pairing, team) : decided ? last?.scores?.[side] : undefined;

@@ -18,6 +18,14 @@ import { turnTo } from "./pages.js";
 /** Of the names on the map, unless the screen is a phone's. */
 const TEXT_SCALE = 1.35;
 
+/** It names the leader, since the teams change sides from game to game.
+ * @param {Api.Pairing} pairing @param {number} count */
+function seriesScore(pairing, count) {
+  const teams = pairing.teams.toSorted((a, b) => winsOf(pairing, b) - winsOf(pairing, a));
+  const [most, fewest] = teams.map((team) => winsOf(pairing, team));
+  return t(most === fewest ? "game.series" : "game.seriesLed", { count, team: teams[0], wins: `${most}–${fewest}` });
+}
+
 /** @param {Wire.Match} match @param {Facts} facts @param {boolean} live */
 function titles({ id, label, mode, kind }, facts, live) {
   const place = facts.places.get(id);
@@ -28,10 +36,7 @@ function titles({ id, label, mode, kind }, facts, live) {
     return [label ?? setting, mode, ""];
   }
   const { tournament, stage, pairing } = place;
-  // By the order of names, as the scoreboard has them.
-  const wins = pairing.teams.toSorted().map((team) => winsOf(pairing, team));
-  const series =
-    live && tournament.bestOf > 1 ? t("game.series", { count: tournament.bestOf, wins: wins.join("–") }) : "";
+  const series = live && tournament.bestOf > 1 ? seriesScore(pairing, tournament.bestOf) : "";
   return [tournament.name, stage.name === "round" ? roundOf(tournament, stage) : stageName(stage), series];
 }
 

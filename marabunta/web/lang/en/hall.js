@@ -406,6 +406,7 @@ export default {
   "board.waiting.ruling": "Paused after a ruling",
   "board.waiting.outage": "Waiting for teams to come back",
   "game.official": "Official match",
+  "game.seriesLed": "Best of {count}: {team} leads {wins}",
   "game.series": "Best of {count}: {wins}",
   "game.others": "Other games",
   "council.name": "The Ants’ Diplomatic Council",

@@ -422,6 +422,7 @@ export default {
   "board.waiting.ruling": "En pause après une décision",
   "board.waiting.outage": "En attente du retour des équipes",
   "game.official": "Match officiel",
+  "game.seriesLed": "Au meilleur des {count} : {team} mène {wins}",
   "game.series": "Au meilleur des {count} : {wins}",
   "game.others": "Les autres parties",
   "council.name": "Le Conseil Diplomatique des Fourmis",
