@@ -30,7 +30,9 @@ def create(
     column: Annotated[str | None, typer.Option(help="The heading or number of the teams' column in it.")] = None,
     after: Annotated[str | None, typer.Option(help="A finished tournament whose table gives the first seeds.")] = None,
     from_ladder: Annotated[bool, typer.Option("--from-ladder", help="The ladder gives the first seeds.")] = False,
-    top: Annotated[int | None, typer.Option(min=1, help="How many of that table go through. Left out: all.")] = None,
+    top: Annotated[
+        int | None, typer.Option(min=1, help="How many of that table go through, beside the listed teams.")
+    ] = None,
     submitted: Annotated[
         bool, typer.Option("--submitted", help="Runners play the teams' frozen bots. With no teams: the ladder's.")
     ] = False,

@@ -47,15 +47,7 @@ class Entries:
         mode = game_mode(mode_named(self._lobby.modes, name))
         if order.submitted and mode.turn_based:
             raise Refusal("invalid_mode", f"submitted bots play in real time, and {name} is played by turns")
-        teams = await self._qualified(order)
-        check_count(len(teams) + len(order.teams))
-        entered = Spellings(teams)
-        for typed in order.teams:
-            if (team := self.team(typed, entered)) in teams:
-                hint = f"; call the second {team}-2" if team.startswith(HOUSE_PREFIX) else ""
-                raise Refusal("invalid_name", f"{team} is entered twice{hint}")
-            teams.append(team)
-            entered.add([team])
+        teams = self._with_listed(await self._qualified(order), order)
         return Tournament(
             order.name,
             order.format,
@@ -84,6 +76,24 @@ class Entries:
 
     async def versions(self, teams: list[str]) -> dict[str, int]:
         return await self.the_ladder().entries(teams)
+
+    def _with_listed(self, seeds: list[str], order: NewTournament) -> list[str]:
+        """A listed team that the table has seeded keeps that place."""
+        entered = Spellings(seeds)
+        listed: dict[str, None] = {}
+        for typed in order.teams:
+            if (team := self.team(typed, entered)) in listed:
+                hint = f"; call the second {team}-2" if team.startswith(HOUSE_PREFIX) else ""
+                raise Refusal("invalid_request", f"{team} is entered twice{hint}")
+            if order.top and team in seeds:  # Most likely the list is of everyone, and would undo the cut in silence.
+                way_out = "list only the extra teams, or take the whole table"
+                cause = f"the listed teams are added to the top {order.top}, and {team} is in both"
+                raise Refusal("invalid_request", f"{cause}; {way_out}")
+            listed[team] = None
+            entered.add([team])
+        teams = list(dict.fromkeys([*seeds, *listed]))
+        check_count(len(teams))
+        return teams
 
     def _usual_mode(self, order: NewTournament) -> str:
         """The one that its bots were written for."""

@@ -179,3 +179,17 @@ def test_a_person_is_called_out_of_practice_to_an_official_game(visit, own_daemo
     team.surrender()
     team.sees("house:drifter wins")
     expect(team.button("Play again")).to_have_count(0)
+
+
+def test_a_refusal_leaves_the_screen_with_the_next_try(visit, own_daemon):
+    boss = console(visit, own_daemon, "tournaments")
+    boss.expected_errors += ["400"]
+    boss.field("Name").fill("Cup")
+    boss.page.evaluate("() => { const later = setTimeout; setTimeout = (act, ms) => ms === 5000 || later(act, ms); }")
+    boss.field("Teams, one a line, best seed first").fill("Ash\nAsh")
+    boss.button("Create").click()
+    expect(boss.page.locator(".toast")).to_have_text("Ash is entered twice.")
+    boss.field("Teams, one a line, best seed first").fill("Ash\nBay")
+    boss.button("Create").click()
+    boss.button("Start: Cup").wait_for()
+    assert boss.page.locator(".toast").count() == 0

@@ -201,10 +201,25 @@ def test_a_mistaken_entry_is_named_and_changes_nothing(hall, order, team, cause)
     assert hall.view == before
 
 
-def test_the_ladder_gives_the_first_seeds_and_its_mode(hall):
-    async def seeding():
-        return list("cab")
+@pytest.mark.parametrize(
+    ("listed", "top", "outcome"),
+    [("eAbd", None, list("cabed")), ("b", 2, list("cab")), ("aa", None, "twice"), ("ba", 2, "only the extra teams")],
+)
+def test_listed_teams_follow_those_that_a_table_seeds(hall, listed, top, outcome):
+    hall.tournaments.entries.ladder = SimpleNamespace(mode=hall.lobby.modes["league"], seeding=seeding)
+    if isinstance(outcome, str):
+        with pytest.raises(Refusal, match=outcome):
+            hall.begin("swiss", list(listed), from_ladder=True, top=top)
+    else:
+        hall.begin("swiss", list(listed), from_ladder=True, top=top)
+        assert hall.view.teams == outcome
 
+
+async def seeding():
+    return list("cab")
+
+
+def test_the_ladder_gives_the_first_seeds_and_its_mode(hall):
     hall.tournaments.entries.ladder = SimpleNamespace(mode=hall.lobby.modes["league"], seeding=seeding)
     hall.begin("knockout", ["house:ace"], from_ladder=True, top=2)
     assert (hall.view.teams, hall.view.mode) == (["c", "a", "house:ace"], "league")

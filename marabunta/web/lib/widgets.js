@@ -3,10 +3,12 @@ import { h } from "./dom.js";
 import { Refusal } from "./http.js";
 import { isPhrase, t } from "./language.js";
 
+const clearToast = () => document.querySelector(".toast")?.remove();
+
 /** @param {string} text */
 export function toast(text) {
   const note = h("p.toast", { role: "alert" }, text);
-  document.querySelector(".toast")?.remove();
+  clearToast();
   document.body.append(note);
   setTimeout(() => note.remove(), 5000);
 }
@@ -39,6 +41,7 @@ export function oneAtATime(action) {
     event.preventDefault();
     if (busy) return;
     busy = true;
+    clearToast(); // An earlier failure would pass for this try's.
     await attempt(action);
     busy = false;
   };
