@@ -1,6 +1,7 @@
 """Makes a tournament from the organiser's order: who is entered, in what order, and with which bots."""
 
 import secrets
+import shlex
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
@@ -58,7 +59,7 @@ class Entries:
             secrets.token_hex(8),
             third_place=order.third_place,
             submitted=order.submitted,
-            versions=await self.versions(teams) if order.submitted else {},
+            versions=await self.versions(teams, order.after) if order.submitted else {},
             break_seconds=order.break_seconds,
             hold=order.hold,
         )
@@ -74,8 +75,17 @@ class Entries:
             raise Refusal("invalid_name", f"{typed[:50]!r}: {fault}")
         return tidy_name(typed)
 
-    async def versions(self, teams: list[str]) -> dict[str, int]:
-        return await self.the_ladder().entries(teams)
+    async def versions(self, teams: list[str], after: str | None = None) -> dict[str, int]:
+        try:
+            return await self.the_ladder().entries(teams)
+        except Refusal as refusal:
+            if refusal.code != "no_version":
+                raise
+            way_out = "leave each out, or have the teams run their own bots"
+            if after:
+                command = f"`marabunta tournament withdraw {shlex.quote(after)} TEAM`, or Manage in the console"
+                way_out = f"withdraw each from {after} ({command}): it keeps its place there, and is passed over here"
+            raise Refusal(refusal.code, f"{refusal.message}; {way_out}") from None
 
     def _with_listed(self, seeds: list[str], order: NewTournament) -> list[str]:
         """A listed team that the table has seeded keeps that place."""

@@ -259,3 +259,15 @@ def test_a_ruling_in_a_swiss_says_that_the_next_round_is_drawn_again(console, da
     boss.field("Reason, which everyone can read").fill("A cable was pulled")
     boss.confirm("See what it changes")
     expect(dialog(boss)).to_contain_text("Round 2 has not started, and is drawn again")
+
+
+def test_a_team_is_withdrawn_from_a_finished_tournament_and_entered_again(visit, day):  # noqa: F811
+    day.cup()
+    boss = visit(f"/admin#manage=Cup&key={day.daemon.keys['admin']}")
+    boss.button("Withdraw: Ash").click()
+    boss.sees("It keeps its place and its title")
+    boss.confirm("Withdraw")
+    boss.button("Enter again: Ash").click()
+    boss.confirm("Enter again")
+    boss.button("Withdraw: Ash").wait_for()
+    assert day.get("tournament", name="Cup")["champion"] == "Ash"

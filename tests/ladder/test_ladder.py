@@ -289,3 +289,21 @@ async def test_a_state_folder_of_the_first_release_keeps_all_and_gains_a_ladder(
         assert (await league.rows())[team]["version"] == 1
     finally:
         await server.stop()
+
+
+@ensureDeferred
+async def test_a_finalist_with_no_version_is_named_with_the_way_out(league_with):
+    league = await league_with()
+    await league.enter("Ann")
+    server, orders = league.server, "/api/admin/tournaments"
+    await server.api("POST", "/api/admin/ladder/freeze")
+    await server.api("POST", f"{orders}/create", {"name": "heats", "format": "knockout", "teams": ["Ann", "Ben"]})
+    await server.api("POST", f"{orders}/start", {"name": "heats"})
+    await server.api("POST", f"{orders}/withdraw", {"name": "heats", "team": "Ann"})
+    final = {"name": "final", "format": "knockout", "after": "heats", "submitted": True, "teams": ["Ann", "Ben"]}
+    _, refusal, _ = await server.http("POST", f"{orders}/create", json.dumps(final).encode(), server.keys["admin"])
+    assert refusal["code"] == "no_version"
+    assert ("ladder: Ben;" in refusal["message"], "tournament withdraw heats TEAM" in refusal["message"]) == (
+        True,
+        True,
+    )

@@ -29,20 +29,19 @@ async function remove({ name, state }) {
 
 /** @param {Api.Tournament} tournament @param {Order} order */
 function teamTable({ standings, state }, order) {
+  const effect = t(state === "finished" ? "manage.effectAfter" : "manage.effect");
   const rows = standings.map(({ team, status, points }) => {
     const withdraw = async () =>
-      (await ask(t("manage.sure", { team }), note(t("manage.effect")), t("manage.withdraw"))) &&
-      order("withdraw", { team });
+      (await ask(t("manage.sure", { team }), note(effect), t("manage.withdraw"))) && order("withdraw", { team });
+    const readmit = async () =>
+      (state !== "finished" || (await ask(t("manage.readmit"), note(t("manage.reopens")), t("manage.readmit")))) &&
+      order("enter", { team });
     const action =
       status === "withdrawn"
-        ? rowButton(t("manage.readmit"), team, () => order("enter", { team }))
+        ? rowButton(t("manage.readmit"), team, readmit)
         : rowButton(t("manage.withdraw"), team, withdraw, { class: "danger" });
     const mark = status && status !== "present" && tag(t(`entry.${status}`), "warn");
-    return [
-      h("div.row.tight", h("bdi", team), mark),
-      number(points ?? 0),
-      h("div.row.end", state !== "finished" && action),
-    ];
+    return [h("div.row.tight", h("bdi", team), mark), number(points ?? 0), h("div.row.end", action)];
   });
   return table([...columns(["listing.team"], ["column.points"]), ""], rows);
 }

@@ -329,6 +329,8 @@ export default {
   "manage.readmit": "Enter again",
   "manage.sure": "Withdraw {team}?",
   "manage.effect": "It plays no more games, holds nobody up and qualifies for nothing. Its results so far stand.",
+  "manage.effectAfter": "It keeps its place and its title. A tournament that is seeded from this one passes over it.",
+  "manage.reopens": "If it left before the end and has games to make up, the tournament reopens.",
   "manage.late": "A late team",
   "manage.enter": "Enter",
   "delete.verb": "Delete",

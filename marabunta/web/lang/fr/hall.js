@@ -338,6 +338,8 @@ export default {
   "manage.sure": "Retirer {team} ?",
   "manage.effect":
     "Elle ne joue plus, ne retarde personne et ne se qualifie pour rien. Ses résultats acquis demeurent.",
+  "manage.effectAfter": "Elle garde sa place et son titre. Un tournoi tiré de celui-ci ne la retient pas.",
+  "manage.reopens": "Si elle est partie avant la fin et a des parties à rattraper, le tournoi reprend.",
   "manage.late": "Une équipe en retard",
   "manage.enter": "Inscrire",
   "delete.verb": "Supprimer",
