@@ -56,7 +56,12 @@ def status(json: Json = False, state_dir: StateDir = None, url: Url = None) -> N
         print_json(view)
         return
     _print_status(view["status"], json)
-    print("The ratings have settled." if view["status"]["settled"] else f"Unsettled versions: {view['unsettled']}")
+    if not view["ranked"]:
+        print("No team has an active version yet.")
+    elif view["status"]["settled"]:
+        print("The ratings have settled.")
+    else:
+        print(f"The ratings have not settled. Teams' versions that need more games: {view['unsettled']}")
     if view["missing"]:
         print(f"No active version: {printable(', '.join(view['missing']))}")
     if view["runners"]:

@@ -189,7 +189,7 @@ def _warn_of_missing_keys(remote: Remote, name: str) -> None:
 
 
 def _warn_of_ladder_seeds(ladder: dict[str, Any], view: dict[str, Any]) -> None:
-    if ladder["unsettled"]:
+    if not ladder["status"]["settled"]:  # A trial that waits, or a house bot's games, can change the order too.
         _warn("the ladder's ratings have not settled, so its order may still change. `ladder status` says when.")
     entered = {row["team"] for row in view["standings"]}
     if left_out := [team for team in ladder["missing"] if team not in entered]:

@@ -162,3 +162,5 @@ class LadderAdmin(Data):
     """How many active versions need more games."""
     missing: list[str]
     """Teams that have a key and no active version."""
+    ranked: int
+    """How many teams have one."""

@@ -123,3 +123,16 @@ def test_the_organiser_opens_the_ladder_sets_its_freeze_and_exports_it(visit, ow
     boss.link("Seed a tournament from it").click()
     expect(boss.field("First seeds from")).to_have_value(":ladder")
     expect(boss.field("Runners play the submitted bots")).to_be_visible()
+
+
+def test_an_empty_ladder_has_not_settled_and_seeding_from_an_unsettled_one_warns(visit, own_daemon):
+    (team,) = open_ladder(own_daemon, "Ann")
+    boss = visit(f"/admin#ladder&key={own_daemon.keys['admin']}")
+    boss.sees("No team has an active version yet.")
+    assert "settled" not in own_daemon.cli("ladder", "status").stdout
+    team.submit(idler())
+    boss.link("Seed a tournament from it").click()
+    warning = boss.page.get_by_text("ratings have not settled")
+    expect(warning).to_be_visible()
+    boss.field("First seeds from").select_option("")
+    expect(warning).to_be_hidden()

@@ -296,9 +296,9 @@ def test_a_ruling_tells_what_becomes_of_later_swiss_rounds(capsys):
 
 def test_seeds_from_the_ladder_warn_of_unsettled_ratings_and_of_teams_left_out(capsys):
     view = {"standings": [{"team": "Ants"}, {"team": "Bees"}]}
-    _warn_of_ladder_seeds({"unsettled": 0, "missing": ["Bees"]}, view)
+    _warn_of_ladder_seeds({"status": {"settled": True}, "missing": ["Bees"]}, view)
     assert not capsys.readouterr().err
-    _warn_of_ladder_seeds({"unsettled": 1, "missing": ["Bees", "Moths"]}, view)
+    _warn_of_ladder_seeds({"status": {"settled": False}, "unsettled": 0, "missing": ["Bees", "Moths"]}, view)
     warnings = capsys.readouterr().err
     assert "have not settled" in warnings
     assert "left out: Moths\n" in warnings

@@ -109,7 +109,8 @@ class LadderViews:
         unsettled = sum(not row.settled and not row.house for row in public.rows)
         ranked = {row.team for row in public.rows}
         missing = [team for team in ladder.teams if team not in ranked]
-        return api.LadderAdmin(public.status, self._with_claims(queue), ladder.claims.runners(), unsettled, missing)
+        runners, teams = ladder.claims.runners(), sum(not row.house for row in public.rows)
+        return api.LadderAdmin(public.status, self._with_claims(queue), runners, unsettled, missing, teams)
 
     async def _own_part(self, team: str, game: str, member: str, code: str) -> bytes:
         teams = [side.team for side in (await self.game(None, game)).sides]

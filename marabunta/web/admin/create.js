@@ -3,7 +3,7 @@ import { h, refresh } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { button, field, form, note, select } from "../lib/widgets.js";
 import { formatName } from "../lib/words.js";
-import { admin, overview } from "./client.js";
+import { admin, alertBox, overview } from "./client.js";
 import { breakInput, holdMenu } from "./pacing.js";
 import { namesIn, sheetField } from "./sheets.js";
 
@@ -31,8 +31,11 @@ export function creator(server, ladder, source, reload) {
   const top = h("input", { type: "number", min: 1, max: 256, placeholder: t("create.all") });
   const [thirdPlace, submitted] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const teams = h("textarea", { rows: 6 });
+  const warning = h("div", { hidden: true }, alertBox(t("create.unsettled")));
+  let { settled } = ladder;
 
   function adapt() {
+    warning.hidden = settled || seeds.value !== LADDER;
     thirdPlace.disabled = format.value !== "knockout";
     top.disabled = !seeds.value;
     teams.required = !seeds.value;
@@ -45,8 +48,9 @@ export function creator(server, ladder, source, reload) {
     adapt();
   }
 
-  /** @param {Api.TournamentSummary[]} tournaments */
-  function offer(tournaments) {
+  /** @param {Api.TournamentSummary[]} tournaments @param {Api.LadderStatus} ladderNow */
+  function offer(tournaments, ladderNow) {
+    settled = ladderNow.settled;
     for (const each of tournaments) modeOf.set(each.name, each.mode);
     const finished = tournaments.filter(({ state }) => state === "finished").map((each) => [each.name, each.name]);
     const choices = [
@@ -104,6 +108,7 @@ export function creator(server, ladder, source, reload) {
       field(t("create.seeds"), seeds),
       field(t("create.top"), top),
     ),
+    warning,
     note(t("create.modes")),
     option(t("create.thirdPlace"), thirdPlace),
     ladder.state !== "closed" && option(t("create.submitted"), submitted),

@@ -23,12 +23,13 @@ function change(verb, reload) {
 }
 
 /** @param {Api.LadderAdmin} ladder @param {() => Promise<void>} reload */
-function controls({ status, unsettled, missing }, reload) {
+function controls({ status, unsettled, missing, ranked }, reload) {
+  const ratings = status.settled ? t("ladder.settled") : t("ladder.unsettled", { count: unsettled });
   const used = status.state !== "closed";
   const unschedule = () => admin.post("ladder/unschedule").then(reload);
   return [
     h("p", h("b", ladderStatus(status))),
-    used && note(status.settled ? t("ladder.settled") : t("ladder.unsettled", { count: unsettled })),
+    used && note(ranked ? ratings : t("ladder.unranked")),
     used && missing.length > 0 && note(t("ladder.missing", { teams: list(missing) })),
     h(
       "div.row.tight",
@@ -85,10 +86,10 @@ export async function ladderView(_, signal) {
   async function load() {
     /** @type {Api.LadderAdmin} */
     const ladder = await admin.get("ladder");
-    const { status, unsettled, missing } = ladder;
+    const { status, unsettled, missing, ranked } = ladder;
     const stalled = status.state === "open" && !status.runners;
     refresh(alert, stalled, () => stalled && alertBox(t("ladder.stalled")));
-    refresh(state, [status, unsettled, missing], () => controls(ladder, load));
+    refresh(state, [status, unsettled, missing, ranked], () => controls(ladder, load));
     refresh(runners, ladder.runners, () => runnerTable(ladder.runners));
     refresh(queue, ladder.queue, () => queueTable(ladder.queue));
   }

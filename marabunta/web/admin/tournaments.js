@@ -30,13 +30,13 @@ export async function tournamentsView(source, signal) {
   }
 
   async function load() {
-    /** @type {[Api.TournamentSummary[], Api.Overview]} */
-    const [tournaments, now] = await Promise.all([get("contest"), overview()]);
+    /** @type {[Api.TournamentSummary[], Api.Overview, Api.Ladder]} */
+    const [tournaments, now, { status }] = await Promise.all([get("contest"), overview(), get("ladder")]);
     refresh(listing, tournaments, () =>
       tournaments.length ? tournaments.map(row) : h("li.note", t("tournament.none")),
     );
     refresh(alerts, warnings(now), () => warnings(now).map(alertBox));
-    fresh.offer(tournaments);
+    fresh.offer(tournaments, status);
   }
 
   await poll(REFRESH_MS, signal, load);

@@ -408,5 +408,6 @@ declare namespace Api {
     runners: Runner[];
     unsettled: number;
     missing: string[];
+    ranked: number;
   }
 }
