@@ -212,6 +212,11 @@ def _rerun(entrant: "Entrant", file: Path, team: str | None, terms: "Terms", rep
         moment = f"tick {report.diverged_at} of round {report.diverged_in_round}"
         say(f"As {report.team}, {entrant.name} first gave other commands at {moment}.")
         say(f"  recorded: {dumps(report.recorded)}\n  now: {dumps(report.given)}")
+        if report.restarted_at is not None:
+            print(
+                f"The server restarted at tick {report.restarted_at}, which may be the cause: the bot that played was"
+                " started afresh there, or heard some ticks twice."
+            )
         print("From there on, the rivals' recorded commands no longer answer what it does.")
     winners = f"{report.winner or 'Nobody'} wins ({report.ending}); in the replay, {report.recorded_winner or 'nobody'}"
     say(f"{winners} won.")

@@ -3,8 +3,11 @@
 import pytest
 
 from marabunta.protocol import requests
-from marabunta.protocol.lockstep import TickDone
+from marabunta.protocol.commands import ScanRadar
+from marabunta.protocol.lockstep import Order, TickDone
 from marabunta.protocol.notices import StateChanged
+from tests.bots.programs import program
+from tests.cli.game_commands import marabunta  # noqa: F401
 from tests.contest.hall import NO_SHOW, Hall
 
 
@@ -235,3 +238,26 @@ def test_an_abort_in_an_outage_and_then_a_restart_forfeit_nobody(hall, tmp_path)
     hall = Hall(tmp_path, start_time=100)
     hall.clock.advance(3 * NO_SHOW)
     assert ([one.ending for one in hall.stored()], hall.view.waiting) == (["aborted"], "outage")
+
+
+@pytest.mark.parametrize("scans_after_it", [True, False])
+def test_a_rerun_names_a_restart_that_came_before_the_difference(hall, tmp_path, marabunta, scans_after_it):  # noqa: F811
+    def scan():
+        hall.ask(hall.players["a"], TickDone(hall.seat_of("a").unanswered.tick, [Order(1, ScanRadar())]))
+
+    hall.begin("knockout", ["a", "b"], mode="league")
+    hall.players = {team: hall.login(team, bot=True, lockstep=True) for team in "ab"}
+    hall.come("a", "b", mode="league")
+    if not scans_after_it:
+        scan()
+    answer(hall, "ab", 1)
+    tick = hall.match_of("a").record.world.ticks
+    hall.stop()
+    hall = Hall(tmp_path, start_time=100)
+    hall.players = {team: hall.login(team, bot=True, lockstep=True, token=hall.seat_of(team).token) for team in "ab"}
+    scan()
+    answer(hall, "ab", 1)
+    replay = hall.folder.replay(hall.lose("b"), "official")
+    said = marabunta("simulate", program(tmp_path / "idle"), "--rerun", replay, "--as", "a").out
+    assert f"other commands at tick {tick * scans_after_it} " in said
+    assert (f"The server restarted at tick {tick}," in said) == scans_after_it

@@ -45,6 +45,8 @@ class Rerun(Struct):
     ending: Ending
     recorded_winner: str | None
     failure: str | None
+    restarted_at: int | None = None
+    """The tick from which the server last went on after a restart, in that round and up to `diverged_at`."""
 
 
 def rerun(entrant: Entrant, replay: Path, team: str | None, terms: Terms) -> tuple[Rerun, PlayedGame]:
@@ -90,6 +92,9 @@ def rerun(entrant: Entrant, replay: Path, team: str | None, terms: Terms) -> tup
         ending=game.result.ending,
         recorded_winner=result.winner,
         failure=sides[0].failure,
+        restarted_at=max(
+            (at for one, at in recording.restarts if one == round_number and at <= (tick or 0)), default=None
+        ),
     )
     return report, game
 
@@ -100,6 +105,7 @@ class Recording:
     def __init__(self) -> None:
         self.given: dict[Moment, Given] = defaultdict(list)
         self.surrenders: dict[str, Moment] = {}
+        self.restarts: list[Moment] = []
         self.result: Result | None = None
         self.round_number = self._announced_round = 0
         self._owners: list[tuple[str, int]] = []
@@ -111,6 +117,8 @@ class Recording:
             self.follow(message)
             if isinstance(message, notices.SpectateWorld) and self.round_number != begun:
                 tick, at_ms = 0, message.ms + to_ms(mode.countdown_seconds)
+            elif isinstance(message, notices.SpectateWorld):  # Only a restart gives a round's world again.
+                self.restarts.append((self.round_number, tick + max(message.ms - at_ms, 0) // tick_ms))
             elif isinstance(message, notices.SpectateFrame) and message.tick is not None:
                 tick, at_ms = message.tick, message.ms
                 for player, moment in self.surrenders.items():  # While the match waited, this tick was due already.
