@@ -199,7 +199,9 @@ def _print_effects(effects: dict[str, Any]) -> None:
     if kept := effects["keptRounds"]:
         print(f"The pairings of round{'s' * (len(kept) > 1)} {', '.join(map(str, kept))} stand, as play has begun.")
     if effects["redrawnRound"]:
-        print(f"Round {effects['redrawnRound']} has not started, and is drawn again: its pairings may change.")
+        print(
+            f"Round {effects['redrawnRound']} has not started, and is drawn again: only pairings that change are listed."
+        )
     before, after, name = effects["championBefore"], effects["championAfter"], effects["tournament"]
     if before != after:
         print(f"The champion of {name} changes from {before or 'nobody'} to {after or 'nobody yet'}.")
@@ -215,8 +217,11 @@ def _room(room: dict[str, Any]) -> list[object]:
     kind = room["kind"] + (f" ({room['label']})" if room["label"] else "")
     started = "both sides away" if room["outage"] else "running"
     state = "paused" if room["paused"] else "waiting" if room["state"] == "MATCH_STARTING" else started
-    awaited = [] if room["kind"] == "bench" else room["awaited"]
-    return [room["id"], room["mode"], kind, state, ", ".join(room["players"]), ", ".join(awaited)]
+    players, awaited = ", ".join(room["players"]), ", ".join(room["awaited"])
+    if room["kind"] == "bench":  # It may hold every team. The table of those who are connected says which.
+        count = len(room["players"])
+        players, awaited = f"{count} team{'s' * (count != 1)}", ""
+    return [room["id"], room["mode"], kind, state, players, awaited]
 
 
 def _summary(match: dict[str, Any]) -> list[object]:

@@ -12,6 +12,7 @@ import typer
 from marabunta.cli.errors import fail
 from marabunta.cli.output import print_json, print_table, when
 from marabunta.cli.remote import Json, Remote, Unreachable
+from marabunta.protocol.values import Refusal
 
 if TYPE_CHECKING:
     from marabunta.protocol.ladder import SubmissionLimits
@@ -35,7 +36,12 @@ def submit(
     if [bool(bot), bool(version), versions].count(True) != 1:
         raise typer.BadParameter("give a bot to submit, or --version to go back to one, or --list")
     server = _TeamApi(Remote(None, url, key.strip() or fail("--key is empty")), team)
-    own = server.call("team")
+    try:
+        own = server.call("team")
+    except Refusal as refusal:
+        if refusal.code != "invalid_key":
+            raise
+        fail(f"that key is not for a team named {team!r}; check the key, and the name with its accents, on your card")
     if versions:
         print_json(own["versions"]) if json else _print_versions(own["versions"])
         return

@@ -15,7 +15,7 @@ from marabunta.contest.views import Views
 from marabunta.lobby.lobby import Lobby
 from marabunta.match.modes import Mode
 from marabunta.protocol.api import Deleted, Excluded, Hold, MatchSummary, NewTournament, TournamentView
-from marabunta.protocol.names import Spellings
+from marabunta.protocol.names import Spellings, nearest
 from marabunta.protocol.snapshots import Result
 from marabunta.protocol.values import HOUSE_PREFIX, Refusal
 from marabunta.store.alerts import Alerts
@@ -186,7 +186,8 @@ class Tournaments:
     async def withdraw(self, name: str, typed: str) -> None:
         running = self._find(name)
         if not (team := Spellings(running.tournament.teams).find(typed)):
-            raise Refusal("unknown_team", f"{name} has no team named {typed[:50]!r}")
+            hint = f"; did you mean {meant}?" if (meant := nearest(typed[:50], running.tournament.teams)) else ""
+            raise Refusal("unknown_team", f"{name} has no team named {typed[:50]!r}{hint}")
         running.progress.withdraw(team)
         await running.obey()
 

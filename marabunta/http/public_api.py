@@ -161,7 +161,9 @@ def add_public_routes(
             rows = tournaments.views(asked.tournament).view(count=0).standings
         else:
             rows = await read(results.standings, asked.mode)
-        await download(request, BytesIO(as_csv(rows)), "standings.csv", "text/csv; charset=utf-8")
+        subject = "ladder" if asked.ladder else asked.tournament or asked.mode
+        name = f"{subject}-standings.csv" if subject else "standings.csv"
+        await download(request, BytesIO(as_csv(rows)), name, "text/csv; charset=utf-8")
 
     @app.route("/api/team", methods=["GET"])
     @kept.answer

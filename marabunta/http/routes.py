@@ -1,10 +1,11 @@
 """What the HTTP routes share: JSON in and out, and one form for every error."""
 
+import re
 from collections.abc import Awaitable, Callable, Coroutine
 from http import HTTPStatus
 from pathlib import Path
 from typing import IO, Any, TypeVar
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import quote, urlsplit, urlunsplit
 
 import msgspec
 from klein import Klein
@@ -91,7 +92,9 @@ def set_type(request: Any, content_type: str, cache: str = "no-store") -> None:
 
 def set_download(request: Any, name: str, content_type: str) -> None:
     set_type(request, content_type)
-    request.setHeader("Content-Disposition", f'attachment; filename="{name}"')
+    plain = re.sub(r"[^\w. -]", "_", name, flags=re.ASCII)
+    exact = "" if plain == name else f"; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
+    request.setHeader("Content-Disposition", f'attachment; filename="{plain}"{exact}')
 
 
 def open_stored(path: Path, if_gone: Refusal | None = None) -> IO[bytes]:

@@ -77,6 +77,8 @@ class MatchSummary(Data):
     rated: bool = True
     unrated: Unrated | None = None
     ruling: LastRuling | None = None
+    points: dict[str, int] | None = None
+    """By team, if it was one round for beacons."""
 
 
 class Standing(Data, omit_defaults=True):

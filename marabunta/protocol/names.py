@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 from marabunta.protocol.values import ADMIN, HOUSE_PREFIX, SPECTATOR, name_fault
 
@@ -19,6 +20,16 @@ def name_key(name: str) -> str:
         name = "".join(character for character in name if unicodedata.category(character) != "Cf")
     key = " ".join(unicodedata.normalize("NFKC", name.casefold()).split())
     return re.sub(f"^{_HOUSE_VESSEL_PREFIX}", HOUSE_PREFIX, key)
+
+
+def nearest(typed: str, names: Iterable[str]) -> str | None:
+    """The name that was probably meant, by someone who left out an accent or mistyped."""
+    by_letters = {_without_accents(name): name for name in names}
+    return next((by_letters[one] for one in get_close_matches(_without_accents(typed), by_letters, 1, 0.75)), None)
+
+
+def _without_accents(name: str) -> str:
+    return "".join(one for one in unicodedata.normalize("NFD", name_key(name)) if not unicodedata.combining(one))
 
 
 def tidy_name(name: str) -> str:

@@ -212,7 +212,10 @@ class Results:
 
 def _summarise(result: Result) -> MatchSummary:
     """As far as the result alone says. `_explained` adds the rest."""
-    return msgspec.convert(result, MatchSummary, from_attributes=True)
+    summary = msgspec.convert(result, MatchSummary, from_attributes=True)
+    if len(result.rounds) == 1:
+        summary.points = result.rounds[0].points or None
+    return summary
 
 
 def _explained(row: Sequence[Any]) -> MatchSummary:

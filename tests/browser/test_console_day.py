@@ -271,3 +271,12 @@ def test_a_team_is_withdrawn_from_a_finished_tournament_and_entered_again(visit,
     boss.confirm("Enter again")
     boss.button("Withdraw: Ash").wait_for()
     assert day.get("tournament", name="Cup")["champion"] == "Ash"
+
+
+def test_the_results_give_the_points_of_a_game_for_beacons(visit, day):  # noqa: F811
+    day.start("Cup", "knockout", ["Ash", "Bay"], mode="league")
+    day.arrive("Ash", "Bay", mode="league", bot=True)
+    result = day.get(f"matches/{day.lose('Bay')}")
+    boss = visit(f"/admin#results&key={day.daemon.keys['admin']}")
+    points = result["rounds"][0]["points"]
+    expect(boss.page.locator(".scoreline b")).to_have_text([str(points[team]) for team in ("Ash", "Bay")])

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from websockets.sync.client import connect
 
 from marabunta.cli.main import main
-from marabunta.cli.matches import _print_effects
+from marabunta.cli.matches import _print_effects, _room
 from marabunta.cli.tournament import _warn_of_ladder_seeds
 from marabunta.protocol.api import Effects
 from marabunta.protocol.codec import encode
@@ -292,6 +292,21 @@ def test_a_ruling_tells_what_becomes_of_later_swiss_rounds(capsys):
     _print_effects(json.loads(encode(Effects(tournament="heats", kept_rounds=[2, 3], redrawn_round=4))))
     said = capsys.readouterr().out
     assert ("rounds 2, 3 stand" in said, "Round 4 has not started, and is drawn again" in said) == (True, True)
+    assert "only pairings that change are listed" in said
+
+
+def test_a_bench_is_listed_by_its_number_of_teams():
+    bench = {"id": "b", "mode": "league", "kind": "bench", "label": "cup", "state": "MATCH_STARTING", "awaited": ["c"]}
+    assert _room(bench | {"paused": False, "outage": False, "players": ["a", "b"]})[-2:] == ["2 teams", ""]
+
+
+def test_the_ladder_speaks_plainly_and_names_no_other_team(run, daemon):
+    key = run("keys add Żubr --json")["Żubr"]
+    run("ladder open")
+    table = run("standings --ladder").split()
+    assert ("yes" in table, "True" in table, "False" in table) == (True, False, False)
+    said = run(f"submit --list --team Zubr --key={key} --url {daemon.url}", fails=True)
+    assert ("the name with its accents" in said, "Żubr" in said) == (True, False)
 
 
 def test_seeds_from_the_ladder_warn_of_unsettled_ratings_and_of_teams_left_out(capsys):

@@ -229,3 +229,11 @@ def test_only_a_finished_tournament_gives_seeds(hall):
     hall.begin("swiss", list("abcd"))
     with pytest.raises(Refusal, match="cup is running; its table gives seeds once it has finished"):
         seeds(hall)
+
+
+def test_withdrawing_a_mistyped_team_suggests_the_right_one(hall):
+    hall.begin("swiss", ["Garçons", "Été"])
+    for typed, end in {"Garcons": "did you mean Garçons?", "ete": "did you mean Été?", "Moths": "'Moths'"}.items():
+        with pytest.raises(Refusal) as refusal:
+            hall.order("withdraw", typed)
+        assert refusal.value.message.endswith(end)

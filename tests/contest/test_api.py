@@ -117,7 +117,9 @@ async def test_a_table_opens_in_a_spreadsheet(server):
     _, sheet, headers = await server.http("GET", "/api/standings.csv?tournament=cup")
     assert sheet.startswith(b"\xef\xbb\xbfteam,played,")
     assert [row["team"] for row in csv.DictReader(sheet.decode("utf-8-sig").splitlines())] == ["Équipe Bête", "'=1+1"]
-    assert "attachment" in headers.getRawHeaders("content-disposition")[0]
+    assert headers.getRawHeaders("content-disposition") == ['attachment; filename="cup-standings.csv"']
+    headers = (await server.http("GET", "/api/standings.csv?mode=%C3%A9t%C3%A9%22"))[2]
+    assert headers.getRawHeaders("content-disposition")[0].endswith("UTF-8''%C3%A9t%C3%A9%22-standings.csv")
 
 
 @ensureDeferred

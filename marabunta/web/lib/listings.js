@@ -36,10 +36,10 @@ export const stageName = ({ name, number }) => t(`stage.one.${name}`, { number }
 /** @param {number | null} rank @param {boolean} earned whether it may have a medal */
 export const rankBadge = (rank, earned) => h("span.rank", { "data-rank": earned && rank }, rank);
 
-/** @param {Wire.Outcome} outcome */
-export function scoreLine({ teams, winner }) {
+/** @param {Api.MatchSummary} match */
+function scoreLine({ teams, winner, points }) {
   const entries = teams.map(({ name, score }) =>
-    h("span", { class: name === winner && "won" }, h("bdi", name), h("b", score)),
+    h("span", { class: name === winner && "won" }, h("bdi", name), h("b", points?.[name] ?? score)),
   );
   return h("span.scoreline", entries);
 }

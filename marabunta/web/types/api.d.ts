@@ -111,6 +111,7 @@ declare namespace Api {
     rated: boolean;
     unrated: "house" | "repeat" | "seed" | "unplayed" | null;
     ruling: LastRuling | null;
+    points: Record<string, number> | null;
   }
   interface Standing {
     team: string;

@@ -367,7 +367,8 @@ export default {
   "ruling.dethroned": "{team} is no longer champion.",
   "ruling.crowned": "{team} becomes champion.",
   "ruling.kept": "The pairings stand up to round {round}, as play has begun.",
-  "ruling.redrawn": "Round {round} has not started, and is drawn again: its pairings may change.",
+  "ruling.redrawn":
+    "Round {round} has not started, and is drawn again. Only the pairings that change are listed: the others are played too.",
   "ruling.pauses": "{tournament} pauses until you resume it.",
   "ruling.make": "Make the ruling",
   "ruling.record": "Rulings",

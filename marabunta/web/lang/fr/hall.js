@@ -382,7 +382,8 @@ export default {
   "ruling.dethroned": "{team} perd son titre.",
   "ruling.crowned": "{team} remporte le titre.",
   "ruling.kept": "Les appariements sont maintenus jusqu’à la ronde {round}, déjà commencée.",
-  "ruling.redrawn": "La ronde {round} n’a pas commencé, et sera tirée de nouveau : ses appariements peuvent changer.",
+  "ruling.redrawn":
+    "La ronde {round} n’a pas commencé, et sera tirée de nouveau. Seuls les appariements qui changent sont listés, et les autres seront joués aussi.",
   "ruling.pauses": "{tournament} reste en pause jusqu’à ce que vous le repreniez.",
   "ruling.make": "Prononcer la décision",
   "ruling.record": "Décisions",
