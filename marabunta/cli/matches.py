@@ -198,10 +198,8 @@ def _print_effects(effects: dict[str, Any]) -> None:
         print_table(["Match", "Round", "Teams", "Winner", "With this ruling"], rows)
     if kept := effects["keptRounds"]:
         print(f"The pairings of round{'s' * (len(kept) > 1)} {', '.join(map(str, kept))} stand, as play has begun.")
-    if effects["redrawnRound"]:
-        print(
-            f"Round {effects['redrawnRound']} has not started, and is drawn again: only pairings that change are listed."
-        )
+    if redrawn := effects["redrawnRound"]:
+        print(f"Round {redrawn} has not started, and is drawn again: only pairings that change are listed.")
     before, after, name = effects["championBefore"], effects["championAfter"], effects["tournament"]
     if before != after:
         print(f"The champion of {name} changes from {before or 'nobody'} to {after or 'nobody yet'}.")

@@ -258,6 +258,7 @@ def test_a_rerun_names_a_restart_that_came_before_the_difference(hall, tmp_path,
     scan()
     answer(hall, "ab", 1)
     replay = hall.folder.replay(hall.lose("b"), "official")
+    hall.clock.advance(11)  # The last tick waits out a's bank.
     said = marabunta("simulate", program(tmp_path / "idle"), "--rerun", replay, "--as", "a").out
     assert f"other commands at tick {tick * scans_after_it} " in said
     assert (f"The server restarted at tick {tick}," in said) == scans_after_it
