@@ -2,6 +2,8 @@
 
 import pytest
 
+from marabunta.bots import Bot
+from marabunta.bots.match_driver import MatchDriver
 from marabunta.protocol import requests
 from marabunta.protocol.commands import ScanRadar
 from marabunta.protocol.lockstep import Order, TickDone
@@ -262,3 +264,23 @@ def test_a_rerun_names_a_restart_that_came_before_the_difference(hall, tmp_path,
     said = marabunta("simulate", program(tmp_path / "idle"), "--rerun", replay, "--as", "a").out
     assert f"other commands at tick {tick * scans_after_it} " in said
     assert (f"The server restarted at tick {tick}," in said) == scans_after_it
+
+
+def test_a_kit_bot_that_has_moved_on_plays_a_restored_game_with_a_new_instance(hall, tmp_path):
+    started = []
+
+    class Counted(Bot):
+        def on_start(self):
+            started.append(self)
+
+    driver = MatchDriver(Counted, lambda answer: None)
+    later = Hall(tmp_path / "later")
+    league_game(later, lockstep=True)
+    league_game(hall, lockstep=True)
+    answer(hall, "ab", 1)
+    hall.stop()
+    hall = Hall(tmp_path, start_time=100)
+    back = hall.login("a", bot=True, lockstep=True, token=hall.seat_of("a").token)
+    for message in later.players["a"].sink.heard + back.sink.heard:
+        driver.hear(message)
+    assert len(started) == 2

@@ -17,7 +17,7 @@ answer['commands'] = [{{'vessel': 1, 'command': {{'type': 'scan_radar'}}}}]
 def test_a_program_and_a_kit_bot_play_again_the_game_that_they_saw_end(tmp_path):
     ada = program(tmp_path / "ada", SCANS.format(go=tmp_path / "go"))
     bob = kit_bot(tmp_path / "bob", "def on_tick(self, vessel):\n    vessel.scan()")
-    with Daemon(tmp_path, BRISK.replace("bank_seconds = 60", "bank_seconds = 20")) as daemon:
+    with Daemon(tmp_path, BRISK) as daemon:
         daemon.api("POST", "/api/admin/keys/add", {"names": ["ada", "bob"]})
         cup = {"name": "cup", "format": "knockout", "teams": ["ada", "bob"], "mode": "league", "bestOf": 3}
         daemon.api("POST", "/api/admin/tournaments/create", cup)
