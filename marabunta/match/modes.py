@@ -154,6 +154,7 @@ _LEAGUE = {
     "collision_damage": 5,
     "blast_damage": 36,
     "blast_radius": 4,
+    "blast_immunity_seconds": 1,
     "torpedo_speed": 2,
     "freeze_seconds": 2,
     "immunity_seconds": 5,

@@ -77,9 +77,11 @@ class Battlefield:
 
     def blast(self, cell: Cell, cause: Cause, by: int) -> None:
         """Hurt the vessels in one blast, and light its mines, oldest first."""
-        world = self.world
+        world, rules, ticks = self.world, self.rules, self.world.state.ticks
         for vessel in world.vessels_in_blast(cell):
-            self.damage(vessel, self.rules.blast_damage, cause, by)
+            if ticks >= vessel.blast_proof_until:
+                vessel.blast_proof_until = ticks + rules.ticks(rules.blast_immunity_seconds)
+                self.damage(vessel, rules.blast_damage, cause, by)
         if cells := world.mined_cells_in_blast(cell):
             self.lit += sorted([mine for at in cells for mine in world.take_mines(at)], key=by_id)
 

@@ -81,6 +81,8 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     """An armed mine goes off when a rival's move passes this near."""
     mine_radar_share: Annotated[float, Meta(ge=0, le=1)] = 1
     """The share of its radar range within which a vessel sees a rival's mine."""
+    blast_immunity_seconds: Amount = 0
+    """After a blast, others don't hurt that vessel. So a heap of mines is worth no more than one."""
     beacons_per_team: Annotated[int, Meta(ge=0, le=8)] = 0
     beacon_radius: Annotated[float, Meta(ge=0, le=1000)] = 6
 

@@ -32,6 +32,8 @@ class Vessel(Struct, eq=False):
     """For each command with a cooldown, the `WorldState.ticks` from which it is accepted again."""
     immune_until: int = 0
     """The `WorldState.ticks` from which an IEM can freeze it again."""
+    blast_proof_until: int = 0
+    """And from which a blast can hurt it again."""
 
     @property
     def shown_energy(self) -> float:

@@ -118,3 +118,11 @@ def test_a_rivals_mine_shows_only_nearby():
         "1 A:1 active_scan mine [8, 0]",
         "1 B:1 active_scan mine [3, -1]",
     ]
+
+
+@pytest.mark.parametrize(("seconds", "hulls"), [(0, [41, 21, 1]), (0.3, [41, 21]), (1, [41])])
+def test_after_a_blast_others_do_no_harm_for_a_while(seconds, hulls):
+    moves = (0, "B:1", "move", [4, 0]), (5, "B:1", "move", [8, 0])
+    fleet, mines = [vessel("A", 50, 50), vessel("B", 0, 0)], [(4, 0), (4, 0), (12, 0)]
+    events = by_ticks(fleet, *moves, mines=mines, rules={"blast_immunity_seconds": seconds})
+    assert [int(event.split()[-1]) for event in only("damage", events)] == hulls

@@ -15,7 +15,7 @@ FLEET_FOR_A_FIGHT = [(2, 1, 0, 3), (3, 1, 0, 0), (2, 1, 0, 0), (2, 1, 0, 3), (2,
 
 
 class Queen(Bot):
-    fleet = [(2, 1, 2, 1)] * 5
+    fleet = [(1, 2, 2, 1)] * 5
     weapons = ("torpedo", "laser", "iem", "mine")
 
     @classmethod

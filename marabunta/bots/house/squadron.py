@@ -171,11 +171,13 @@ class Squadron:
         return any(self._gunnery.clear(vessel, mine) for mine in sorted(self.chart.mines - self.chart.own_mines))
 
     def _guard(self, vessel: Vessel, post: Beacon, hurt: bool) -> None:
-        """Mine the beacon's edge while all is quiet, and wait in its middle."""
+        """Mine the beacon's edge while all is quiet, and wait in its middle. In one that may be mined, keep still."""
         self.rest(vessel, 0.5)
         if hurt or post.contested:
             vessel.scan()
             moved = self.sidestep(vessel, 2)
+        elif self._minefield.mined_beacon(vessel, 0):
+            moved = False
         elif self._has_a_spare_mine(vessel) and vessel.distance(post) < post.radius - 2:
             moved = vessel.move_toward(self._torus.shift(post.position, self._anywhere(post.radius)))
             if not moved:

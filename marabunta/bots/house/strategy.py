@@ -16,7 +16,7 @@ from marabunta.bots.house.census import Census
 from marabunta.bots.house.posts import Posts
 from marabunta.bots.vessel import Vessel
 
-HORIZON_SECONDS = 16
+HORIZON_SECONDS = 22
 FIGHT_SECONDS = 3.0
 ENGAGED_DISTANCE = 7.2
 """With a vessel this near a defended beacon, the attack has begun."""
@@ -26,14 +26,16 @@ DEFENDER = 1.7
 """Times its power, for the side that waits with full energy behind its mines."""
 SURENESS = 2.6
 """How sharply the odds follow the ratio of powers."""
-RAID_CHANCE = 0.26
+RAID_CHANCE = 0.18
 """For each loose enemy: that a beacon is attacked."""
+OPENING_SECONDS = 25
+"""Before this, the rival is busy taking free beacons, and raids are rarer."""
 RAID_SHARE = 0.64
 """Of the other loose enemies, that come along."""
 RAID_SECONDS = 15
 GIVEAWAY = 0.14
 """The chance that the rival takes a beacon that is left empty."""
-HULL_WORTH = 2.6
+HULL_WORTH = 1.6
 """Beacons, for a hundred hit points."""
 LOYALTY = 3.0
 """Seconds, for a vessel that keeps its post, so that plans don't flicker."""
@@ -132,7 +134,7 @@ class Strategy(Posts):
         attack += URGE * self._impatience * chance
         held = np.maximum(seconds - first, 0)
         raid = trade - 2 * (1 - chance) * np.maximum(held - RAID_SECONDS, 0)
-        hold = held + min(RAID_CHANCE * loose, 1) * raid
+        hold = held + min(RAID_CHANCE * loose, 1) * min(bot.now / OPENING_SECONDS, 1) ** 2 * raid
         left = np.where(defended, -seconds, -GIVEAWAY * min(loose, 1) * max(seconds - RAID_SECONDS, 0))
         loyal = members * [[[self.posts.get(one) is beacon for one in vessels]] for beacon in bot.beacons]
         worth: Table = np.where(manned, np.where(defended, attack, hold), left) + LOYALTY * loyal.sum(2)

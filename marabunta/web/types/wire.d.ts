@@ -55,6 +55,7 @@ declare namespace Wire {
     immunity_seconds: number;
     mine_trigger_radius: number;
     mine_radar_share: number;
+    blast_immunity_seconds: number;
     beacons_per_team: number;
     beacon_radius: number;
     zone_radius: number;
