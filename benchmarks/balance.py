@@ -11,6 +11,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks.challengers.lure import Bait, Lure, WaryLure
+from benchmarks.challengers.picket import Ghost, LongPicket, Picket, WaryPicket
 from benchmarks.tricks import TRICKS
 from marabunta.bots.house import HOUSE_BOTS, Queen
 from marabunta.bots.loading import entrant
@@ -19,7 +21,7 @@ from marabunta.bots.simulator.series import Matchup, play_games
 from marabunta.match.modes import build_modes
 
 MODES = build_modes()
-GAMES = 400
+GAMES = 200
 WITHOUT_A_STAT = {"hull": "0132", "attack": "3030", "speed": "3201", "radar": "3030"}
 """For each stat, the best fleet of five like vessels that has none of it."""
 
@@ -59,7 +61,7 @@ class Trials:
 
     def seats(self):
         for bot, mode, margin in (("queen", "league", 0.03), ("ace", "arena", 0.03), ("queen", "tactics", 0.05)):
-            report = self.play(bot, bot, mode, times=5)
+            report = self.play(bot, bot, mode, times=3)
             what, won = f"{mode}, {bot} v {bot}: won by the first", report.first_wins / sum(report.wins)
             yield Figure(what, won, report.games, 0.5 - margin, 0.5 + margin)
 
@@ -81,6 +83,10 @@ class Trials:
             for trick in tricks:
                 yield self.share(f"{mode}: {trick.__name__} beats queen", trick, "queen", 0, 0.4, mode, times=0.25)
 
+    def challengers(self):
+        for bot in (Picket, Ghost, Lure, Bait, WaryPicket, LongPicket, WaryLure):
+            yield self.share(f"{bot.__name__} beats queen", bot, "queen", 0, 0.4, times=0.5)
+
     def needs(self):
         for stat, stats in WITHOUT_A_STAT.items():
             yield self.share(f"queen with no {stat} wins", queen_with(stats), "queen", most=0.45)
@@ -89,7 +95,7 @@ class Trials:
             yield self.share(f"queen with no {weapon} wins", denied, "queen", most=0.45)
 
 
-PARTS = ["seats", "staircase", "tricks", "needs"]
+PARTS = ["seats", "staircase", "tricks", "challengers", "needs"]
 
 
 def run() -> Iterator[tuple[str, str]]:

@@ -75,6 +75,7 @@ class LockstepDriver(RoundDriver):
             self.living[:] = [vessel for vessel in self.living if vessel.hp]
         for report in tick.vessels:
             vessel = fleet[report.vessel]
+            vessel.mines = report.mines
             if vessel.destination or report.events or unsure:
                 self.note_state(vessel, report)
                 vessel.destination = None

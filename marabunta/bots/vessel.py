@@ -42,6 +42,8 @@ class Vessel:
         }
         self.hp, self.energy, self.frozen = own.hp, own.energy, own.frozen
         self.position = chart.torus.wrap(own.position)
+        self.mines = 0
+        """How many it has in place. Only lockstep tells."""
         self.has_attacked = False
         """By turns, a vessel attacks once a turn."""
         self.destination: Cell | None = None
@@ -154,7 +156,8 @@ class Vessel:
         return any(direction) and self.order(commands.FireIem(_plain(direction)))
 
     def drop_mine(self, delay: float | None = None) -> bool:
-        if dropped := self.order(commands.DropMine(None if delay is None else float(delay))):
+        command = commands.DropMine(None if delay is None else float(delay))
+        if dropped := self.mines < self._rules.mines_per_vessel and self.order(command):
             self._chart.mines.add(self.position)
             self._chart.own_mines.add(self.position)
         return dropped

@@ -175,6 +175,8 @@ class _Round:
         name = self._vessels[approach.enemy].name
         if weapon == "iem" and approach.gap < 1 and self._ms < self._immune_until.get(approach.enemy, 0):
             return f"misses {name}, which is immune"
+        if approach.gap < 1 and approach.enemy not in self._at:
+            return f"is wasted on {name}, which is destroyed already"
         if approach.ahead:
             return f"misses {name}: it {'hits an asteroid' if blocked else 'ends'} {approach.gap:.1f} cells short"
         return f"misses {name} by {approach.gap:.1f} cells" + (", as it had moved" if approach.moved else "")

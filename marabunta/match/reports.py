@@ -104,7 +104,8 @@ class Reports:
             batch.clear()
             state = vessel.hp, vessel.shown_energy, offset(centre, vessel.at), vessel.frozen
             cooldowns = vessel.cooldowns(world.ticks) if vessel.ready_at else {}
-            (living if vessel.hp else lost).append(TickVessel(vessel.number, *state, cooldowns, scanned, events))
+            report = TickVessel(vessel.number, *state, cooldowns, scanned, events, vessel.mines)
+            (living if vessel.hp else lost).append(report)
         beacons = views.beacon_views(world, self._record.mode.rules, self._beacon_places[seat.team])
         allies = views.ally_views(self._record, seat, self.torus) if self._record.mode.teams else []
         return Tick(world.ticks, int(seat.bank_ms), living, lost, refused, beacons, dict(self._record.points), allies)

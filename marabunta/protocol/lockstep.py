@@ -32,6 +32,8 @@ class TickVessel(Data, gc=False):
     scanned: bool
     """`events` holds a whole radar scan, even if that found nothing."""
     events: list[Event]
+    mines: int = 0
+    """How many it has in place."""
 
 
 class RefusedOrder(Data, gc=False):

@@ -102,3 +102,22 @@ class Idle(Bot):
 @pytest.mark.parametrize("name", [name for name in HOUSE_BOTS if name != "drifter"])
 def test_an_armed_house_bot_always_beats_one_that_does_nothing(name, mode):
     assert simulate([name, Idle], 4, mode=mode).wins == [4, 0]
+
+
+class Miner(Bot):
+    def on_tick(self, vessel):
+        vessel.drop_mine(delay=100)
+
+
+def test_the_kit_sends_no_mine_past_the_limit(tmp_path):
+    _, changes = watch(tmp_path, [Miner, Idle], MODES["league"].changed(round_seconds=20), games=1)
+    rules = MODES["league"].rules
+    assert commands(changes, "Miner") == {"drop_mine": rules.fleet_vessels * rules.mines_per_vessel}
+
+
+@pytest.mark.parametrize("size", [(120, 120), (40, 40, 40), (20, 20, 20, 20)], ids=["2D", "3D", "4D"])
+def test_queen_fights_and_earns_no_penalty_in_the_league(tmp_path, size):
+    _, changes = watch(tmp_path, ["queen", "cadet"], MODES["league"].changed(size=size, round_seconds=40), games=1)
+    causes = {change.cause for _, _, change in changes if isinstance(change, feed.Damaged)}
+    assert commands(changes, "queen").keys() >= {"move", "fire_torpedo", "fire_iem", "drop_mine"}
+    assert causes.isdisjoint({"penalty", "asteroid"})

@@ -24,8 +24,8 @@ def test_the_public_face():
     )
     assert public(game.one) == (
         "aim broadcast can_afford cooldown cost destination distance drop_mine energy fire_iem fire_laser "
-        "fire_torpedo frozen has_attacked hp in_range is_in max_hp move move_range move_toward name nearest_enemy "
-        "number order path_is_clear "
+        "fire_torpedo frozen has_attacked hp in_range is_in max_hp mines move move_range move_toward name "
+        "nearest_enemy number order path_is_clear "
         "position radar_range ranges scan scanned_at self_destruct shot_is_clear since_scan stats"
     )
     assert public(game.chart) == (

@@ -136,3 +136,14 @@ def test_mistakes(replay):
     assert "this is not a Marabunta replay" in replay().error
     replay.path.unlink()
     assert "No such file" in replay().error
+
+
+def test_a_shot_at_a_vessel_that_the_same_tick_destroys_is_told_as_wasted():
+    game = Playfield("duel", ("ada", "bob"), fleet=[[0, 0, 0, 0]] * 2, start_energy=100)
+    for player, number, cell in ("ada", 1, (0, 0)), ("ada", 2, (6, 0)), ("bob", 1, (3, 0)), ("bob", 2, (30, 30)):
+        game.place(player, number, cell)
+    game.match.spectate(seen := Feed())
+    game.command("ada", 1, "fire_laser", **EAST)
+    game.command("ada", 2, "fire_laser", direction=[-1, 0])
+    game.wait(1)
+    assert sum("laser is wasted on bob:1, which is destroyed already" in line for line in chronicle(seen, "ada")) == 1

@@ -29,7 +29,6 @@ class Minefield:
     def __init__(self, bot: Bot, lays_mines: bool) -> None:
         self._bot, self._rules, self._chart = bot, bot.rules, bot.chart
         self._lays_mines = lays_mines and bool(bot.rules.mine_trigger_radius)
-        self._laid: dict[Vessel, list[Cell]] = {vessel: [] for vessel in bot.vessels}
         self._trail: dict[Cell, float] = {}
         """When an enemy left each cell."""
         self._stands: dict[Contact, Cell] = {}
@@ -87,10 +86,8 @@ class Minefield:
         return max(self._sight(vessel) - 1.1 * self._rules.mine_trigger_radius, 1)
 
     def may_lay(self, vessel: Vessel, within: float = 0, most: float = math.inf) -> bool:
-        if not self._lays_mines or vessel.cooldown("mine") > within:
-            return False
-        self._laid[vessel] = laid = [mine for mine in self._laid[vessel] if mine in self._chart.own_mines]
-        return len(laid) < min(self._rules.mines_per_vessel, most)
+        ready = self._lays_mines and vessel.cooldown("mine") <= within
+        return ready and vessel.mines < min(self._rules.mines_per_vessel, most)
 
     def may_guard(self, vessel: Vessel) -> bool:
         """Whether it has a mine to spare for a beacon's edge."""
@@ -105,8 +102,8 @@ class Minefield:
         """Unless its blast would reach a friend."""
         distance, blast = self._chart.torus.distance, self._rules.blast_radius
         others = [one.destination or one.position for one in self._bot.vessels if one is not vessel]
-        if all(distance(vessel.position, cell) > blast for cell in others) and vessel.drop_mine(0):
-            self._laid[vessel].append(vessel.position)
+        if all(distance(vessel.position, cell) > blast for cell in others):
+            vessel.drop_mine(0)
 
     def _sight(self, vessel: Vessel) -> float:
         return vessel.radar_range * self._rules.mine_radar_share

@@ -287,6 +287,7 @@ declare namespace Wire {
     cooldowns: Record<string, number>;
     scanned: boolean;
     events: (Damage | ActiveScan | PassiveScan | BroadcastHeard | Apocalypse | LowEnergy | MoveAborted | IemDamage | IemFrozen | ResourceFullCharge | ResourceDepleted)[];
+    mines: number;
   }
   interface RefusedOrder {
     vessel: number;
