@@ -15,13 +15,13 @@ from marabunta.bots.chart import Contact
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-LEAST_CHANCE = 0.76
+LEAST_CHANCE = 0.58
 """For a torpedo from a vessel with no energy to spare."""
-LAVISHNESS = 0.26
+LAVISHNESS = 0.61
 """How much less a full vessel settles for."""
-LASER_RESERVE = 4.1
-IEM_RESERVE = 12
-FOCUS = 0.29
+LASER_RESERVE = 3.0
+IEM_RESERVE = 7.8
+FOCUS = 0.32
 """Cells nearer that a target counts as, for each point of damage that we have sent it."""
 SALVO = 60
 """Damage on its way to one enemy. More waits for another look at it."""

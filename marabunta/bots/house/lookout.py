@@ -9,14 +9,14 @@ from marabunta.bots.house.minefield import Minefield
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-FORGET_SECONDS = 3.5
+FORGET_SECONDS = 4.3
 """An enemy that has been neither seen nor heard for this long is no longer fought."""
-LOOK_SECONDS = 1.2
-QUICK_LOOK_SECONDS = 0.093
+LOOK_SECONDS = 1.1
+QUICK_LOOK_SECONDS = 0.097
 """Between two scans for a vessel that was heard and has no name yet."""
 FIGHT_DISTANCE = 19
-ALARM_DISTANCE = 28
-HELP_DISTANCE = 15
+ALARM_DISTANCE = 24
+HELP_DISTANCE = 16
 """A vessel is outnumbered when two more enemies are within the first than friends within the second."""
 
 

@@ -10,16 +10,16 @@ from marabunta.bots.house.ways import Numbers, Ways
 from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
-TRAIL_CHANCE = 0.63
+TRAIL_CHANCE = 0.38
 """That an enemy left a mine on a cell where it stood."""
-TRAIL_SECONDS = 58
-MINED_DISTANCE = 9.2
+TRAIL_SECONDS = 110
+MINED_DISTANCE = 8.7
 """From the centre of a beacon that the enemy has held, as far as its mines may reach."""
-BLIND_CHANCE = 0.07
+BLIND_CHANCE = 0.13
 """There, for each cell of a move past those that a scan can vouch for."""
-MINING_SECONDS = 4.6
+MINING_SECONDS = 1.8
 """How long an enemy needs to mine a beacon."""
-GUARD_DISTANCE = 11
+GUARD_DISTANCE = 10
 """From a beacon's centre, as far as a mine is worth laying."""
 GUARD_MINES = 1
 """Of each vessel's. The others are kept for fights."""

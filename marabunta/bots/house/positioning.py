@@ -15,44 +15,44 @@ from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
 TRIES = 12
-OUTSIDE = 4.0
+OUTSIDE = 8.1
 """For a cell outside its beacon."""
-FAR_OUTSIDE = 1.6
+FAR_OUTSIDE = 1.2
 """And for each cell further."""
-SECOND_INSIDE = 0.34
+SECOND_INSIDE = 0.46
 """How much those two count while a friend is in the beacon."""
 KEEP_AWAY = 16
-FEAR = 0.55
+FEAR = 0.52
 """For each cell that an enemy is nearer than that."""
-OTHERS_FEAR = 0.7
+OTHERS_FEAR = 0.78
 """Of the enemies that are not the target."""
-EAGERNESS = 0.41
+EAGERNESS = 0.38
 """For each cell that the target is beyond the laser's range."""
-IN_RANGE = 2.7
+IN_RANGE = 4.5
 """As many cells again, for being beyond it at all."""
-STRENGTH_WEIGHT = 2.4
-ENERGY_WEIGHT = 4.0
-ENERGY_PIVOT = 27
-FROZEN_WEIGHT = 1.3
+STRENGTH_WEIGHT = 2.3
+ENERGY_WEIGHT = 4.3
+ENERGY_PIVOT = 21
+FROZEN_WEIGHT = 4.3
 """These three make a vessel more eager and less afraid."""
 TOO_CLOSE = 7.9
 """For a cell that an enemy's next mine would reach."""
-PLANT = 12
+PLANT = 7.8
 """For a cell from which a mine would reach a frozen enemy."""
-LEAVE = 8.1
+LEAVE = 8.5
 """For getting clear of a mine that it can lay in reach of an enemy."""
-BY_OWN_MINE = 3.4
-BY_A_MINE = 13
+BY_OWN_MINE = 8.0
+BY_A_MINE = 38
 """Times the chance that a rival's mine is there."""
-BY_A_FRIEND = 2.6
-BEHIND_A_FRIEND = 2.1
-EFFORT = 0.72
-EXPOSURE = 3.2
+BY_A_FRIEND = 2.5
+BEHIND_A_FRIEND = 2.4
+EFFORT = 0.58
+EXPOSURE = 3.0
 """What a move must gain while an enemy is near enough to hit a vessel that has just moved."""
-HELPER_DISTANCE = 19
+HELPER_DISTANCE = 16
 GUN_WORTH = 32
 """Hit points that a vessel's weapons count for, when strengths are compared."""
-IN_LINE = 9.2
+IN_LINE = 10
 """For a cell on the line of a torpedo that is coming."""
 
 

@@ -18,16 +18,16 @@ from marabunta.bots.vessel import Vessel
 from marabunta.protocol.values import Cell
 
 PLAN_SECONDS = 0.97
-MINE_ENERGY = 58
+MINE_ENERGY = 38
 """Below this, a vessel lays no mine to guard a beacon."""
 SCREEN_DISTANCE = 10
 """With an enemy this near, a vessel leaves a mine behind whenever it can."""
-FLIGHT_PULL = 0.37
+FLIGHT_PULL = 0.5
 """How much a vessel that flees still minds its post."""
-WATCH_ENERGY = 31
+WATCH_ENERGY = 54
 """Above this, a vessel in a fight scans for torpedoes and dodges those that it sees."""
-LEAST_REST = 0.63
-MORE_REST = 1.3
+LEAST_REST = 0.41
+MORE_REST = 1.4
 """Otherwise it steps aside after a time that the enemy can't learn."""
 
 
