@@ -22,8 +22,8 @@ from marabunta.match.modes import build_modes
 
 MODES = build_modes()
 GAMES = 200
-WITHOUT_A_STAT = {"hull": "0132", "attack": "3030", "speed": "3201", "radar": "3030"}
-"""For each stat, the best fleet of five like vessels that has none of it."""
+WITHOUT_A_STAT = {"hull": "0222", "attack": "2022", "speed": "2301", "radar": "2220"}
+"""For each stat, a fleet of five like vessels that has none of it, and is near queen's own in the others."""
 
 
 class Figure(NamedTuple):
@@ -66,13 +66,16 @@ class Trials:
             yield Figure(what, won, report.games, 0.5 - margin, 0.5 + margin)
 
     def staircase(self):
-        for weak, strong in pairwise(HOUSE_BOTS):
+        *steps, _ = pairwise(HOUSE_BOTS)
+        for weak, strong in steps:
             yield self.share(f"{strong} beats {weak}", strong, weak, 0.7, 0.95)
         series = Matchup([entrant("queen"), entrant("ace")], MODES["league"], self.seed)
         halves = range(0, self.games, 2), range(1, self.games, 2)
         played = [game for half in self.executor.map(play_games, [series] * 2, halves) for game in half]
         pauses = series.mode.countdown_seconds + series.mode.intermission_seconds
         length = median(game.seconds - pauses for game in played)
+        won = sum(game.winner == 0 for game in played) / self.games
+        yield Figure("queen beats ace", won, self.games, 0.7, 0.95)
         yield Figure("queen v ace: the median game", length, self.games, 60, 150, "{:.0f} s")
         yield Figure(
             "queen v ace: drawn", sum(game.winner is None for game in played) / self.games, self.games, 0, 0.03

@@ -142,6 +142,8 @@ class _Round:
         self._at = {index: vessel.at for index, vessel in enumerate(world.vessels) if vessel.hp}
         self._last_command: dict[int, feed.Commanded] = {}
         self._asteroids, self._ms = set(map(tuple, world.asteroids)), 0
+        self._doomed: set[int] = set()
+        """The vessels that the present frame destroys."""
         self._moved_at: dict[int, int] = {}
         self._immune_until: dict[int, float] = {}
         self._torpedoes = {one.id: (one.vessel, one.at, 0, _Approach()) for one in world.torpedoes}
@@ -153,6 +155,7 @@ class _Round:
         hits: Counter[tuple[int | None, str]] = Counter()
         hits.update((one.by, one.cause) for one in frame.changes if isinstance(one, feed.Damaged))
         hits.update((one.by, "iem") for one in frame.changes if isinstance(one, feed.Frozen))
+        self._doomed = {one.vessel for one in frame.changes if isinstance(one, feed.Destroyed)}
         for change in frame.changes:
             line = narrate(change, self._vessels)
             if line and not self._ours.isdisjoint((getattr(change, "vessel", None), getattr(change, "by", None))):
@@ -175,8 +178,8 @@ class _Round:
         name = self._vessels[approach.enemy].name
         if weapon == "iem" and approach.gap < 1 and self._ms < self._immune_until.get(approach.enemy, 0):
             return f"misses {name}, which is immune"
-        if approach.gap < 1 and approach.enemy not in self._at:
-            return f"is wasted on {name}, which is destroyed already"
+        if approach.gap < 1 and approach.enemy in self._doomed:
+            return f"is wasted on {name}, which another shot destroys"
         if approach.ahead:
             return f"misses {name}: it {'hits an asteroid' if blocked else 'ends'} {approach.gap:.1f} cells short"
         return f"misses {name} by {approach.gap:.1f} cells" + (", as it had moved" if approach.moved else "")

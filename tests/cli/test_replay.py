@@ -146,4 +146,4 @@ def test_a_shot_at_a_vessel_that_the_same_tick_destroys_is_told_as_wasted():
     game.command("ada", 1, "fire_laser", **EAST)
     game.command("ada", 2, "fire_laser", direction=[-1, 0])
     game.wait(1)
-    assert sum("laser is wasted on bob:1, which is destroyed already" in line for line in chronicle(seen, "ada")) == 1
+    assert sum("laser is wasted on bob:1, which another shot destroys" in line for line in chronicle(seen, "ada")) == 1

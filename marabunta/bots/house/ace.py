@@ -29,7 +29,7 @@ SAFE_DISTANCE = 14
 
 class Ace(Drifter):
     fleet = [(3, 0, 1, 2), (3, 0, 1, 2), (3, 0, 0, 0), (3, 1, 1, 2), (3, 0, 0, 0)]
-    weapons = ("torpedo", "laser", "iem")
+    weapons = ("torpedo", "laser")
     planner = Strategy
     hesitation = 0.3
     pace = 0.5

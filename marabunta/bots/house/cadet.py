@@ -8,7 +8,7 @@ TRUCE_SECONDS = 20
 
 
 class Cadet(Hunter):
-    hesitation = 2.2
+    hesitation = 1.9
     pace = 4.5
     reload_seconds = 3
     stride = 4

@@ -10,7 +10,7 @@ MINES_A_TRAP = 3
 
 class Sapper(Hunter):
     weapons = ("torpedo", "iem", "mine")
-    hesitation = 1.2
+    hesitation = 0.95
     pace = 1.5
     reload_seconds = 4
 
