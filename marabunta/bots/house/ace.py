@@ -29,9 +29,9 @@ SAFE_DISTANCE = 14
 
 class Ace(Drifter):
     fleet = [(3, 0, 1, 2), (3, 0, 1, 2), (3, 0, 0, 0), (3, 1, 1, 2), (3, 0, 0, 0)]
-    weapons = ("torpedo", "laser")
+    weapons = ("torpedo", "laser", "iem")
     planner = Strategy
-    hesitation = 0.3
+    hesitation = 0.65
     pace = 0.5
 
     @classmethod
