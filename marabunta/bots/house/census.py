@@ -22,12 +22,14 @@ class Census:
         """Those that could turn up anywhere."""
         self.hull = 0.0
         """Of an average one."""
+        self._lost_before = dict(bot.losses)
+        """In earlier rounds."""
         self._counted: dict[Beacon, tuple[int, float]] = {}
 
     def update(self) -> None:
         bot, now, torus = self._bot, self._bot.now, self._bot.chart.torus
         rivals = [team for team, hull in bot.hulls.items() if hull and team != bot.team]
-        alive = max(sum(bot.rules.fleet_vessels - bot.losses[team] for team in rivals), 1)
+        alive = max(sum(bot.rules.fleet_vessels - bot.losses[team] + self._lost_before[team] for team in rivals), 1)
         self.hull = sum(bot.hulls[team] for team in rivals) / alive
         seen = [enemy.position for enemy in bot.chart.enemies() if now - enemy.seen_at < FRESH_SECONDS]
         doubts: dict[Beacon, float] = {}

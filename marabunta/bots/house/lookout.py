@@ -32,7 +32,7 @@ class Lookout:
         self._enemies: list[Contact] = []
         self._layout: list[Cell] = []
         self._lost: set[Contact] = set()
-        """Those that may have moved while all who could hear them were frozen."""
+        """Those that may have moved unheard: out of earshot, or while all who could hear them were frozen."""
 
     def survey(self, now: float) -> None:
         """Once a tick, for the whole fleet."""

@@ -49,7 +49,7 @@ URGE = 5.6
 """Seconds that it then adds for an attack that it would win."""
 WINNERS_LOSS = 0.24
 """The share of its hull that the winner of an even fight loses."""
-MOST_PLANS = 8000
+MOST_PLANS, MOST_MOVERS = 8000, 6
 STAGE_DISTANCE = 33
 """From a defended beacon, where attackers wait for each other and for energy."""
 STAGE_LAG = 2.2
@@ -72,7 +72,7 @@ class Strategy(Posts):
         self._census.update()
         self._weigh_the_score()
         posts = {one: self.posts.get(one) or min(bot.beacons, key=one.distance) for one in bot.vessels}
-        count = min(len(posts), max(int(math.log(MOST_PLANS, max(len(bot.beacons), 2))), 1))
+        count = min(len(posts), MOST_MOVERS, max(int(math.log(MOST_PLANS, max(len(bot.beacons), 2))), 1))
         movers = bot.random.sample(bot.vessels, count) if count < len(posts) else bot.vessels
         others = [one for one in posts if one not in movers]
         plans, groups_of, groups = _plans(count, len(bot.beacons))
