@@ -89,6 +89,8 @@ class Entries:
 
     def _with_listed(self, seeds: list[str], order: NewTournament) -> list[str]:
         """A listed team that the table has seeded keeps that place."""
+        if len(order.teams) > MOST_TEAMS:  # Before any work on their names.
+            check_count(len(order.teams))
         entered = Spellings(seeds)
         listed: dict[str, None] = {}
         for typed in order.teams:

@@ -236,3 +236,8 @@ def test_a_person_has_a_few_seconds_to_see_that_the_game_is_about_to_start(hall)
     assert hall.games["a", "house:ace"].record.waiting
     hall.clock.advance(0.1)
     assert not hall.games["a", "house:ace"].record.waiting
+
+
+def test_too_long_a_list_is_refused_before_its_names_are_read(hall):
+    with pytest.raises(Refusal, match="2 to 256 teams, and this one would have 257"):
+        hall.begin("swiss", ["<no name>"] * 257)
